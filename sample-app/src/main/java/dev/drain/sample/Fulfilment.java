@@ -1,0 +1,32 @@
+package dev.drain.sample;
+
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.scheduling.annotation.Async;
+import org.springframework.stereotype.Component;
+
+/**
+ * Ships orders in the background. Those that are queued at the signal are shipped too.
+ */
+@Component
+class Fulfilment {
+
+	private final JdbcClient jdbc;
+
+	private final Partners partners;
+
+	private final Outbox outbox;
+
+	Fulfilment(JdbcClient jdbc, Partners partners, Outbox outbox) {
+		this.jdbc = jdbc;
+		this.partners = partners;
+		this.outbox = outbox;
+	}
+
+	@Async
+	void fulfil(Order order) throws InterruptedException {
+		this.partners.ship(order.item());
+		this.jdbc.sql("update orders set shipped = true where id = ?").param(order.id()).update();
+		this.outbox.add(order.id());
+	}
+
+}

@@ -1,0 +1,6 @@
+package dev.drain.sample;
+
+import java.util.UUID;
+
+record Order(UUID id, String item) {
+}

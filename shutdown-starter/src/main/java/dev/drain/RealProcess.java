@@ -1,0 +1,144 @@
+package dev.drain;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The running JVM.
+ */
+final class RealProcess extends ProcessWrapper {
+
+	private static final AtomicReference<@Nullable Owner> jvmOwner = new AtomicReference<>();
+
+	private final long origin = System.nanoTime();
+
+	private final Thread main = Thread.currentThread();
+
+	private final @Nullable ClassLoader classLoader = this.main.getContextClassLoader();
+
+	private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1,
+			(action) -> newThread("drain-watchdog", true, action), new ThreadPoolExecutor.DiscardPolicy());
+
+	private final SignalHandlers signalHandlers = new SignalHandlers();
+
+	private final ShutdownHooks hooks = new ShutdownHooks();
+
+	private volatile @Nullable Owner owner;
+
+	RealProcess() {
+		this.timer.setRemoveOnCancelPolicy(true);
+	}
+
+	@Override
+	public boolean claim(Owner owner) {
+		if (!jvmOwner.compareAndSet(null, owner)) {
+			return false;
+		}
+		this.owner = owner;
+		// There may be no memory left for a thread when the signal comes
+		this.timer.prestartCoreThread();
+		this.signalHandlers.install(owner::onSignal);
+		this.hooks.install(owner::onExit);
+		return true;
+	}
+
+	@Override
+	public @Nullable Owner owner() {
+		return jvmOwner.get();
+	}
+
+	@Override
+	public Set<Signal> signals() {
+		return this.signalHandlers.handled();
+	}
+
+	@Override
+	public void release() {
+		this.signalHandlers.uninstall();
+		this.hooks.uninstall();
+		this.timer.shutdownNow();
+		jvmOwner.compareAndSet(this.owner, null);
+	}
+
+	@Override
+	public Instant now() {
+		return Instant.EPOCH.plusNanos(System.nanoTime() - this.origin);
+	}
+
+	@Override
+	public Runnable at(Instant time, Runnable action) {
+		long delay = TimeUnit.NANOSECONDS.convert(Duration.between(now(), time));
+		Future<?> scheduled = this.timer.schedule(action, delay, TimeUnit.NANOSECONDS);
+		return () -> scheduled.cancel(false);
+	}
+
+	@Override
+	public void spawn(String name, Runnable action) {
+		newThread(name, false, action).start();
+	}
+
+	private Thread newThread(String name, boolean daemon, Runnable action) {
+		// Both would be inherited from the JVM's signal thread, a daemon that knows
+		// nothing of an executable jar's class loader
+		Thread thread = new Thread(action, name);
+		thread.setDaemon(daemon);
+		thread.setContextClassLoader(this.classLoader);
+		this.hooks.exclude(thread);
+		return thread;
+	}
+
+	@Override
+	public void await(CompletableFuture<?> event) {
+		event.join();
+	}
+
+	@Override
+	public boolean isMainRunning() {
+		return this.main.isAlive();
+	}
+
+	@Override
+	public boolean isExiting() {
+		return ShutdownHooks.haveBegun();
+	}
+
+	@Override
+	public boolean isInsideExit(Thread thread) {
+		return isExiting() && ShutdownHooks.isInsideExit(thread);
+	}
+
+	@Override
+	public List<Thread> runningHooks() {
+		return this.hooks.running();
+	}
+
+	@Override
+	public void runOtherHooks() {
+		if (!isExiting()) {
+			spawn("drain-exit", () -> exit(1));
+		}
+		this.hooks.awaitOthers();
+	}
+
+	@Override
+	public void exit(int code) {
+		this.hooks.excludeLiveThreads();
+		System.exit(code);
+	}
+
+	@Override
+	public void halt(int code) {
+		Runtime.getRuntime().halt(code);
+	}
+
+}

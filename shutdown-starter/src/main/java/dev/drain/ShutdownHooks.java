@@ -1,0 +1,152 @@
+package dev.drain;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The starter's JVM shutdown hook, and what can be known of the others.
+ * <p>
+ * The JDK does not list its hooks, but they are threads that start with the exit. When
+ * the starter calls the exit it knows which threads came before. When somebody else does,
+ * any non-daemon thread younger than the application may be one.
+ */
+final class ShutdownHooks {
+
+	private static final String SPRING_BOOT_HOOK = "SpringApplicationShutdownHook";
+
+	private static final Thread NEVER_REGISTERED = new Thread(null, null, "drain-probe", 0, false);
+
+	static {
+		NEVER_REGISTERED.setContextClassLoader(null);
+	}
+
+	private final Set<Thread> notHooks = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
+	private final CompletableFuture<Boolean> begun = new CompletableFuture<>();
+
+	private volatile @Nullable Thread hook;
+
+	private volatile boolean exact;
+
+	void install(Runnable onExit) {
+		this.notHooks.addAll(liveThreads());
+		Thread hook = new Thread(() -> {
+			this.begun.complete(true);
+			onExit.run();
+		}, "drain-hook");
+		try {
+			Runtime.getRuntime().addShutdownHook(hook);
+			this.hook = hook;
+		}
+		catch (IllegalStateException ex) {
+			// The exit has begun already
+			hook.start();
+		}
+	}
+
+	void uninstall() {
+		Thread hook = this.hook;
+		if (hook != null) {
+			remove(hook);
+		}
+	}
+
+	static boolean haveBegun() {
+		return !remove(NEVER_REGISTERED);
+	}
+
+	private static boolean remove(Thread hook) {
+		try {
+			Runtime.getRuntime().removeShutdownHook(hook);
+			return true;
+		}
+		catch (IllegalStateException ex) {
+			return false;
+		}
+	}
+
+	static boolean isInsideExit(Thread thread) {
+		for (StackTraceElement frame : thread.getStackTrace()) {
+			if (frame.getClassName().equals("java.lang.Shutdown")) {
+				return true;
+			}
+		}
+		return false;
+	}
+
+	void exclude(Thread thread) {
+		this.notHooks.add(thread);
+	}
+
+	void excludeLiveThreads() {
+		if (!haveBegun()) {
+			this.notHooks.addAll(liveThreads());
+			this.exact = true;
+		}
+	}
+
+	List<Thread> running() {
+		return liveThreads().stream()
+			.filter((thread) -> (this.exact || !thread.isDaemon()) && !this.notHooks.contains(thread))
+			.filter((thread) -> !thread.getName().equals("DestroyJavaVM") && !isInsideExit(thread))
+			.toList();
+	}
+
+	void awaitOthers() {
+		this.begun.join();
+
+		while (liveThreads().stream().anyMatch(ShutdownHooks::isStartingHooks)) {
+			LockSupport.parkNanos(100_000);
+		}
+		for (Thread thread : running()) {
+			if (thread != Thread.currentThread() && !thread.getName().equals(SPRING_BOOT_HOOK)) {
+				joinUninterruptibly(thread);
+			}
+		}
+	}
+
+	/**
+	 * Whether a thread is still starting hooks. It starts them all and then waits for
+	 * each.
+	 */
+	private static boolean isStartingHooks(Thread thread) {
+		StackTraceElement[] stack = thread.getStackTrace();
+		for (int i = 0; i < stack.length; i++) {
+			if (stack[i].getClassName().equals("java.lang.ApplicationShutdownHooks")
+					&& stack[i].getMethodName().equals("runHooks")) {
+				return i == 0 || !stack[i - 1].getMethodName().equals("join");
+			}
+		}
+		return false;
+	}
+
+	@SuppressWarnings("ThreadJoinLoop")
+	private static void joinUninterruptibly(Thread thread) {
+		while (thread.isAlive()) {
+			try {
+				thread.join();
+			}
+			catch (InterruptedException ex) {
+				// The watchdog bounds this wait, and the process ends right after it
+			}
+		}
+	}
+
+	private static List<Thread> liveThreads() {
+		// Unlike Thread.getAllStackTraces(), this does not stop the world
+		ThreadGroup root = Thread.currentThread().getThreadGroup();
+		while (root.getParent() != null) {
+			root = root.getParent();
+		}
+		Thread[] threads = new Thread[2 * root.activeCount() + 16];
+		return Arrays.asList(threads).subList(0, root.enumerate(threads));
+	}
+
+}

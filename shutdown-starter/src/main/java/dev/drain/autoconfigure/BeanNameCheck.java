@@ -1,0 +1,68 @@
+package dev.drain.autoconfigure;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.context.Lifecycle;
+
+import dev.drain.internal.policy.Settings;
+
+/**
+ * Refuses bean names in the settings that a drain could do nothing with.
+ */
+final class BeanNameCheck {
+
+	private final ConfigurableListableBeanFactory beanFactory;
+
+	BeanNameCheck(ConfigurableListableBeanFactory beanFactory) {
+		this.beanFactory = beanFactory;
+	}
+
+	void check(Settings settings) {
+		settings.ignored().forEach((name) -> requireBean("drain.ignore", name));
+		Map<String, String> placed = new HashMap<>();
+		settings.beans().forEach((group, names) -> {
+			String property = "drain.groups." + group.name().toLowerCase(Locale.ROOT) + ".beans";
+			for (String name : names) {
+				requireBean(property, name);
+				requireStoppable(property, name);
+				String other = placed.put(name, property);
+				if (other != null) {
+					throw new InvalidDrainPropertyException(property, "names '" + name + "', and so does " + other,
+							"Keep the bean in one group.");
+				}
+			}
+		});
+	}
+
+	private void requireBean(String property, String name) {
+		if (!this.beanFactory.containsBean(name)) {
+			String similar = Arrays.stream(this.beanFactory.getBeanDefinitionNames())
+				.filter((candidate) -> candidate.equalsIgnoreCase(name.replace("-", "")))
+				.map((candidate) -> " Did you mean '" + candidate + "'?")
+				.findFirst()
+				.orElse("");
+			throw new InvalidDrainPropertyException(property, "names '" + name + "', but there is no such bean",
+					"Correct the name in " + property + ", or remove it." + similar);
+		}
+	}
+
+	private void requireStoppable(String property, String name) {
+		if (!this.beanFactory.containsLocalBean(name)) {
+			// A child context inherits the settings of the parent that stops this bean
+			return;
+		}
+		// The instance, since the declared type of a lazy bean may hide that it can be
+		// closed
+		Object bean = this.beanFactory.isSingleton(name) ? this.beanFactory.getBean(name) : null;
+		if (!(bean instanceof Lifecycle || bean instanceof AutoCloseable)) {
+			throw new InvalidDrainPropertyException(property,
+					"names '" + name + "', which is not a singleton Lifecycle or AutoCloseable",
+					"Remove it from " + property + ". A Drainable chooses its group with group().");
+		}
+	}
+
+}

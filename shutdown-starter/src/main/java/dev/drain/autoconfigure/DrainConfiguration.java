@@ -1,0 +1,115 @@
+package dev.drain.autoconfigure;
+
+import java.util.List;
+import java.util.function.Supplier;
+
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.SearchStrategy;
+import org.springframework.boot.autoconfigure.context.LifecycleProperties;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.context.annotation.Role;
+import org.springframework.context.support.AbstractApplicationContext;
+import org.springframework.context.support.DefaultLifecycleProcessor;
+import org.springframework.util.function.SingletonSupplier;
+
+import dev.drain.Drain;
+import dev.drain.DrainGroup;
+import dev.drain.Drainable;
+import dev.drain.ProcessWrapper;
+import dev.drain.internal.lifecycle.DrainCoordinator;
+import dev.drain.internal.lifecycle.DrainLifecycleProcessor;
+import dev.drain.internal.lifecycle.ResourceAdapter;
+import dev.drain.internal.lifecycle.ResourceDetector;
+import dev.drain.internal.observe.LastPublication;
+import dev.drain.internal.policy.DefaultDrain;
+import dev.drain.internal.workers.ExecutorAdapter;
+
+/**
+ * The beans of a drain.
+ */
+@Configuration(proxyBeanMethods = false)
+@Conditional(OnDrainEnabledCondition.class)
+@Import(DrainWebConfiguration.class)
+class DrainConfiguration {
+
+	private static final String RUNTIME = "drainRuntime";
+
+	/**
+	 * Installs the signal handlers before any ordinary bean is created. A process that
+	 * the application declares is such a bean itself, and has to take its turn.
+	 */
+	@Bean
+	static BeanFactoryPostProcessor drainEarlyStart() {
+		return (beanFactory) -> {
+			if (beanFactory.getBeanNamesForType(ProcessWrapper.class, false, false).length == 0) {
+				beanFactory.getBean(RUNTIME);
+			}
+		};
+	}
+
+	@Bean
+	static ResourceDetector drainResourceDetector(ConfigurableApplicationContext context) {
+		// A post-processor must not have beans created early on its account
+		Supplier<DrainRuntime> runtime = SingletonSupplier.of(() -> context.getBean(RUNTIME, DrainRuntime.class));
+		ResourceAdapter drainables = (name, bean) -> (bean instanceof Drainable drainable)
+				? runtime.get().adaptDrainable(name, drainable) : null;
+		ResourceAdapter executors = new ExecutorAdapter(context, (thread) -> runtime.get().callers().include(thread));
+		return new ResourceDetector(context.getBeanFactory(), () -> runtime.get().progress(),
+				List.of(drainables, executors));
+	}
+
+	@Bean(RUNTIME)
+	@Lazy(false)
+	@Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+	static DrainRuntime drainRuntime(ConfigurableApplicationContext context) {
+		String[] declared = context.getBeanNamesForType(ProcessWrapper.class, false, false);
+		return new DrainRuntime(context, (declared.length > 0) ? context.getBean(ProcessWrapper.class) : null);
+	}
+
+	@Bean
+	Drain applicationDrain(DrainRuntime runtime) {
+		return new DefaultDrain(runtime.progress(), runtime.holds());
+	}
+
+	@Bean(AbstractApplicationContext.LIFECYCLE_PROCESSOR_BEAN_NAME)
+	@ConditionalOnMissingBean(name = AbstractApplicationContext.LIFECYCLE_PROCESSOR_BEAN_NAME,
+			search = SearchStrategy.CURRENT)
+	DefaultLifecycleProcessor drainLifecycleProcessor(DrainRuntime runtime,
+			ObjectProvider<LifecycleProperties> properties) {
+		DrainLifecycleProcessor processor = new DrainLifecycleProcessor(runtime.contextDrain());
+		properties.ifAvailable(
+				(stock) -> processor.setTimeoutPerShutdownPhase(stock.getTimeoutPerShutdownPhase().toMillis()));
+		return processor;
+	}
+
+	@Bean
+	DrainCoordinator webDrainCoordinator(DrainRuntime runtime) {
+		return new DrainCoordinator(DrainGroup.WEB, runtime.contextDrain());
+	}
+
+	@Bean
+	DrainCoordinator workersDrainCoordinator(DrainRuntime runtime) {
+		return new DrainCoordinator(DrainGroup.WORKERS, runtime.contextDrain());
+	}
+
+	@Bean
+	DrainCoordinator storesDrainCoordinator(DrainRuntime runtime) {
+		return new DrainCoordinator(DrainGroup.STORES, runtime.contextDrain());
+	}
+
+	@Bean(DrainRuntime.LAST_PUBLICATION)
+	LastPublication drainLastPublication(ConfigurableApplicationContext context, DrainRuntime runtime) {
+		LastPublication publication = new LastPublication(context);
+		runtime.progress().observers().add(publication);
+		return publication;
+	}
+
+}

@@ -1,0 +1,87 @@
+package dev.drain.autoconfigure;
+
+import java.time.Duration;
+import java.util.List;
+
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.NestedConfigurationProperty;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+import dev.drain.DrainGroup;
+
+/**
+ * The {@code drain.*} properties, as they were typed.
+ *
+ * @param enabled Whether to drain on shutdown. When false, Spring Boot behaves as it does
+ * without the starter.
+ * @param gracePeriod Time from the signal to SIGKILL, less any preStop hook. Defaults to
+ * 30s, or 10s on Cloud Run.
+ * @param timeout Deadline for the whole stop, at which the watchdog ends the process.
+ * Defaults to the grace period less a fifth of it, and less 5s at most.
+ * @param delay How long a web application goes on serving after readiness has gone down.
+ * Defaults to 0s, or on Kubernetes to a fifth of the timeout, and 5s at most.
+ * @param groups Settings of single groups.
+ * @param ignore Names of beans whose work is not awaited, such as an executor that runs
+ * an endless loop.
+ * @param secondSignal What a second SIGTERM or SIGINT does.
+ * @param terminationLog File to write the summary to. Defaults to /dev/termination-log
+ * where that exists.
+ */
+@ConfigurationProperties("drain")
+public record DrainProperties(@DefaultValue("true") boolean enabled, @Nullable Duration gracePeriod,
+		@Nullable Duration timeout, @Nullable Duration delay, @DefaultValue Groups groups,
+		@DefaultValue List<String> ignore, @DefaultValue("halt") SecondSignal secondSignal,
+		@Nullable String terminationLog) {
+
+	/**
+	 * The groups.
+	 *
+	 * @param web Requests.
+	 * @param workers Tasks and jobs.
+	 * @param stores Destroy callbacks, pools and clients.
+	 */
+	public record Groups(@NestedConfigurationProperty @DefaultValue Group web,
+			@NestedConfigurationProperty @DefaultValue Group workers,
+			@NestedConfigurationProperty @DefaultValue Group stores) {
+
+		Group get(DrainGroup group) {
+			return switch (group) {
+				case WEB -> this.web;
+				case WORKERS -> this.workers;
+				case STORES -> this.stores;
+			};
+		}
+
+	}
+
+	/**
+	 * One group.
+	 *
+	 * @param timeout Cap on the time that this group may take. By default only the
+	 * deadline limits it.
+	 * @param beans Names of Lifecycle or AutoCloseable beans to stop in this group, in
+	 * the order given.
+	 */
+	public record Group(@Nullable Duration timeout, @DefaultValue List<String> beans) {
+	}
+
+	/**
+	 * What a second signal does.
+	 */
+	public enum SecondSignal {
+
+		/**
+		 * End the process at once, with exit code 1.
+		 */
+		HALT,
+
+		/**
+		 * Let the drain go on.
+		 */
+		IGNORE
+
+	}
+
+}

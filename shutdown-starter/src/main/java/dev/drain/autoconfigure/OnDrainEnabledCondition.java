@@ -1,0 +1,23 @@
+package dev.drain.autoconfigure;
+
+import org.springframework.boot.autoconfigure.condition.ConditionOutcome;
+import org.springframework.boot.autoconfigure.condition.SpringBootCondition;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.context.annotation.ConditionContext;
+import org.springframework.core.type.AnnotatedTypeMetadata;
+
+/**
+ * Matches unless {@code drain.enabled} is false. {@code @ConditionalOnProperty} would
+ * take {@code yes}, or a slip of the finger, for false.
+ */
+final class OnDrainEnabledCondition extends SpringBootCondition {
+
+	@Override
+	public ConditionOutcome getMatchOutcome(ConditionContext context, AnnotatedTypeMetadata metadata) {
+		boolean enabled = Binder.get(context.getEnvironment())
+			.bind("drain.enabled", Boolean.class)
+			.orElseGet(() -> true);
+		return new ConditionOutcome(enabled, "drain.enabled is " + enabled);
+	}
+
+}

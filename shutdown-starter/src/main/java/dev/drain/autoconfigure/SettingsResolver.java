@@ -1,0 +1,146 @@
+package dev.drain.autoconfigure;
+
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.boot.cloud.CloudPlatform;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.core.env.Environment;
+import org.springframework.util.StringUtils;
+
+import dev.drain.DrainGroup;
+import dev.drain.internal.policy.Budget;
+import dev.drain.internal.policy.Settings;
+
+/**
+ * Works out the defaults that depend on the platform and on each other, and checks that
+ * the times fit together.
+ */
+final class SettingsResolver {
+
+	private static final Duration LONGEST_MARGIN = Duration.ofSeconds(5);
+
+	private static final Duration LONGEST_DEFAULT_DELAY = Duration.ofSeconds(5);
+
+	/**
+	 * Waits that stock Spring Boot would sit through, one after another.
+	 */
+	private static final List<String> CONFIGURED_WAITS = List.of("spring.lifecycle.timeout-per-shutdown-phase",
+			"spring.task.execution.shutdown.await-termination-period",
+			"spring.task.scheduling.shutdown.await-termination-period");
+
+	private final DrainProperties properties;
+
+	private final Environment environment;
+
+	SettingsResolver(DrainProperties properties, Environment environment) {
+		this.properties = properties;
+		this.environment = environment;
+	}
+
+	Settings resolve(boolean ownsJvm, boolean hasWebServer, UnaryOperator<String> canonicalName) {
+		boolean delayByDefault = ownsJvm && hasWebServer && CloudPlatform.KUBERNETES.isActive(this.environment);
+		Duration timeout = timeout(delayByDefault);
+		Duration delay = delay(timeout, delayByDefault);
+		Map<DrainGroup, Duration> caps = new EnumMap<>(DrainGroup.class);
+		Map<DrainGroup, List<String>> beans = new EnumMap<>(DrainGroup.class);
+		for (DrainGroup group : DrainGroup.values()) {
+			DrainProperties.Group configured = this.properties.groups().get(group);
+			if (configured.timeout() != null) {
+				caps.put(group, configured.timeout());
+			}
+			beans.put(group, beanNames(configured.beans(), canonicalName));
+		}
+		return new Settings(gracePeriod(timeout), this.properties.gracePeriod() == null, timeout,
+				hasWebServer ? delay : Duration.ZERO, caps, beans, beanNames(this.properties.ignore(), canonicalName),
+				this.properties.secondSignal() != DrainProperties.SecondSignal.IGNORE);
+	}
+
+	private Duration timeout(boolean delayByDefault) {
+		Duration timeout = this.properties.timeout();
+		Duration gracePeriod = this.properties.gracePeriod();
+		refuseZero("drain.timeout", timeout);
+		refuseZero("drain.grace-period", gracePeriod);
+		if (timeout != null) {
+			if (gracePeriod != null && timeout.compareTo(gracePeriod) >= 0) {
+				throw new InvalidDrainPropertyException("drain.timeout",
+						"is " + print(timeout) + ", which is not below drain.grace-period (" + print(gracePeriod) + ")",
+						"Lower drain.timeout, or remove it to get " + print(timeoutWithin(gracePeriod))
+								+ ". Otherwise SIGKILL comes before the watchdog.");
+			}
+			return timeout;
+		}
+		if (gracePeriod != null) {
+			return timeoutWithin(gracePeriod);
+		}
+		Duration waits = configuredWaits();
+		Duration standard = timeoutWithin(platformGracePeriod());
+		if (waits.isZero()) {
+			return standard;
+		}
+		Duration delay = Objects.requireNonNullElse(this.properties.delay(),
+				delayByDefault ? LONGEST_DEFAULT_DELAY : Duration.ZERO);
+		return Budget.max(standard, Budget.timeoutToFit(waits.plus(delay)));
+	}
+
+	private Duration configuredWaits() {
+		Binder binder = Binder.get(this.environment);
+		Duration total = Duration.ZERO;
+		for (String name : CONFIGURED_WAITS) {
+			total = total.plus(binder.bind(name, Duration.class).orElseGet(() -> Duration.ZERO));
+		}
+		return total;
+	}
+
+	private static Duration timeoutWithin(Duration gracePeriod) {
+		return gracePeriod.minus(Budget.min(gracePeriod.dividedBy(5), LONGEST_MARGIN));
+	}
+
+	private Duration gracePeriod(Duration timeout) {
+		Duration needed = timeout.plus(Budget.min(timeout.dividedBy(4), LONGEST_MARGIN));
+		Duration assumed = (timeout.compareTo(platformGracePeriod()) < 0) ? platformGracePeriod() : needed;
+		return Objects.requireNonNullElse(this.properties.gracePeriod(), assumed);
+	}
+
+	private Duration platformGracePeriod() {
+		// Knative on Kubernetes sets the same variable
+		boolean cloudRun = this.environment.containsProperty("K_SERVICE")
+				&& !CloudPlatform.KUBERNETES.isActive(this.environment);
+		return Duration.ofSeconds(cloudRun ? 10 : 30);
+	}
+
+	private Duration delay(Duration timeout, boolean delayByDefault) {
+		Duration delay = this.properties.delay();
+		if (delay == null) {
+			return delayByDefault ? Budget.min(timeout.dividedBy(5), LONGEST_DEFAULT_DELAY) : Duration.ZERO;
+		}
+		if (delay.compareTo(timeout) >= 0) {
+			throw new InvalidDrainPropertyException("drain.delay",
+					"is " + print(delay) + ", which is not below drain.timeout (" + print(timeout) + ")",
+					"Lower drain.delay, or raise drain.timeout. The delay is part of the timeout, and the drain needs the rest.");
+		}
+		return delay;
+	}
+
+	private static void refuseZero(String name, @Nullable Duration duration) {
+		if (duration != null && duration.isZero()) {
+			throw new InvalidDrainPropertyException(name, "is 0, which leaves no time to drain",
+					"Set " + name + " to a duration such as 25s, or set drain.enabled to false.");
+		}
+	}
+
+	private static List<String> beanNames(List<String> names, UnaryOperator<String> canonicalName) {
+		return names.stream().filter(StringUtils::hasText).map(String::strip).map(canonicalName).distinct().toList();
+	}
+
+	private static String print(Duration duration) {
+		return (duration.toMillisPart() == 0) ? duration.toSeconds() + "s" : duration.toMillis() + "ms";
+	}
+
+}

@@ -1,0 +1,106 @@
+package dev.drain.autoconfigure;
+
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+import org.springframework.boot.context.properties.bind.AbstractBindHandler;
+import org.springframework.boot.context.properties.bind.BindContext;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
+import org.springframework.boot.convert.DurationStyle;
+import org.springframework.core.env.Environment;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+import org.springframework.util.StringUtils;
+
+/**
+ * Binds {@link DrainProperties}, and refuses what would bind to something other than the
+ * writer meant. It runs ahead of Spring Boot's own binding, since the signal handlers go
+ * in before ordinary beans are created.
+ */
+final class StrictBinding extends AbstractBindHandler {
+
+	private static final ConfigurationPropertyName DRAIN = ConfigurationPropertyName.of("drain");
+
+	private static final ConfigurationPropertyName GROUPS = DRAIN.append("groups");
+
+	private final Binder binder;
+
+	private final Set<ConfigurationPropertyName> known = new HashSet<>();
+
+	private StrictBinding(Binder binder) {
+		this.binder = binder;
+	}
+
+	static DrainProperties bind(Environment environment) {
+		StrictBinding binding = new StrictBinding(Binder.get(environment));
+		DrainProperties properties = binding.binder.bindOrCreate(DRAIN, Bindable.of(DrainProperties.class), binding);
+		for (ConfigurationPropertySource source : ConfigurationPropertySources.get(environment)) {
+			if (source instanceof IterableConfigurationPropertySource names) {
+				boolean isEnvironment = source.getUnderlyingSource() instanceof SystemEnvironmentPropertySource;
+				// Other software sets variables too: DRAIN_PORT, for a Kubernetes service
+				names.filter((isEnvironment ? GROUPS : DRAIN)::isAncestorOf).forEach(binding::refuseIfUnknown);
+			}
+		}
+		return properties;
+	}
+
+	@Override
+	public <T> Bindable<T> onStart(ConfigurationPropertyName name, Bindable<T> target, BindContext context) {
+		this.known.add(name);
+		if (target.getType().resolve() == Duration.class) {
+			String text = this.binder.bind(name, Bindable.of(String.class)).orElse("");
+			if (StringUtils.hasLength(text)) {
+				checkDuration(name.toString(), text);
+			}
+		}
+		return target;
+	}
+
+	private static void checkDuration(String name, String text) {
+		Duration duration;
+		try {
+			duration = DurationStyle.detectAndParse(text);
+		}
+		catch (IllegalArgumentException ex) {
+			throw new InvalidDrainPropertyException(name, "is '" + text + "', which is not a duration",
+					"Set " + name + " to a whole number and a unit, such as 25s or 1500ms.");
+		}
+		if (duration.isNegative()) {
+			throw new InvalidDrainPropertyException(name, "is " + text + ", which is negative",
+					"Set " + name + " to a duration such as 25s, or remove it.");
+		}
+		if (!duration.isZero() && Character.isDigit(text.charAt(text.length() - 1))) {
+			throw new InvalidDrainPropertyException(name,
+					"is " + text + " without a unit, which would mean milliseconds",
+					"Write " + text + "s for seconds, or " + text + "ms for milliseconds.");
+		}
+	}
+
+	private void refuseIfUnknown(ConfigurationPropertyName name) {
+		if (GROUPS.isAncestorOf(name) && !this.known.contains(name.chop(3))) {
+			throw new InvalidDrainPropertyException(name.toString(),
+					"names the unknown group '" + name.getElement(2, ConfigurationPropertyName.Form.ORIGINAL) + "'",
+					"Use one of the groups web, workers and stores.");
+		}
+		// The items of a list that another source overrides are never bound
+		if (!this.known.contains(name.isLastElementIndexed() ? name.getParent() : name)) {
+			throw new InvalidDrainPropertyException(name.toString(), "is not a property of the starter",
+					"Check its spelling and indentation. The properties are: " + knownProperties() + ".");
+		}
+	}
+
+	private String knownProperties() {
+		return this.known.stream()
+			.filter((name) -> !name.isLastElementIndexed() && this.known.stream().noneMatch(name::isAncestorOf))
+			.map(Object::toString)
+			.sorted()
+			.collect(Collectors.joining(", "));
+	}
+
+}

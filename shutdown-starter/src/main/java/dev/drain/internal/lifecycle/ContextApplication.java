@@ -1,0 +1,188 @@
+package dev.drain.internal.lifecycle;
+
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.boot.context.event.ApplicationStartedEvent;
+import org.springframework.context.ApplicationEvent;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.ContextRefreshedEvent;
+import org.springframework.context.event.SmartApplicationListener;
+import org.springframework.core.PriorityOrdered;
+import org.springframework.util.ClassUtils;
+
+import dev.drain.internal.policy.Application;
+import dev.drain.internal.policy.ShutdownPolicy;
+
+/**
+ * An application context as the policy sees it, and the events that the policy must hear
+ * of. It is the first listener, so the delay leaves the application untouched.
+ */
+public final class ContextApplication
+		implements Application, SmartApplicationListener, PriorityOrdered, DisposableBean {
+
+	private final ConfigurableApplicationContext context;
+
+	private final ShutdownPolicy policy;
+
+	private final ContextDrain drain;
+
+	private final Duration delay;
+
+	private final Runnable afterContextsClosed;
+
+	private volatile @Nullable Thread startingThread = Thread.currentThread();
+
+	private volatile boolean ready;
+
+	private volatile boolean attached;
+
+	public ContextApplication(ConfigurableApplicationContext context, ShutdownPolicy policy, ContextDrain drain,
+			Duration delay) {
+		this.context = context;
+		this.policy = policy;
+		this.drain = drain;
+		this.delay = delay;
+		this.afterContextsClosed = policy::onContextsClosed;
+	}
+
+	/**
+	 * Have Spring Boot's shutdown hook tell the policy when it has closed the contexts.
+	 */
+	public void attachToShutdownHook() {
+		try {
+			SpringApplication.getShutdownHandlers().add(this.afterContextsClosed);
+			this.attached = true;
+		}
+		catch (IllegalStateException ex) {
+			// The hook runs already, and the watchdog has been armed
+		}
+	}
+
+	@Override
+	public void detach() {
+		try {
+			if (this.attached) {
+				SpringApplication.getShutdownHandlers().remove(this.afterContextsClosed);
+			}
+		}
+		catch (IllegalStateException ex) {
+			// The JVM is exiting, so nothing is left behind
+		}
+	}
+
+	@Override
+	public boolean supportsEventType(Class<? extends ApplicationEvent> type) {
+		return type == ContextRefreshedEvent.class || type == ApplicationStartedEvent.class
+				|| type == ApplicationReadyEvent.class || type == ContextClosedEvent.class;
+	}
+
+	@Override
+	public void onApplicationEvent(ApplicationEvent event) {
+		// The events of child contexts come here too
+		if (event instanceof ContextClosedEvent && event.getSource() == this.context) {
+			this.startingThread = null;
+			this.drain.begin(this.ready ? this.delay : Duration.ZERO);
+		}
+		else if (event instanceof ApplicationStartedEvent started && started.getApplicationContext() == this.context) {
+			this.startingThread = null;
+		}
+		else if (isReady(event)) {
+			this.startingThread = null;
+			this.ready = true;
+			this.policy.onReady();
+		}
+	}
+
+	private boolean isReady(ApplicationEvent event) {
+		if (event instanceof ApplicationReadyEvent readyEvent) {
+			return readyEvent.getApplicationContext() == this.context;
+		}
+		// Without SpringApplication, nothing follows the refresh
+		return event.getSource() == this.context && !this.context.containsLocalBean("springApplicationArguments");
+	}
+
+	@Override
+	public boolean supportsAsyncExecution() {
+		return false;
+	}
+
+	@Override
+	public int getOrder() {
+		return HIGHEST_PRECEDENCE;
+	}
+
+	@Override
+	public void destroy() {
+		if (!this.drain.hasBegun()) {
+			// Start-up has failed
+			this.startingThread = null;
+			this.policy.release();
+		}
+	}
+
+	@Override
+	public String name() {
+		return Objects.requireNonNullElse(this.context.getId(), "application");
+	}
+
+	@Override
+	public void close() {
+		this.context.close();
+	}
+
+	@Override
+	public void resume() {
+		this.drain.resume();
+	}
+
+	@Override
+	public @Nullable Thread startingThread() {
+		return this.startingThread;
+	}
+
+	@Override
+	public String blame(Thread thread) {
+		ConfigurableListableBeanFactory beanFactory = this.context.getBeanFactory();
+		List<String> inCreation = Arrays.stream(beanFactory.getBeanDefinitionNames())
+			.filter(beanFactory::isCurrentlyInCreation)
+			.toList();
+		if (!inCreation.isEmpty()) {
+			return String.join(", ", inCreation);
+		}
+		Map<String, String> beansByClass = new HashMap<>();
+		for (String name : beanFactory.getSingletonNames()) {
+			Object bean = beanFactory.getSingleton(name);
+			if (bean != null) {
+				beansByClass.putIfAbsent(outerClass(bean.getClass().getName()), name);
+				beansByClass.put(ClassUtils.getUserClass(bean).getName(), name);
+			}
+		}
+		return Arrays.stream(thread.getStackTrace())
+			.map(StackTraceElement::getClassName)
+			.filter((type) -> Stream.of("java.", "org.springframework.", "dev.drain.internal.")
+				.noneMatch(type::startsWith))
+			.map(beansByClass::get)
+			.filter(Objects::nonNull)
+			.findFirst()
+			.orElse(name());
+	}
+
+	private static String outerClass(String name) {
+		int lambda = name.indexOf("$$Lambda");
+		return (lambda >= 0) ? name.substring(0, lambda) : name;
+	}
+
+}

@@ -1,0 +1,289 @@
+package dev.drain.internal.lifecycle;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.support.DefaultSingletonBeanRegistry;
+import org.springframework.boot.availability.ApplicationAvailability;
+import org.springframework.boot.availability.AvailabilityChangeEvent;
+import org.springframework.boot.availability.ReadinessState;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.Lifecycle;
+
+import dev.drain.DrainGroup;
+import dev.drain.internal.policy.Failure;
+import dev.drain.internal.policy.Holds;
+import dev.drain.internal.policy.Progress;
+import dev.drain.internal.policy.Relay;
+import dev.drain.internal.policy.Resource;
+import dev.drain.internal.policy.ShutdownPolicy;
+
+/**
+ * The drain of one application context, from the top. Spring calls in three times as it
+ * closes: with the closed event, to stop lifecycle beans, and to destroy. A thread that
+ * takes over after a hang makes the same calls, and the {@link Relay} skips what is done.
+ */
+public final class ContextDrain {
+
+	private static final String DESTROY_CALLBACK = "drain.destroyBeans";
+
+	private final ConfigurableApplicationContext context;
+
+	private final ConfigurableListableBeanFactory beanFactory;
+
+	private final ShutdownPolicy policy;
+
+	private final Progress progress;
+
+	private final Relay relay;
+
+	private final Holds holds;
+
+	private final Dependencies dependencies;
+
+	private final Disposables disposables;
+
+	private final ResourceDrain resources;
+
+	private final SwallowedFailures swallowedFailures;
+
+	private volatile LateBeans late = new LateBeans(List.of(), List.of());
+
+	private volatile Supplier<Map<String, Lifecycle>> lifecycleBeans = this::namedLifecycleBeans;
+
+	private volatile @Nullable LifecycleStop lifecycleStop;
+
+	private volatile @Nullable DestroyOrder destroyOrder;
+
+	private volatile boolean begun;
+
+	public ContextDrain(ConfigurableApplicationContext context, ShutdownPolicy policy, Progress progress, Holds holds) {
+		this.context = context;
+		this.beanFactory = context.getBeanFactory();
+		this.policy = policy;
+		this.progress = progress;
+		this.relay = policy.relay();
+		this.holds = holds;
+		this.dependencies = new Dependencies(this.beanFactory);
+		this.disposables = new Disposables((DefaultSingletonBeanRegistry) this.beanFactory);
+		this.resources = new ResourceDrain(policy, progress, this.dependencies, this::mayEndALoop);
+		this.swallowedFailures = new SwallowedFailures(context, this.relay, progress);
+	}
+
+	public void closeLast(LateBeans late) {
+		this.late = late;
+	}
+
+	void stopLifecycleBeansFrom(Supplier<Map<String, Lifecycle>> lifecycleBeans) {
+		this.lifecycleBeans = lifecycleBeans;
+	}
+
+	boolean hasBegun() {
+		return this.begun;
+	}
+
+	/**
+	 * Take readiness down, serve through the delay, and stop the intake.
+	 */
+	void begin(Duration delay) {
+		if (!this.begun) {
+			this.begun = true;
+			this.policy.onDrainStarted();
+			this.swallowedFailures.watch();
+			this.disposables.runFirst(DESTROY_CALLBACK, this::destroyBeans);
+			refuseTraffic();
+			if (!delay.isZero()) {
+				this.relay.await(this.policy.waits().pause(delay));
+			}
+		}
+		this.progress.enter(DrainGroup.WEB);
+		this.resources.stopIntake();
+	}
+
+	private void refuseTraffic() {
+		// A context with a web server has seen to it already
+		if (this.beanFactory.getSingleton("applicationAvailability") instanceof ApplicationAvailability availability
+				&& availability.getReadinessState() == ReadinessState.ACCEPTING_TRAFFIC && this.context.isClosed()) {
+			try {
+				AvailabilityChangeEvent.publish(this.context, ReadinessState.REFUSING_TRAFFIC);
+			}
+			catch (RuntimeException ex) {
+				this.progress.fail(new Failure.Threw("a listener for readiness", null, ex));
+			}
+		}
+	}
+
+	void stopLifecycleBeans() {
+		// Another listener for the closed event may have thrown before the starter's ran
+		begin(Duration.ZERO);
+		List<String> elsewhere = this.late.all();
+		elsewhere.addAll(this.progress.settings().beans(DrainGroup.WEB));
+		elsewhere.addAll(this.progress.settings().beans(DrainGroup.WORKERS));
+		lifecycleStop().stopByPhase(elsewhere);
+	}
+
+	/**
+	 * A coordinator's phase has come.
+	 */
+	void drain(DrainGroup group) {
+		if (!this.begun) {
+			// A pause, a stop or a checkpoint, all of which are Spring's business
+			return;
+		}
+		this.progress.enter(group);
+		if (group == DrainGroup.STORES) {
+			// Again, to be ahead of lazy beans that were created during the drain
+			this.disposables.runFirst(DESTROY_CALLBACK, this::destroyBeans);
+			return;
+		}
+		this.resources.start(group);
+		for (String name : this.progress.settings().beans(group)) {
+			if (this.beanFactory.getSingleton(name) instanceof Lifecycle) {
+				lifecycleStop().stop(List.of(name));
+			}
+			else {
+				close(List.of(name));
+			}
+		}
+		this.resources.await(group);
+	}
+
+	private void destroyBeans() {
+		// Spring Boot clears Logback's filters in one of the last phases
+		this.swallowedFailures.watch();
+		try {
+			drain(DrainGroup.WEB);
+			drain(DrainGroup.WORKERS);
+			this.progress.enter(DrainGroup.STORES);
+			DestroyOrder order = destroyOrder();
+			close(order.executors());
+			close(order.ordinary());
+			this.resources.await(DrainGroup.STORES);
+			this.resources.finish(this.holds);
+			close(order.stores());
+			this.progress.endGroup();
+			close(order.telemetry());
+		}
+		catch (Throwable ex) {
+			// Spring would swallow it, and destroy the rest in its own order
+			this.progress.fail(new Failure.Threw("the drain", this.progress.group(), ex));
+		}
+		this.swallowedFailures.unwatch();
+		this.policy.onDrainFinished();
+	}
+
+	private void close(List<String> names) {
+		Map<String, Resource> awaited = this.resources.awaited();
+		LifecycleStop lifecycleStop = lifecycleStop();
+		for (String name : names) {
+			Resource resource = awaited.get(name);
+			if (resource != null && this.beanFactory.containsSingleton(name)) {
+				this.resources.finish(resource);
+			}
+			if (lifecycleStop.isRunning(name)) {
+				lifecycleStop.stop(List.of(name));
+			}
+			if (this.disposables.contains(name) || isNamed(name)) {
+				this.relay.once(name, "is closing", () -> destroy(name));
+			}
+		}
+	}
+
+	private void destroy(String name) throws Exception {
+		if (this.disposables.contains(name)) {
+			this.disposables.destroy(name);
+		}
+		else if (this.beanFactory.getSingleton(name) instanceof AutoCloseable closeable) {
+			closeable.close();
+		}
+	}
+
+	/**
+	 * Go through all that is left, in place of a thread that is stuck in {@code close()}.
+	 */
+	void resume() {
+		stopLifecycleBeans();
+		this.beanFactory.destroySingletons();
+	}
+
+	private LifecycleStop lifecycleStop() {
+		LifecycleStop lifecycleStop = this.lifecycleStop;
+		if (lifecycleStop == null) {
+			Set<String> notAwaited = new HashSet<>(this.progress.settings().ignored());
+			for (Resource resource : this.progress.resources()) {
+				if (resource.coversStopCallback()) {
+					notAwaited.add(resource.name());
+				}
+			}
+			lifecycleStop = new LifecycleStop(this.policy, this.progress, this.dependencies, this.lifecycleBeans.get(),
+					notAwaited);
+			this.lifecycleStop = lifecycleStop;
+		}
+		return lifecycleStop;
+	}
+
+	private DestroyOrder destroyOrder() {
+		DestroyOrder order = this.destroyOrder;
+		if (order == null) {
+			List<String> executors = new ArrayList<>();
+			List<String> storeDrainables = new ArrayList<>();
+			for (Resource resource : this.resources.awaited().values()) {
+				if (this.resources.waitsForHolders(resource)) {
+					executors.add(resource.name());
+				}
+				else if (resource.group() == DrainGroup.STORES && !isNamed(resource.name())) {
+					storeDrainables.add(resource.name());
+				}
+			}
+			Collections.reverse(executors);
+			Collections.reverse(storeDrainables);
+			List<String> newestFirst = this.disposables.newestFirst();
+			newestFirst.remove(DESTROY_CALLBACK);
+			order = DestroyOrder.of(this.dependencies, newestFirst, executors, storeDrainables, this.late);
+			this.destroyOrder = order;
+		}
+		return order;
+	}
+
+	private boolean mayEndALoop(String holder) {
+		Object bean = this.beanFactory.getSingleton(holder);
+		return bean != null && !bean.getClass().getName().startsWith("org.springframework.")
+				&& (bean instanceof Lifecycle || this.disposables.contains(holder));
+	}
+
+	private boolean isNamed(String name) {
+		for (List<String> names : this.progress.settings().beans().values()) {
+			if (names.contains(name)) {
+				return true;
+			}
+		}
+		return false;
+	}
+
+	/**
+	 * Under an application's own processor, only the beans that it names are the drain's
+	 * to stop.
+	 */
+	private Map<String, Lifecycle> namedLifecycleBeans() {
+		Map<String, Lifecycle> beans = new LinkedHashMap<>();
+		for (List<String> names : this.progress.settings().beans().values()) {
+			for (String name : names) {
+				if (this.beanFactory.getSingleton(name) instanceof Lifecycle bean) {
+					beans.put(name, bean);
+				}
+			}
+		}
+		return beans;
+	}
+
+}

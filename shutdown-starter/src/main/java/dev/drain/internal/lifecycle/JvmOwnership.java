@@ -1,0 +1,43 @@
+package dev.drain.internal.lifecycle;
+
+import java.util.Arrays;
+import java.util.List;
+
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.support.AbstractApplicationContext;
+
+/**
+ * Tells whether an application may treat the JVM as its own.
+ */
+public final class JvmOwnership {
+
+	private static final String BOOT_HOOK_LISTENER = "org.springframework.boot.SpringApplicationShutdownHook$";
+
+	private static final List<String> TEST_FRAMEWORKS = List.of("org.junit.", "org.testng.", "org.spockframework.",
+			"io.cucumber.", "io.kotest.", "org.scalatest.", "org.springframework.boot.test.",
+			"org.springframework.test.");
+
+	private JvmOwnership() {
+	}
+
+	public static boolean belongsTo(ConfigurableApplicationContext context) {
+		return hasShutdownHook(context) && !isUnderTest();
+	}
+
+	// A WAR switches the hook off in code, so the property would not tell
+	private static boolean hasShutdownHook(ConfigurableApplicationContext context) {
+		return context instanceof AbstractApplicationContext listened && listened.getApplicationListeners()
+			.stream()
+			.anyMatch((listener) -> listener.getClass().getName().startsWith(BOOT_HOOK_LISTENER));
+	}
+
+	// Every thread, since a test may start the application on another than its own
+	private static boolean isUnderTest() {
+		return Thread.getAllStackTraces()
+			.values()
+			.stream()
+			.flatMap(Arrays::stream)
+			.anyMatch((frame) -> TEST_FRAMEWORKS.stream().anyMatch(frame.getClassName()::startsWith));
+	}
+
+}

@@ -1,0 +1,21 @@
+package dev.drain.internal.lifecycle;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.drain.internal.policy.Resource;
+
+/**
+ * Recognises the beans of one technology.
+ */
+@FunctionalInterface
+public interface ResourceAdapter {
+
+	/**
+	 * Return a resource that drains the bean.
+	 * @param name the bean's name
+	 * @param bean the singleton, which may be a proxy
+	 * @return the resource, or {@code null} if the bean is not of this technology
+	 */
+	@Nullable Resource adapt(String name, Object bean);
+
+}

@@ -1,0 +1,88 @@
+package dev.drain.internal.observe;
+
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.TimeGauge;
+import io.micrometer.core.instrument.Timer;
+
+import dev.drain.DrainGroup;
+import dev.drain.DrainSnapshot;
+import dev.drain.internal.policy.Failure;
+import dev.drain.internal.policy.Observer;
+import dev.drain.internal.policy.Progress;
+import dev.drain.internal.policy.Resource;
+
+/**
+ * The {@code drain.*} meters. They exist from start-up, so that dashboards know them
+ * before the first drain.
+ */
+public final class DrainMeters implements Observer {
+
+	private final MeterRegistry registry;
+
+	private DrainMeters(MeterRegistry registry) {
+		this.registry = registry;
+	}
+
+	public static void bind(Progress progress, MeterRegistry registry) {
+		for (DrainSnapshot.Stage stage : DrainSnapshot.Stage.values()) {
+			Gauge.builder("drain.stage", progress, (current) -> (current.stage() == stage) ? 1 : 0)
+				.description("1 for the stage that the application is in")
+				.tag("stage", Sentences.of(stage))
+				.register(registry);
+		}
+		TimeGauge
+			.builder("drain.time.remaining", progress, TimeUnit.MILLISECONDS,
+					(current) -> (double) current.untilDeadline().toMillis())
+			.description("Time until the watchdog's deadline")
+			.register(registry);
+		DrainMeters meters = new DrainMeters(registry);
+		for (DrainGroup group : DrainGroup.values()) {
+			meters.duration(group, true);
+			meters.duration(group, false);
+		}
+		progress.observers().add(meters);
+		progress.resources().forEach(meters::resourceAdded);
+	}
+
+	@Override
+	public void resourceAdded(Resource resource) {
+		Gauge.builder("drain.work.remaining", resource, Resource::remaining)
+			.description("Requests, streams or tasks in hand")
+			.tags("group", Sentences.of(resource.group()), "resource", resource.name())
+			.register(this.registry);
+		abandoned(resource.group(), resource.name());
+	}
+
+	@Override
+	public void failed(Failure failure) {
+		DrainGroup group = failure.group();
+		if (failure instanceof Failure.Abandoned abandoned && group != null) {
+			abandoned(group, failure.name()).increment(abandoned.backlog().count());
+		}
+	}
+
+	@Override
+	public void groupEnded(DrainGroup group, Duration duration, boolean clean) {
+		duration(group, clean).record(duration);
+	}
+
+	private Counter abandoned(DrainGroup group, String resource) {
+		return Counter.builder("drain.work.abandoned")
+			.description("Work that a drain gave up on")
+			.tags("group", Sentences.of(group), "resource", resource)
+			.register(this.registry);
+	}
+
+	private Timer duration(DrainGroup group, boolean clean) {
+		return Timer.builder("drain.group.duration")
+			.description("How long a group took to drain")
+			.tags("group", Sentences.of(group), "outcome", clean ? "finished" : "failed")
+			.register(this.registry);
+	}
+
+}

@@ -1,0 +1,144 @@
+package dev.drain.internal.observe;
+
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+import dev.drain.DrainGroup;
+import dev.drain.DrainSnapshot;
+import dev.drain.internal.policy.Awaited;
+import dev.drain.internal.policy.Failure;
+import dev.drain.internal.policy.Summary;
+
+/**
+ * The words for a drain, written for someone who has been paged at night.
+ */
+final class Sentences {
+
+	private static final int FRAMES = 40;
+
+	private static final int NAMES = 10;
+
+	private Sentences() {
+	}
+
+	static String waiting(DrainSnapshot.Stage stage, Duration elapsed, List<Awaited> awaited) {
+		String what = list(awaited, (one) -> one.name() + " " + one.backlog().text(), "; ");
+		if (awaited.isEmpty()) {
+			return "Still in the " + of(stage) + " stage after " + of(elapsed);
+		}
+		boolean inGroup = awaited.get(0).group() != null;
+		return (inGroup ? "Still draining " + of(stage) : "Still stopping") + " after " + of(elapsed) + ": " + what;
+	}
+
+	static String of(Failure.Abandoned failure) {
+		StringBuilder text = new StringBuilder("Gave up on " + culprit(failure) + " after " + of(failure.after())
+				+ ": it " + escape(failure.backlog().text()));
+		if (!failure.backlog().advice().isEmpty()) {
+			text.append(". ").append(escape(failure.backlog().advice()));
+		}
+		failure.stacks().forEach((thread, stack) -> {
+			text.append(System.lineSeparator()).append("  Thread \"").append(escape(thread)).append("\" is stuck at:");
+			stack.stream()
+				.limit(FRAMES)
+				.forEach((frame) -> text.append(System.lineSeparator()).append("    ").append(of(frame)));
+		});
+		return text.toString();
+	}
+
+	private static String of(StackTraceElement frame) {
+		// Without the class loader and the module
+		return new StackTraceElement(frame.getClassName(), frame.getMethodName(), frame.getFileName(),
+				frame.getLineNumber())
+			.toString();
+	}
+
+	static String of(Failure.Threw failure) {
+		return "Failed to stop " + culprit(failure) + ": " + escape(failure.message());
+	}
+
+	static String of(Summary summary) {
+		StringBuilder text = new StringBuilder();
+		if (summary.haltReason() != null) {
+			text.append("Halting after ")
+				.append(of(summary.elapsed()))
+				.append(" because ")
+				.append(summary.haltReason());
+		}
+		else if (summary.failures().isEmpty()) {
+			text.append(summary.groups().isEmpty() ? "Stopped during start-up in " : "Drained in ");
+			text.append(of(summary.elapsed()));
+		}
+		else {
+			text.append("Drain failed in ").append(of(summary.elapsed()));
+		}
+		String separator = ": ";
+		for (Summary.Group group : summary.groups()) {
+			text.append(separator).append(of(group.group())).append(' ').append(of(group.duration()));
+			text.append(tally(group.tally()));
+			separator = ", ";
+		}
+		if (!summary.failures().isEmpty()) {
+			text.append(". ").append(culprits(summary));
+		}
+		return text.append((summary.exitCode() != null) ? ". Exit " + summary.exitCode() : "").toString();
+	}
+
+	private static String culprits(Summary summary) {
+		return "At fault: " + list(summary.failures(),
+				(failure) -> culprit(failure) + ((failure instanceof Failure.Threw) ? " threw" : " abandoned"), ", ");
+	}
+
+	private static String tally(Map<String, Long> tally) {
+		StringJoiner counts = new StringJoiner(", ", " (", ")").setEmptyValue("");
+		for (Map.Entry<String, Long> count : tally.entrySet()) {
+			if (count.getValue() > 0) {
+				counts.add(count.getValue() + " " + count.getKey() + ((count.getValue() == 1) ? "" : "s"));
+			}
+		}
+		return counts.toString();
+	}
+
+	private static String culprit(Failure failure) {
+		DrainGroup group = failure.group();
+		return escape(failure.name()) + ((group != null) ? " (" + of(group) + ")" : "");
+	}
+
+	static <T> String list(List<T> items, Function<T, String> words, String separator) {
+		String shown = items.stream()
+			.limit(NAMES)
+			.map(words)
+			.map(Sentences::escape)
+			.collect(Collectors.joining(separator));
+		return (items.size() > NAMES) ? shown + " and " + (items.size() - NAMES) + " more" : shown;
+	}
+
+	static String of(Enum<?> value) {
+		return value.name().toLowerCase(Locale.ROOT);
+	}
+
+	static String of(Duration duration) {
+		long tenths = (duration.toMillis() + 50) / 100;
+		return (tenths / 10) + ((tenths % 10 != 0) ? "." + tenths % 10 : "") + "s";
+	}
+
+	/**
+	 * Keep text from clients on one line, and from steering a terminal.
+	 */
+	static String escape(String text) {
+		StringBuilder escaped = new StringBuilder();
+		for (char c : text.toCharArray()) {
+			int type = Character.getType(c);
+			boolean unsafe = type == Character.CONTROL || type == Character.FORMAT || type == Character.LINE_SEPARATOR
+					|| type == Character.PARAGRAPH_SEPARATOR;
+			escaped.append(unsafe ? "\\u" + HexFormat.of().toHexDigits(c) : String.valueOf(c));
+		}
+		return escaped.toString();
+	}
+
+}

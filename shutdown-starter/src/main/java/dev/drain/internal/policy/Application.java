@@ -1,0 +1,40 @@
+package dev.drain.internal.policy;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the policy stops.
+ */
+public interface Application {
+
+	String name();
+
+	/**
+	 * Close on the calling thread. Returns early if another thread is closing already.
+	 */
+	void close();
+
+	/**
+	 * Take the steps that are left after the closing thread has hung.
+	 */
+	void resume();
+
+	/**
+	 * Return the thread that is creating beans.
+	 * @return the thread, or {@code null} once start-up has ended, however it ended
+	 */
+	@Nullable Thread startingThread();
+
+	/**
+	 * Name the bean that a thread is busy with.
+	 * @param thread the thread
+	 * @return the best name to be had without blocking
+	 */
+	String blame(Thread thread);
+
+	/**
+	 * Leave nothing behind in a JVM that lives on.
+	 */
+	void detach();
+
+}

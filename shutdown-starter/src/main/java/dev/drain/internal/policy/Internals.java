@@ -1,0 +1,51 @@
+package dev.drain.internal.policy;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.util.ReflectionUtils;
+
+/**
+ * The starter's only reflection, for what Spring and the servers do not offer or have
+ * moved between versions. A member that is not there gives {@code null}, and the drain
+ * goes on without it.
+ */
+public final class Internals {
+
+	private static final Log logger = LogFactory.getLog(Internals.class);
+
+	private Internals() {
+	}
+
+	public static <T> @Nullable T field(Object target, String name, Class<T> type) {
+		Field field = ReflectionUtils.findField(target.getClass(), name);
+		if (field == null || !field.trySetAccessible()) {
+			return missing(target, name);
+		}
+		return cast(ReflectionUtils.getField(field, target), type);
+	}
+
+	public static <T> @Nullable T call(Object target, String name, Class<T> type) {
+		Method method = ReflectionUtils.findMethod(target.getClass(), name);
+		if (method == null || !method.trySetAccessible()) {
+			return missing(target, name);
+		}
+		return cast(ReflectionUtils.invokeMethod(method, target), type);
+	}
+
+	private static <T> @Nullable T cast(@Nullable Object value, Class<T> type) {
+		return type.isInstance(value) ? type.cast(value) : null;
+	}
+
+	private static <T> @Nullable T missing(Object target, String name) {
+		if (logger.isDebugEnabled()) {
+			logger.debug(target.getClass().getName() + " has no accessible member '" + name + "'");
+		}
+		return null;
+	}
+
+}

@@ -1,0 +1,239 @@
+package dev.drain.internal.policy;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.drain.DrainGroup;
+import dev.drain.DrainSnapshot;
+import dev.drain.DrainSnapshot.Stage;
+import dev.drain.ProcessWrapper;
+
+/**
+ * The state of a drain, behind one lock that is never held while other code runs.
+ */
+public final class Progress {
+
+	private static final Duration LOGGING_PATIENCE = Duration.ofMillis(100);
+
+	private final ProcessWrapper process;
+
+	private final Settings settings;
+
+	private final Observers observers;
+
+	private final Collection<Resource> resources = new ConcurrentLinkedQueue<>();
+
+	private final Map<DrainGroup, Instant> groupStarts = new EnumMap<>(DrainGroup.class);
+
+	private final Map<DrainGroup, Duration> groupDurations = new EnumMap<>(DrainGroup.class);
+
+	private final List<Failure> failures = new ArrayList<>();
+
+	private @Nullable DrainGroup openGroup;
+
+	private volatile @Nullable Budget budget;
+
+	private volatile Stage stage = Stage.RUNNING;
+
+	private volatile boolean failed;
+
+	public Progress(ProcessWrapper process, Settings settings) {
+		this.process = process;
+		this.settings = settings;
+		this.observers = new Observers(process);
+	}
+
+	public Settings settings() {
+		return this.settings;
+	}
+
+	public Observers observers() {
+		return this.observers;
+	}
+
+	public void add(Resource resource) {
+		this.resources.add(resource);
+		this.observers.tell((observer) -> observer.resourceAdded(resource));
+	}
+
+	public List<Resource> resources() {
+		return List.copyOf(this.resources);
+	}
+
+	/**
+	 * Start the clock, unless it runs already.
+	 */
+	synchronized Budget begin() {
+		Budget budget = budget();
+		if (this.budget == null) {
+			this.budget = budget;
+			this.stage = Stage.DELAY;
+		}
+		return budget;
+	}
+
+	/**
+	 * Return the budget; before a drain, that of one which began now.
+	 */
+	private Budget budget() {
+		Budget budget = this.budget;
+		return (budget != null) ? budget : new Budget(this.settings, this.process.now());
+	}
+
+	public boolean hasBegun() {
+		return this.stage != Stage.RUNNING;
+	}
+
+	public Stage stage() {
+		return this.stage;
+	}
+
+	/**
+	 * Return the group that is draining.
+	 * @return the group, or {@code null} ahead of the groups and after them
+	 */
+	public synchronized @Nullable DrainGroup group() {
+		return this.openGroup;
+	}
+
+	/**
+	 * Move on to a group. A drain never goes back, and passes through any that it skips.
+	 * @param group the group
+	 */
+	public void enter(DrainGroup group) {
+		for (DrainGroup next : DrainGroup.values()) {
+			if (next.compareTo(group) <= 0 && !hasEntered(next)) {
+				endGroup();
+				open(next);
+			}
+		}
+	}
+
+	private synchronized boolean hasEntered(DrainGroup group) {
+		return this.groupStarts.containsKey(group);
+	}
+
+	private synchronized void open(DrainGroup group) {
+		this.groupStarts.put(group, this.process.now());
+		this.openGroup = group;
+		this.stage = Stage.valueOf(group.name());
+	}
+
+	public void endGroup() {
+		DrainGroup group;
+		Duration duration;
+		boolean clean = true;
+		synchronized (this) {
+			group = this.openGroup;
+			if (group == null) {
+				return;
+			}
+			duration = Duration.between(startOf(group), this.process.now());
+			for (Failure failure : this.failures) {
+				clean &= failure.group() != group;
+			}
+			this.groupDurations.put(group, duration);
+			this.openGroup = null;
+		}
+		boolean outcome = clean;
+		this.observers.tell((observer) -> observer.groupEnded(group, duration, outcome));
+	}
+
+	private synchronized Instant startOf(DrainGroup group) {
+		return this.groupStarts.getOrDefault(group, this.process.now());
+	}
+
+	/**
+	 * Return when a step that begins now is abandoned.
+	 * @param group the group that it counts in
+	 * @return the time
+	 */
+	public Instant limit(@Nullable DrainGroup group) {
+		Instant now = this.process.now();
+		return (group != null) ? budget().limit(group, startOf(group), now) : budget().limit(now);
+	}
+
+	Duration untilCutOff(DrainGroup group) {
+		return Budget.until(budget().cutOff(group, startOf(group)), this.process.now());
+	}
+
+	public Duration untilDeadline() {
+		Budget budget = this.budget;
+		return (budget != null) ? Budget.until(budget.deadline(), this.process.now()) : this.settings.timeout();
+	}
+
+	Duration elapsed() {
+		Budget budget = this.budget;
+		return (budget != null) ? Duration.between(budget.start(), this.process.now()) : Duration.ZERO;
+	}
+
+	public void fail(Failure failure) {
+		record(failure);
+		// The culprit may be stuck in the logger, and the stores must close all the same
+		this.observers.tellWithin(LOGGING_PATIENCE, (observer) -> observer.failed(failure));
+	}
+
+	void giveUpOn(Awaited culprit) {
+		markFailed();
+		fail(Failure.Abandoned.of(culprit, elapsed()));
+	}
+
+	synchronized void record(Failure failure) {
+		markFailed();
+		this.failures.add(failure);
+	}
+
+	void markFailed() {
+		this.failed = true;
+	}
+
+	boolean hasFailed() {
+		return this.failed;
+	}
+
+	DrainSnapshot snapshot() {
+		List<DrainSnapshot.Work> work = this.resources.stream()
+			.map((resource) -> new DrainSnapshot.Work(resource.group(), resource.name(), resource.remaining()))
+			.toList();
+		return new DrainSnapshot(this.stage, elapsed(), untilDeadline(), work);
+	}
+
+	Summary summarize(@Nullable String haltReason, @Nullable Integer exitCode) {
+		Map<DrainGroup, Duration> durations;
+		List<Failure> failures;
+		synchronized (this) {
+			durations = new EnumMap<>(this.groupDurations);
+			if (this.openGroup != null) {
+				durations.put(this.openGroup, Duration.between(startOf(this.openGroup), this.process.now()));
+			}
+			failures = List.copyOf(this.failures);
+		}
+		List<Summary.Group> groups = new ArrayList<>();
+		for (Map.Entry<DrainGroup, Duration> group : durations.entrySet()) {
+			groups.add(new Summary.Group(group.getKey(), group.getValue(), tally(group.getKey())));
+		}
+		return new Summary(elapsed(), groups, failures, haltReason, exitCode);
+	}
+
+	private Map<String, Long> tally(DrainGroup group) {
+		Map<String, Long> tally = new TreeMap<>();
+		for (Resource resource : this.resources) {
+			if (resource.group() == group) {
+				for (Map.Entry<String, Long> count : resource.tally().entrySet()) {
+					tally.put(count.getKey(), tally.getOrDefault(count.getKey(), 0L) + count.getValue());
+				}
+			}
+		}
+		return tally;
+	}
+
+}

@@ -1,0 +1,33 @@
+package dev.drain.internal.policy;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.drain.DrainGroup;
+
+/**
+ * How a drain went.
+ *
+ * @param elapsed how long it took
+ * @param groups the groups that it reached, in order
+ * @param failures what went wrong, in order
+ * @param haltReason why the process is ended in the middle of it, if it is
+ * @param exitCode the exit code, if the starter decides it
+ */
+public record Summary(Duration elapsed, List<Group> groups, List<Failure> failures, @Nullable String haltReason,
+		@Nullable Integer exitCode) {
+
+	/**
+	 * How one group went.
+	 *
+	 * @param group the group
+	 * @param duration how long it took
+	 * @param tally what became of its work, as counts by singular noun
+	 */
+	public record Group(DrainGroup group, Duration duration, Map<String, Long> tally) {
+	}
+
+}

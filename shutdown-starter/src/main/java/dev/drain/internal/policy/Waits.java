@@ -1,0 +1,178 @@
+package dev.drain.internal.policy;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.drain.ProcessWrapper;
+
+/**
+ * The waits for work that finishes on other threads. Each has a limit, at which the work
+ * is abandoned, so these are bounded on a plain {@code close()} too.
+ */
+public final class Waits {
+
+	private final ProcessWrapper process;
+
+	private final Progress progress;
+
+	private final Set<Wait> pending = Collections.synchronizedSet(new LinkedHashSet<>());
+
+	private final Set<Resource> failed = ConcurrentHashMap.newKeySet();
+
+	Waits(ProcessWrapper process, Progress progress) {
+		this.process = process;
+		this.progress = progress;
+	}
+
+	/**
+	 * Wait for an event or for some time, whichever comes first.
+	 * @param process the process whose clock counts
+	 * @param patience the time
+	 * @param event the event
+	 */
+	public static void atMost(ProcessWrapper process, Duration patience, CompletableFuture<?> event) {
+		CompletableFuture<Boolean> timeUp = new CompletableFuture<>();
+		Runnable cancel = process.at(process.now().plus(patience), () -> timeUp.complete(true));
+		process.await(CompletableFuture.anyOf(event.exceptionally((ex) -> null), timeUp));
+		cancel.run();
+	}
+
+	/**
+	 * Let time pass.
+	 * @param duration how much
+	 * @return completes afterwards
+	 */
+	public CompletableFuture<?> pause(Duration duration) {
+		CompletableFuture<Boolean> over = new CompletableFuture<>();
+		this.process.at(this.process.now().plus(duration), () -> over.complete(true));
+		return over;
+	}
+
+	/**
+	 * Limit the wait for a callback.
+	 * @param awaited what is to call back
+	 * @param callback completes when it has
+	 * @return completes when it has, or has been abandoned
+	 */
+	public CompletableFuture<?> watch(Awaited awaited, CompletableFuture<?> callback) {
+		Wait wait = new Wait(awaited, this.progress.limit(awaited.group()), () -> {
+		});
+		callback.whenComplete((result, ex) -> wait.succeed());
+		return wait.over;
+	}
+
+	/**
+	 * Drain a resource on a thread of its own, unless it has failed before.
+	 * @param resource the resource
+	 * @param limit when to abandon it
+	 * @return completes when it has drained, failed or been abandoned
+	 */
+	public CompletableFuture<?> drain(Resource resource, Instant limit) {
+		if (this.failed.contains(resource)) {
+			return CompletableFuture.completedFuture(true);
+		}
+		AtomicReference<@Nullable Thread> drainer = new AtomicReference<>();
+		Wait wait = new Wait(resource, limit, () -> {
+			this.failed.add(resource);
+			Thread thread = drainer.get();
+			if (thread != null) {
+				thread.interrupt();
+			}
+			resource.abandon();
+		});
+		this.process.spawn("drain-" + resource.name(), () -> {
+			drainer.set(Thread.currentThread());
+			try {
+				resource.drain(Budget.until(limit, this.process.now()));
+				wait.succeed();
+			}
+			catch (Throwable ex) {
+				this.failed.add(resource);
+				wait.fail(ex);
+			}
+		});
+		return wait.over;
+	}
+
+	public boolean hasFailed(Resource resource) {
+		return this.failed.contains(resource);
+	}
+
+	List<Awaited> awaited() {
+		return List.copyOf(this.pending).stream().map((wait) -> wait.awaited).toList();
+	}
+
+	/**
+	 * One wait. Whoever takes it off the pending set decides how it ended.
+	 */
+	private final class Wait {
+
+		private final CompletableFuture<@Nullable Void> over = new CompletableFuture<>();
+
+		private final Awaited awaited;
+
+		private final Instant limit;
+
+		private final Runnable abandon;
+
+		private final Runnable cancelTimer;
+
+		Wait(Awaited awaited, Instant limit, Runnable abandon) {
+			this.awaited = awaited;
+			this.limit = limit;
+			this.abandon = abandon;
+			Waits.this.pending.add(this);
+			this.cancelTimer = Waits.this.process.at(limit, this::expire);
+		}
+
+		void succeed() {
+			// A method that waits for all the time it was given and then returns has not
+			// finished, even if it beats the timer
+			if (!Waits.this.process.now().isBefore(this.limit)) {
+				expire();
+			}
+			else if (Waits.this.pending.remove(this)) {
+				this.cancelTimer.run();
+				this.over.complete(null);
+			}
+		}
+
+		void fail(Throwable cause) {
+			if (Waits.this.pending.remove(this)) {
+				this.cancelTimer.run();
+				end(() -> Waits.this.progress
+					.fail(new Failure.Threw(this.awaited.name(), this.awaited.group(), cause)));
+			}
+		}
+
+		private void expire() {
+			if (Waits.this.pending.remove(this)) {
+				Waits.this.process.spawn("drain-abandon", () -> end(() -> {
+					Waits.this.progress.giveUpOn(this.awaited);
+					this.abandon.run();
+				}));
+			}
+		}
+
+		private void end(Runnable report) {
+			Waits.this.progress.markFailed();
+			try {
+				report.run();
+			}
+			finally {
+				this.over.complete(null);
+			}
+		}
+
+	}
+
+}

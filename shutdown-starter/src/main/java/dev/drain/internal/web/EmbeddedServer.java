@@ -1,0 +1,96 @@
+package dev.drain.internal.web;
+
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.SmartLifecycle;
+
+/**
+ * The application's web server, for the time of a drain.
+ */
+public final class EmbeddedServer {
+
+	private static final String BOOT_DRAIN = "webServerGracefulShutdown";
+
+	private final ConfigurableApplicationContext context;
+
+	private final boolean graceful;
+
+	private final CountDownLatch bootDrained = new CountDownLatch(1);
+
+	private final AtomicBoolean bootDraining = new AtomicBoolean();
+
+	private volatile @Nullable Connections connections;
+
+	private boolean portClosed;
+
+	public EmbeddedServer(ConfigurableApplicationContext context) {
+		this.context = context;
+		this.graceful = !"immediate".equalsIgnoreCase(context.getEnvironment().getProperty("server.shutdown"));
+	}
+
+	/**
+	 * Whether requests are to finish. With {@code server.shutdown=immediate} they are
+	 * not.
+	 */
+	boolean isGraceful() {
+		return this.graceful;
+	}
+
+	synchronized void closePort() {
+		if (this.portClosed) {
+			return;
+		}
+		this.portClosed = true;
+		Connections connections = WebServers.connectionsOf(this.context);
+		if (connections != null) {
+			this.connections = connections;
+			connections.closePort();
+		}
+		else {
+			startBootDrain();
+		}
+	}
+
+	/**
+	 * Close the connections that are idle.
+	 * @param callers how many requests are waiting for the drain themselves
+	 * @return whether the server has more to do than those
+	 */
+	boolean closeIdle(int callers) {
+		Connections connections = this.connections;
+		return (connections != null) ? connections.closeIdle() > callers
+				: callers == 0 && this.bootDrained.getCount() > 0;
+	}
+
+	/**
+	 * Keep Spring Boot and the server from waiting for requests that will not finish.
+	 */
+	void stopWaiting() {
+		Connections connections = this.connections;
+		if (connections != null) {
+			connections.stopWaiting();
+		}
+		startBootDrain();
+	}
+
+	/**
+	 * Once this has begun it no longer counts as running, so its own phase passes it by.
+	 */
+	private void startBootDrain() {
+		if (!this.bootDraining.compareAndSet(false, true)) {
+			return;
+		}
+		if (this.context.getBeanFactory().getSingleton(BOOT_DRAIN) instanceof SmartLifecycle drain
+				&& drain.isRunning()) {
+			drain.stop(this.bootDrained::countDown);
+		}
+		else {
+			this.bootDrained.countDown();
+		}
+	}
+
+}

@@ -1,0 +1,140 @@
+package dev.drain.internal.web;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.Lock;
+
+import org.apache.catalina.Container;
+import org.apache.catalina.Service;
+import org.apache.catalina.connector.Connector;
+import org.apache.catalina.core.StandardContext;
+import org.apache.catalina.startup.Tomcat;
+import org.apache.coyote.Constants;
+import org.apache.coyote.Processor;
+import org.apache.tomcat.util.net.AbstractEndpoint;
+import org.apache.tomcat.util.net.NioEndpoint.NioSocketWrapper;
+import org.apache.tomcat.util.net.SocketWrapperBase;
+import org.jspecify.annotations.Nullable;
+
+import dev.drain.internal.policy.Internals;
+
+/**
+ * Tomcat's connections. Spring Boot pauses the connector, which drops the requests that
+ * are waiting for a thread, and leaves idle connections open until the end.
+ */
+final class TomcatConnections implements Connections {
+
+	private final Tomcat tomcat;
+
+	private final List<AbstractEndpoint<?, ?>> endpoints = new ArrayList<>();
+
+	private TomcatConnections(Tomcat tomcat) {
+		this.tomcat = tomcat;
+		for (Service service : tomcat.getServer().findServices()) {
+			for (Connector connector : service.findConnectors()) {
+				AbstractEndpoint<?, ?> endpoint = Internals.call(connector.getProtocolHandler(), "getEndpoint",
+						AbstractEndpoint.class);
+				if (endpoint != null) {
+					this.endpoints.add(endpoint);
+				}
+			}
+		}
+	}
+
+	static @Nullable Connections of(Object tomcat) {
+		TomcatConnections connections = new TomcatConnections((Tomcat) tomcat);
+		return connections.endpoints.isEmpty() ? null : connections;
+	}
+
+	@Override
+	public void closePort() {
+		for (AbstractEndpoint<?, ?> endpoint : this.endpoints) {
+			endpoint.closeServerSocketGraceful();
+		}
+	}
+
+	@Override
+	public int closeIdle() {
+		int busy = 0;
+		for (AbstractEndpoint<?, ?> endpoint : this.endpoints) {
+			for (SocketWrapperBase<?> socket : endpoint.getConnections()) {
+				busy += isBusyElseClose(socket) ? 1 : 0;
+			}
+		}
+		return busy;
+	}
+
+	private static boolean isBusyElseClose(SocketWrapperBase<?> socket) {
+		if (socket.getCurrentProcessor() instanceof Processor processor && processor.isUpgrade()) {
+			return hasHttp2Streams(processor);
+		}
+		// A thread holds this lock from reading a request to flushing its answer
+		Lock lock = socket.getLock();
+		if (!lock.tryLock()) {
+			return !isDiscardingInput(socket);
+		}
+		try {
+			if (socket.isClosed()) {
+				return false;
+			}
+			Processor processor = (Processor) socket.getCurrentProcessor();
+			if ((processor != null && processor.isAsync()) || isAboutToBeUsed(socket, processor != null)) {
+				return true;
+			}
+			// With a processor, half a request has come. It may go on, but is not
+			// awaited.
+			if (processor == null) {
+				socket.close();
+			}
+			return false;
+		}
+		finally {
+			lock.unlock();
+		}
+	}
+
+	private static boolean hasHttp2Streams(Processor processor) {
+		AtomicInteger streams = Internals.field(processor.getUpgradeToken().getHttpUpgradeHandler(),
+				"activeRemoteStreamCount", AtomicInteger.class);
+		return streams != null && streams.get() > 0;
+	}
+
+	/**
+	 * Whether the answer is out, and Tomcat only reads the rest of a body that nobody
+	 * wanted.
+	 */
+	private static boolean isDiscardingInput(SocketWrapperBase<?> socket) {
+		return socket.getCurrentProcessor() instanceof Processor processor && processor.getRequest() != null
+				&& processor.getRequest().getRequestProcessor().getStage() == Constants.STAGE_ENDINPUT;
+	}
+
+	private static boolean isAboutToBeUsed(SocketWrapperBase<?> socket, boolean halfRead) {
+		if (!(socket instanceof NioSocketWrapper nio)) {
+			return false;
+		}
+		if (nio.getSendfileData() != null || Connections.hasUnreadBytes(nio.getSocket().getIOChannel())) {
+			return true;
+		}
+		long quiet = System.currentTimeMillis() - Math.max(nio.getLastRead(), nio.getLastWrite());
+		boolean unused = nio.getLastWrite() <= nio.getLastRead() || !nio.getSocket().isHandshakeComplete();
+		return !halfRead && quiet >= 0 && quiet < (unused ? FIRST_REQUEST : NEXT_REQUEST).toMillis();
+	}
+
+	@Override
+	public void stopWaiting() {
+		this.endpoints.forEach((endpoint) -> endpoint.setExecutorTerminationTimeoutMillis(0));
+		for (Container application : this.tomcat.getHost().findChildren()) {
+			if (application instanceof StandardContext context) {
+				// A servlet waits for a twentieth of this at a time, and zero would be
+				// for ever
+				context.setUnloadDelay(20);
+				for (Container servlet : context.findChildren()) {
+					// Which is when it reads the delay
+					servlet.setParent(context);
+				}
+			}
+		}
+	}
+
+}

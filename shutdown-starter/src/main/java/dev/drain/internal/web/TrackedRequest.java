@@ -1,0 +1,50 @@
+package dev.drain.internal.web;
+
+import java.time.Duration;
+import java.time.Instant;
+
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.util.StringUtils;
+
+/**
+ * A request in flight.
+ */
+public final class TrackedRequest {
+
+	private static final int LONGEST_PATH = 200;
+
+	private final String method;
+
+	private final String path;
+
+	private final Instant started;
+
+	private volatile @Nullable Thread thread;
+
+	TrackedRequest(String method, String path, Instant started) {
+		this.method = method;
+		this.path = path;
+		this.started = started;
+	}
+
+	Instant started() {
+		return this.started;
+	}
+
+	@Nullable Thread thread() {
+		return this.thread;
+	}
+
+	void runsOn(@Nullable Thread thread) {
+		this.thread = thread;
+	}
+
+	String describe(Instant now) {
+		// Path parameters can hold a session id
+		String path = this.path.replaceAll(";[^/]*", "");
+		return StringUtils.truncate(this.method + " " + path, LONGEST_PATH) + " for "
+				+ Duration.between(this.started, now).toSeconds() + "s";
+	}
+
+}

@@ -1,0 +1,259 @@
+package dev.drain;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+import org.springframework.core.task.SimpleAsyncTaskExecutor;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
+
+import dev.drain.testing.ForkedApp;
+import dev.drain.testing.NulledApp;
+import dev.drain.testing.Phase;
+import dev.drain.testing.Pool;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+/**
+ * Executors and schedulers, with real threads on the nulled process. Its clock stands
+ * still, so a wait that should not happen never ends.
+ */
+class ExecutorTests {
+
+	@AutoClose
+	private final NulledApp app = new NulledApp();
+
+	private final CountDownLatch gate = new CountDownLatch(1);
+
+	private final AtomicInteger done = new AtomicInteger();
+
+	static Stream<Named<Supplier<Executor>>> executors() {
+		return Stream.of(Named.of("task executor", () -> taskExecutor((executor) -> {
+		})), Named.of("await-termination",
+				() -> taskExecutor((executor) -> executor.setWaitForTasksToCompleteOnShutdown(true))),
+				Named.of("accept-tasks",
+						() -> taskExecutor((executor) -> executor.setAcceptTasksAfterContextClose(true))),
+				Named.of("task scheduler", ThreadPoolTaskScheduler::new),
+				Named.of("thread per task", SimpleAsyncTaskExecutor::new),
+				Named.of("fixed pool", () -> Executors.newFixedThreadPool(2)),
+				Named.of("single thread", Executors::newSingleThreadExecutor),
+				Named.of("scheduled pool", () -> Executors.newScheduledThreadPool(1)),
+				Named.of("single scheduled thread", Executors::newSingleThreadScheduledExecutor),
+				Named.of("fork-join pool", () -> new ForkJoinPool(2)));
+	}
+
+	@ParameterizedTest
+	@MethodSource("executors")
+	void runningAndQueuedTasksFinishBeforeDestroyCallbacksAndStores(Supplier<Executor> factory) throws Exception {
+		Executor executor = factory.get();
+		this.app.bean("executor", executor)
+			.disposable("outbox", noteDone("outbox"))
+			.bean("pool", new Pool(noteDone("pool")))
+			.start();
+		for (int i = 0; i < 10; i++) {
+			executor.execute(this::task);
+		}
+		assertThat(signalAndOpenGate()).isZero();
+		assertThat(this.app.events()).containsExactly("outbox after 10", "pool after 10");
+	}
+
+	@ParameterizedTest
+	@MethodSource("executors")
+	void endlessTaskIsNamedAndInterruptedAndTheStoresStillClose(Supplier<Executor> factory) throws Exception {
+		Executor executor = factory.get();
+		CountDownLatch interrupted = new CountDownLatch(1);
+		this.app.bean("executor", executor).bean("pool", new Pool(this.app.note("pool"))).start();
+		startTask(executor, () -> {
+			assertThatThrownBy(this.gate::await).isInstanceOf(InterruptedException.class);
+			interrupted.countDown();
+		});
+		assertThat(this.app.sigterm().advance(22_500).exits.awaitCode(ForkedApp.PATIENCE)).isOne();
+		interrupted.await();
+		assertThat(this.app.events()).containsExactly("pool");
+		assertThat(this.app.log()).anySatisfy((line) -> assertThat(line).startsWith("Gave up on executor (workers)")
+			.contains("add executor to drain.ignore", "ExecutorTests.lambda$endlessTask"));
+	}
+
+	@ParameterizedTest
+	@MethodSource("executors")
+	void taskThatClosesTheContextIsNotAwaited(Supplier<Executor> factory) throws Exception {
+		Executor executor = factory.get();
+		this.app.bean("executor", executor).start();
+		CompletableFuture.runAsync(this.app.context::close, executor).get(60, TimeUnit.SECONDS);
+		assertThat(this.app.log()).last().asString().startsWith("Drained in");
+	}
+
+	@Test
+	void tasksThatTwoExecutorsHandToEachOtherFinish() throws Exception {
+		Executor one = taskExecutor((executor) -> executor.setThreadNamePrefix("one-"));
+		Executor other = new SimpleAsyncTaskExecutor();
+		this.app.bean("one", one).bean("other", other).disposable("outbox", noteDone("outbox")).start();
+		handOver(one, other, 20);
+		assertThat(signalAndOpenGate()).isZero();
+		assertThat(this.app.events()).containsExactly("outbox after 20");
+	}
+
+	private void handOver(Executor to, Executor next, int times) {
+		to.execute(() -> {
+			task();
+			if (times > 1) {
+				handOver(next, to, times - 1);
+			}
+		});
+	}
+
+	@ParameterizedTest
+	@MethodSource("executors")
+	void loopThatItsHoldersStopEndsStopsAtOnce(Supplier<Executor> factory) throws Exception {
+		Executor executor = factory.get();
+		this.app.bean("executor", executor).bean("owner", new Phase(0, this.gate::countDown), "executor").start();
+		startTask(executor, this::task);
+		assertThat(this.app.sigterm().exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+	}
+
+	@ParameterizedTest
+	@MethodSource
+	void loopThatItsHoldersDestroyCallbackEndsStopsAtOnce(Supplier<Executor> factory) throws Exception {
+		Executor executor = factory.get();
+		this.app.bean("executor", executor).disposable("owner", this.gate::countDown, "executor").start();
+		startTask(executor, this::task);
+		assertThat(this.app.sigterm().exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+	}
+
+	// Stock Spring waits for the others before it destroys anything
+	static Stream<Named<Supplier<Executor>>> loopThatItsHoldersDestroyCallbackEndsStopsAtOnce() {
+		return executors().filter((executor) -> !executor.getName().startsWith("task "));
+	}
+
+	@Test
+	void taskThatADestroyCallbackSubmitsFinishesBeforeTheStoresClose() throws Exception {
+		Executor executor = taskExecutor((configured) -> configured.setThreadNamePrefix("late-"));
+		this.app.bean("executor", executor).disposable("outbox", () -> executor.execute(this::task), "executor");
+		this.app.bean("pool", new Pool(noteDone("pool"))).start();
+		assertThat(signalAndOpenGate()).isZero();
+		assertThat(this.app.events()).containsExactly("pool after 1");
+	}
+
+	@Test
+	void executorThatAStoreHoldsDoesNotTakeTheStoreAheadOfItsTurn() throws Exception {
+		this.app.disposable("outbox", this.app.note("outbox")).bean("executor", Executors.newCachedThreadPool());
+		this.app.bean("pool", new Pool(this.app.note("pool")), "executor").start();
+		assertThat(signalAndOpenGate()).isZero();
+		assertThat(this.app.events()).containsExactly("outbox", "pool");
+	}
+
+	@Test
+	void executorsThatTheUserChoseToCutShortAreNotAwaited() throws Exception {
+		SimpleAsyncTaskExecutor cancelling = new SimpleAsyncTaskExecutor();
+		cancelling.setCancelRemainingTasksOnClose(true);
+		ExecutorService abrupt = Executors.newFixedThreadPool(1);
+		Executor ignored = taskExecutor((executor) -> executor.setThreadNamePrefix("ignored-"));
+		this.app.context.registerBean("abrupt", ExecutorService.class, () -> abrupt,
+				(definition) -> definition.setDestroyMethodName("shutdownNow"));
+		this.app.properties("drain.ignore=ignored").bean("cancelling", cancelling).bean("ignored", ignored);
+		this.app.bean("common", ForkJoinPool.commonPool()).start();
+		for (Executor executor : List.of(cancelling, abrupt, ignored)) {
+			startTask(executor, () -> assertThatThrownBy(this.gate::await).isInstanceOf(InterruptedException.class));
+		}
+		assertThat(this.app.sigterm().exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+	}
+
+	@Test
+	void tasksThatAreNotDueAreCancelledAndCounted() throws Exception {
+		ScheduledExecutorService pool = Executors.newScheduledThreadPool(1);
+		ScheduledExecutorService single = Executors.newSingleThreadScheduledExecutor();
+		this.app.bean("pool", pool).bean("single", single).start();
+		for (ScheduledExecutorService scheduler : List.of(pool, single)) {
+			scheduler.schedule(this::task, 1, TimeUnit.HOURS);
+			scheduler.scheduleAtFixedRate(this.done::incrementAndGet, 0, 1, TimeUnit.MILLISECONDS);
+		}
+		assertThat(this.app.sigterm().exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+		assertThat(this.app.log()).last().asString().contains("1 cancelled task");
+	}
+
+	@Test
+	void requestInFlightCanStillSchedule() throws Exception {
+		ThreadPoolTaskScheduler scheduler = new ThreadPoolTaskScheduler();
+		this.app.bean("scheduler", scheduler).bean("pool", new Pool(noteDone("pool")));
+		this.app.drainable("request", DrainGroup.WEB, () -> scheduler.schedule(this::task, Instant.now())).start();
+		ScheduledFuture<?> periodic = scheduler.scheduleAtFixedRate(this::task, Instant.now().plusSeconds(999),
+				Duration.ofHours(1));
+		assertThat(signalAndOpenGate()).isZero();
+		assertThat(periodic.isCancelled()).isTrue();
+		assertThat(this.app.events()).containsExactly("pool after 1");
+	}
+
+	@Test
+	void droppedTasksAreCounted() throws Exception {
+		MeterRegistry registry = new SimpleMeterRegistry();
+		Executor executor = taskExecutor((configured) -> configured.setAwaitTerminationSeconds(999));
+		this.app.bean("registry", registry).bean("executor", executor).start();
+		startTask(executor, () -> this.app.pass(NulledApp.FOR_EVER));
+		for (int i = 0; i < 14; i++) {
+			executor.execute(this::task);
+		}
+		assertThat(this.app.sigterm().advance(22_500).exits.awaitCode(ForkedApp.PATIENCE)).isOne();
+		assertThat(this.app.log()).anyMatch((line) -> line.contains("it has 1 running, 14 queued"));
+		assertThat(registry.get("drain.work.abandoned").tag("resource", "executor").counter().count()).isEqualTo(15);
+	}
+
+	private static ThreadPoolTaskExecutor taskExecutor(Consumer<ThreadPoolTaskExecutor> customizer) {
+		ThreadPoolTaskExecutor executor = new ThreadPoolTaskExecutor();
+		customizer.accept(executor);
+		return executor;
+	}
+
+	private static void startTask(Executor executor, Runnable task) throws InterruptedException {
+		CountDownLatch started = new CountDownLatch(1);
+		executor.execute(() -> {
+			started.countDown();
+			task.run();
+		});
+		started.await();
+	}
+
+	private void task() {
+		try {
+			this.gate.await();
+			Thread.sleep(5);
+			this.done.incrementAndGet();
+		}
+		catch (InterruptedException ex) {
+			Thread.currentThread().interrupt();
+		}
+	}
+
+	private Runnable noteDone(String name) {
+		return () -> this.app.record(name + " after " + this.done.get());
+	}
+
+	private int signalAndOpenGate() throws InterruptedException {
+		this.app.sigterm();
+		this.gate.countDown();
+		return this.app.exits.awaitCode(ForkedApp.PATIENCE);
+	}
+
+}

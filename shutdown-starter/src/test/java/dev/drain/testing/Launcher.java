@@ -1,0 +1,71 @@
+package dev.drain.testing;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.util.StringUtils;
+
+/**
+ * The main class of a forked application. It takes orders on standard input, and ends
+ * with the test that started it.
+ */
+@EnableAutoConfiguration
+public class Launcher {
+
+	private static final CompletableFuture<ConfigurableApplicationContext> context = new CompletableFuture<>();
+
+	public static void main(String[] args) throws Exception {
+		List<Class<?>> sources = new ArrayList<>(List.of(Launcher.class));
+		for (String name : StringUtils.commaDelimitedListToStringArray(System.getProperty("sources"))) {
+			sources.add(Class.forName(name));
+		}
+		Thread main = Thread.currentThread();
+		Fixtures.daemon("orders", Launcher::takeOrders);
+		Fixtures.daemon("ready", () -> {
+			main.join();
+			if (context.isDone()) {
+				Fixtures.event("ready");
+			}
+		});
+		ConfigurableApplicationContext started = SpringApplication.run(sources.toArray(Class<?>[]::new), args);
+		for (String port : List.of("local.server.port", "local.management.port")) {
+			System.out.println(port + "=" + started.getEnvironment().getProperty(port));
+		}
+		context.complete(started);
+		started.getBeanProvider(AfterRun.class).ifAvailable((job) -> job.run());
+	}
+
+	private static void takeOrders() throws IOException {
+		BufferedReader orders = new BufferedReader(new InputStreamReader(System.in));
+		for (String order = orders.readLine(); order != null; order = orders.readLine()) {
+			String[] words = order.split(" ");
+			switch (words[0]) {
+				case "open" -> Fixtures.open(words[1]);
+				case "exit" -> new Thread(() -> System.exit(Integer.parseInt(words[1]))).start();
+				case "close" -> new Thread(() -> {
+					context.join().close();
+					Fixtures.event("closed");
+				}).start();
+				default -> throw new IllegalArgumentException(order);
+			}
+		}
+		Runtime.getRuntime().halt(99);
+	}
+
+	/**
+	 * What {@code main} goes on to do once the application is ready.
+	 */
+	public interface AfterRun {
+
+		void run();
+
+	}
+
+}
