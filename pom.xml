@@ -53,6 +53,7 @@
 				<maven.compiler.release/>
 				<maven.compiler.source>${java.version}</maven.compiler.source>
 				<maven.compiler.target>${java.version}</maven.compiler.target>
+				<lint.failOnWarning>true</lint.failOnWarning>
 			</properties>
 			<build>
 				<plugins>
@@ -98,7 +99,7 @@
 								<id>default-compile</id>
 								<configuration>
 									<fork>true</fork>
-									<failOnWarning>true</failOnWarning>
+									<failOnWarning>${lint.failOnWarning}</failOnWarning>
 									<compilerArgs combine.children="append">
 										<arg>-Xlint:all,-processing,-serial,-classfile,-try,-options</arg>
 										<arg>-XDignore.symbol.file</arg>

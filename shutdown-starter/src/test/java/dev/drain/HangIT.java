@@ -21,7 +21,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.DependsOn;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
-import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
+import org.springframework.core.task.AsyncTaskExecutor;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -125,7 +125,7 @@ class HangIT {
 	static class Task {
 
 		@Bean
-		ApplicationRunner submit(ThreadPoolTaskExecutor executor) {
+		ApplicationRunner submit(AsyncTaskExecutor executor) {
 			return (args) -> executor.execute(() -> hang());
 		}
 

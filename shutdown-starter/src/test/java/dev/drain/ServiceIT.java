@@ -38,7 +38,8 @@ class ServiceIT {
 	void webThenWorkersThenStoresWithMetersAllTheWay(@TempDir Path folder) throws Exception {
 		String url = "jdbc:h2:" + folder.resolve("orders");
 		try (ForkedApp app = ForkedApp.of(Service.class, Fulfilment.class)
-			.on(Stack.SERVICE)
+			.on(Stack.TOMCAT)
+			.with(Stack.ACTUATOR, Stack.JDBC)
 			.properties("spring.datasource.url=" + url, "spring.task.execution.pool.core-size=1",
 					"management.server.port=0", "management.server.address=127.0.0.1",
 					"management.endpoints.web.exposure.include=health,metrics",
@@ -76,7 +77,8 @@ class ServiceIT {
 	@Test
 	void planSaysHowToWatchADrainWhenThePortIsShared() throws Exception {
 		try (ForkedApp app = ForkedApp.of()
-			.on(Stack.SERVICE)
+			.on(Stack.TOMCAT)
+			.with(Stack.ACTUATOR, Stack.JDBC)
 			.properties("management.endpoints.web.exposure.include=metrics")
 			.start()) {
 			assertThat(app.sigterm().assertExit(0).output()).contains("set management.server.port to watch a drain");

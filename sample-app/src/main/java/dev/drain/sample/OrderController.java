@@ -34,7 +34,8 @@ class OrderController {
 	@ResponseStatus(HttpStatus.ACCEPTED)
 	Order place(@RequestParam String item) throws InterruptedException {
 		if (item.isBlank() || item.length() > LONGEST_ITEM) {
-			throw new ResponseStatusException(HttpStatus.BAD_REQUEST, "item must have 1 to " + LONGEST_ITEM + " characters");
+			throw new ResponseStatusException(HttpStatus.BAD_REQUEST,
+					"item must have 1 to " + LONGEST_ITEM + " characters");
 		}
 		Order order = new Order(UUID.randomUUID(), item);
 		this.partners.takePayment();

@@ -16,7 +16,8 @@ class DemoIT {
 	@Test
 	void cleanStopLosesNothing() throws Exception {
 		assertThat(demo("clean")).containsSubsequence("Drain plan: ", "SIGTERM: draining", "meters | workers",
-				"Drained in", "20 orders sent, 20 accepted", "20 shipped, 20 notices, stock count saved", "Exit code 0");
+				"Drained in", "20 orders sent, 20 accepted", "20 shipped, 20 notices, stock count saved",
+				"Exit code 0");
 	}
 
 	@Test
@@ -32,9 +33,9 @@ class DemoIT {
 
 	private static String demo(String scenario) throws Exception {
 		String jar = "target/sample-app.jar";
-		Process demo = new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-cp", jar,
-				"-Dloader.main=" + Demo.class.getName(), "org.springframework.boot.loader.launch.PropertiesLauncher", jar,
-				scenario)
+		Process demo = new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-cp",
+				jar, "-Dloader.main=" + Demo.class.getName(),
+				"org.springframework.boot.loader.launch.PropertiesLauncher", jar, scenario)
 			.redirectErrorStream(true)
 			.start();
 		String output = new String(demo.getInputStream().readAllBytes());

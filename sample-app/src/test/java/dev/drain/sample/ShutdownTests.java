@@ -34,12 +34,13 @@ class ShutdownTests {
 
 	@Test
 	@DirtiesContext
-	void orderIsShippedAndAnnouncedBeforeTheExit(@Autowired ProcessWrapper process, @Autowired Fulfilment fulfilment) throws Exception {
+	void orderIsShippedAndAnnouncedBeforeTheExit(@Autowired ProcessWrapper process, @Autowired Fulfilment fulfilment)
+			throws Exception {
 		ExitTracker exits = process.trackExits();
 		fulfilment.fulfil(new Order(UUID.randomUUID(), "tea"));
 		process.simulateSignal(Signal.SIGTERM);
 		assertThat(exits.awaitCode(Duration.ofSeconds(30))).isZero();
-		JdbcClient database = JdbcClient.create(new DriverManagerDataSource("jdbc:h2:mem:orders"));
+		JdbcClient database = JdbcClient.create(new DriverManagerDataSource("jdbc:h2:mem:orders", "sa", ""));
 		assertThat(database.sql("select * from notices").query().listOfRows()).hasSize(1);
 	}
 

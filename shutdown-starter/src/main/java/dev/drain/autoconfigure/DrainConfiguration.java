@@ -6,6 +6,7 @@ import java.util.function.Supplier;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.SearchStrategy;
 import org.springframework.boot.autoconfigure.context.LifecycleProperties;
@@ -30,6 +31,7 @@ import dev.drain.internal.lifecycle.ResourceAdapter;
 import dev.drain.internal.lifecycle.ResourceDetector;
 import dev.drain.internal.observe.LastPublication;
 import dev.drain.internal.policy.DefaultDrain;
+import dev.drain.internal.web.QuietPeriod;
 import dev.drain.internal.workers.ExecutorAdapter;
 
 /**
@@ -110,6 +112,21 @@ class DrainConfiguration {
 		LastPublication publication = new LastPublication(context);
 		runtime.progress().observers().add(publication);
 		return publication;
+	}
+
+	@Configuration(proxyBeanMethods = false)
+	@ConditionalOnClass(name = { "org.springframework.http.client.ReactorResourceFactory",
+			"reactor.netty.resources.LoopResources" })
+	static class ReactorNettyConfiguration {
+
+		@Bean
+		@Lazy(false)
+		QuietPeriod drainQuietPeriod(ConfigurableApplicationContext context, DrainRuntime runtime) {
+			QuietPeriod quietPeriod = new QuietPeriod(context);
+			runtime.progress().observers().add(quietPeriod);
+			return quietPeriod;
+		}
+
 	}
 
 }

@@ -28,12 +28,13 @@ import dev.drain.DrainGroup;
  * @param secondSignal What a second SIGTERM or SIGINT does.
  * @param terminationLog File to write the summary to. Defaults to /dev/termination-log
  * where that exists.
+ * @param web Settings of the web server's drain.
  */
 @ConfigurationProperties("drain")
 public record DrainProperties(@DefaultValue("true") boolean enabled, @Nullable Duration gracePeriod,
 		@Nullable Duration timeout, @Nullable Duration delay, @DefaultValue Groups groups,
 		@DefaultValue List<String> ignore, @DefaultValue("halt") SecondSignal secondSignal,
-		@Nullable String terminationLog) {
+		@Nullable String terminationLog, @DefaultValue Web web) {
 
 	/**
 	 * The groups.
@@ -65,6 +66,23 @@ public record DrainProperties(@DefaultValue("true") boolean enabled, @Nullable D
 	 * the order given.
 	 */
 	public record Group(@Nullable Duration timeout, @DefaultValue List<String> beans) {
+	}
+
+	/**
+	 * The web server's drain.
+	 *
+	 * @param streams Event streams.
+	 */
+	public record Web(@NestedConfigurationProperty @DefaultValue Streams streams) {
+	}
+
+	/**
+	 * Event streams.
+	 *
+	 * @param timeout How long into the web group the event streams that are still open
+	 * are ended. 0s is at once. Defaults to just before the group runs out of time.
+	 */
+	public record Streams(@Nullable Duration timeout) {
 	}
 
 	/**

@@ -125,8 +125,10 @@ final class DrainRuntime implements SmartInitializingSingleton, DisposableBean {
 		beanFactory.getBeanProvider(MeterRegistry.class)
 			.ifUnique((registry) -> DrainMeters.bind(this.progress, registry));
 		List<String> telemetry = new ArrayList<>(List.of(LAST_PUBLICATION));
-		telemetry.addAll(List.of(beanFactory.getBeanNamesForType(MeterRegistry.class, false, false)));
+		telemetry.addAll(Stores.namesOfType(beanFactory, MeterRegistry.class.getName()));
 		telemetry.add(MANAGEMENT_CONTEXT);
+		// The event loops that a reactive management port runs on
+		telemetry.addAll(Stores.namesOfType(beanFactory, "org.springframework.http.client.ReactorResourceFactory"));
 		List<String> stores = Stores.find(beanFactory, this.progress.settings().beans(DrainGroup.STORES));
 		this.contextDrain.closeLast(new LateBeans(stores, telemetry));
 		this.log.plan(this.progress.settings(), plan(stores), notes());

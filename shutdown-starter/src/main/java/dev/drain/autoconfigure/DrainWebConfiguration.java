@@ -1,7 +1,11 @@
 package dev.drain.autoconfigure;
 
+import jakarta.servlet.DispatcherType;
+
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication.Type;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
@@ -12,11 +16,19 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.Ordered;
 import org.springframework.core.type.AnnotatedTypeMetadata;
+import org.springframework.util.function.SingletonSupplier;
+import org.springframework.web.reactive.socket.server.support.WebSocketHandlerAdapter;
 
 import dev.drain.internal.web.EmbeddedServer;
+import dev.drain.internal.web.ReactiveWebSocketAdapter;
 import dev.drain.internal.web.RequestTrackingFilter;
 import dev.drain.internal.web.Requests;
+import dev.drain.internal.web.ServletWebSocketAdapter;
+import dev.drain.internal.web.StompMessages;
+import dev.drain.internal.web.Streams;
+import dev.drain.internal.web.TrackingHttpHandler;
 import dev.drain.internal.web.WebServers;
+import dev.drain.internal.web.WebSockets;
 
 /**
  * The {@code web} group, for an application with an embedded server.
@@ -36,16 +48,70 @@ class DrainWebConfiguration {
 		return new Requests(runtime.process(), runtime.progress(), runtime.callers(), server);
 	}
 
+	@Bean
+	@Lazy(false)
+	Streams drainStreams(DrainRuntime runtime, Requests requests) {
+		return new Streams(requests, runtime.progress().settings(), runtime.properties().web().streams().timeout());
+	}
+
+	@Bean
+	@Lazy
+	WebSockets drainWebSockets(DrainRuntime runtime, EmbeddedServer server, Requests requests) {
+		return new WebSockets(runtime.process(), runtime.callers(), server, requests);
+	}
+
 	@Configuration(proxyBeanMethods = false)
-	@ConditionalOnWebApplication(type = Type.SERVLET)
+	@ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
 	static class ServletConfiguration {
 
 		@Bean
 		FilterRegistrationBean<RequestTrackingFilter> drainRequestTrackingFilter(Requests requests) {
 			FilterRegistrationBean<RequestTrackingFilter> registration = new FilterRegistrationBean<>(
 					new RequestTrackingFilter(requests));
+			registration.setDispatcherTypes(DispatcherType.REQUEST, DispatcherType.ASYNC);
 			registration.setOrder(Ordered.HIGHEST_PRECEDENCE);
 			return registration;
+		}
+
+	}
+
+	@Configuration(proxyBeanMethods = false)
+	@ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+	@ConditionalOnClass(name = { "org.springframework.web.socket.WebSocketHandler",
+			"org.springframework.web.servlet.DispatcherServlet" })
+	static class ServletWebSocketConfiguration {
+
+		@Bean
+		ServletWebSocketAdapter drainWebSocketAdapter(WebSockets webSockets, ConfigurableApplicationContext context) {
+			boolean stomp = context.containsBean("clientInboundChannel");
+			return new ServletWebSocketAdapter(webSockets, stomp ? StompMessages.countIn(context) : (session) -> false);
+		}
+
+	}
+
+	@Configuration(proxyBeanMethods = false)
+	@ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
+	static class ReactiveConfiguration {
+
+		@Bean
+		static BeanPostProcessor drainHttpHandlerPostProcessor(ObjectProvider<Requests> requests) {
+			return TrackingHttpHandler.installer(requests::getObject);
+		}
+
+	}
+
+	@Configuration(proxyBeanMethods = false)
+	@ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
+	@ConditionalOnClass(
+			name = { "org.springframework.web.reactive.DispatcherHandler", "reactor.netty.http.server.HttpServer" })
+	static class ReactiveWebSocketConfiguration {
+
+		@Bean
+		ReactiveWebSocketAdapter drainWebSocketAdapter(ObjectProvider<WebSocketHandlerAdapter> adapters,
+				WebSockets webSockets, DrainRuntime runtime) {
+			return new ReactiveWebSocketAdapter(
+					SingletonSupplier.of(() -> adapters.orderedStream().findFirst().orElseThrow()), webSockets,
+					runtime.process(), runtime.progress().settings());
 		}
 
 	}

@@ -1,7 +1,6 @@
 package dev.drain.testing;
 
 import java.io.BufferedReader;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -206,18 +205,24 @@ public final class ForkedApp implements AutoCloseable {
 
 		private final Map<String, String> environment = new HashMap<>();
 
-		private Stack stack = Stack.PLAIN;
+		private final List<Stack> stacks = new ArrayList<>(List.of(Stack.PLAIN));
 
 		private Class<?> mainClass = Launcher.class;
 
 		private Builder(Class<?>[] sources) {
 			this.jvmOptions.add("-Dsources=" + Stream.of(sources).map(Class::getName).collect(Collectors.joining(",")));
 			properties("spring.main.banner-mode=off", "spring.main.keep-alive=true", "server.port=0",
-					"server.address=127.0.0.1", "drain.termination-log=");
+					"server.address=127.0.0.1", "drain.termination-log=",
+					"spring.threads.virtual.enabled=" + Boolean.getBoolean("forked.virtual-threads"));
 		}
 
 		public Builder on(Stack stack) {
-			this.stack = stack;
+			this.stacks.set(0, stack);
+			return this;
+		}
+
+		public Builder with(Stack... more) {
+			this.stacks.addAll(List.of(more));
 			return this;
 		}
 
@@ -264,10 +269,11 @@ public final class ForkedApp implements AutoCloseable {
 			if (ignoresSigint()) {
 				command.addAll(List.of("env", "--default-signal=INT"));
 			}
-			command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+			command.add(Path.of(System.getProperty("forked.java.home", System.getProperty("java.home")), "bin", "java")
+				.toString());
 			command.addAll(this.jvmOptions);
-			command.addAll(
-					List.of("-cp", String.join(File.pathSeparator, this.stack.classPath()), this.mainClass.getName()));
+			command.addAll(List.of("-cp", Stack.classPath(this.stacks), this.mainClass.getName()));
+
 			this.properties.forEach((name, value) -> command.add("--" + name + "=" + value));
 			ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
 			builder.environment().keySet().removeIf((name) -> name.matches("KUBERNETES_.*|K_SERVICE|DRAIN_.*"));

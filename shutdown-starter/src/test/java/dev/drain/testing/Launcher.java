@@ -27,7 +27,11 @@ public class Launcher {
 			sources.add(Class.forName(name));
 		}
 		Thread main = Thread.currentThread();
-		Fixtures.daemon("orders", Launcher::takeOrders);
+		// An exiting JVM waits 300 ms for a thread that is reading, which benchmarks
+		// cannot have
+		if (!Boolean.getBoolean("deaf")) {
+			Fixtures.daemon("orders", Launcher::takeOrders);
+		}
 		Fixtures.daemon("ready", () -> {
 			main.join();
 			if (context.isDone()) {
@@ -45,7 +49,7 @@ public class Launcher {
 	private static void takeOrders() throws IOException {
 		BufferedReader orders = new BufferedReader(new InputStreamReader(System.in));
 		for (String order = orders.readLine(); order != null; order = orders.readLine()) {
-			String[] words = order.split(" ");
+			String[] words = order.split(" ", 2);
 			switch (words[0]) {
 				case "open" -> Fixtures.open(words[1]);
 				case "exit" -> new Thread(() -> System.exit(Integer.parseInt(words[1]))).start();

@@ -1,16 +1,19 @@
 package dev.drain.testing;
 
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.Collection;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * The libraries of a forked application: the test class path, less the jars that it would
- * not have.
+ * not have. The system property {@code forked.classpath} names a file with another class
+ * path to choose from, such as an older Spring Boot's.
  */
 public enum Stack {
 
@@ -23,12 +26,24 @@ public enum Stack {
 
 	JAVA_LOGGING(),
 
-	TOMCAT(Jars.LOGBACK, Jars.MVC, Jars.TOMCAT),
+	TOMCAT(Jars.LOGBACK, Jars.MVC, "tomcat-embed-.*|spring-boot-tomcat"),
 
-	/**
-	 * Tomcat, Actuator and a pool on H2.
-	 */
-	SERVICE(Jars.LOGBACK, Jars.MVC, Jars.TOMCAT, Jars.ACTUATOR, Jars.JDBC);
+	JETTY(Jars.LOGBACK, Jars.MVC,
+			"jetty-.*|jakarta.(servlet|websocket|enterprise|inject|interceptor|transaction).*"
+					+ "|asm.*|spring-boot-jetty"),
+
+	UNDERTOW(Jars.LOGBACK, Jars.MVC,
+			"undertow-.*|xnio-.*|jboss-.*|wildfly-.*|smallrye-.*|jakarta.(servlet|websocket).*"),
+
+	NETTY(Jars.LOGBACK,
+			"spring-(web|webflux)|spring-boot-(web-server|webflux|http-codec|netty|reactor|reactor-netty)"
+					+ "|reactor-.*|reactive-streams|netty-.*"),
+
+	JSON(Jars.JSON),
+
+	ACTUATOR(Jars.JSON, "spring-boot-(actuator.*|health|micrometer-.*)"),
+
+	JDBC("spring-(jdbc|tx)|spring-boot-(jdbc|sql|transaction|persistence)|HikariCP|h2");
 
 	private final Pattern jars;
 
@@ -38,11 +53,19 @@ public enum Stack {
 		this.jars = Pattern.compile(names.toString());
 	}
 
-	List<String> classPath() {
-		return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-			.filter((entry) -> Files.isDirectory(Path.of(entry))
-					|| this.jars.matcher(Path.of(entry).getFileName().toString()).matches())
-			.toList();
+	static String classPath(Collection<Stack> stacks) throws IOException {
+		Stream<String> classes = entries(System.getProperty("java.class.path"))
+			.filter((entry) -> Files.isDirectory(Path.of(entry)));
+		String other = System.getProperty("forked.classpath");
+		Stream<String> jars = entries(
+				(other != null) ? Files.readString(Path.of(other)) : System.getProperty("java.class.path"))
+			.filter((entry) -> stacks.stream()
+				.anyMatch((stack) -> stack.jars.matcher(new File(entry).getName()).matches()));
+		return Stream.concat(classes, jars).collect(Collectors.joining(File.pathSeparator));
+	}
+
+	private static Stream<String> entries(String classPath) {
+		return Stream.of(classPath.strip().split(File.pathSeparator));
 	}
 
 	private static final class Jars {
@@ -53,13 +76,10 @@ public enum Stack {
 
 		static final String LOGBACK = "logback-.*|slf4j-api|jul-to-slf4j";
 
-		static final String MVC = "spring-(web|webmvc)|spring-boot-(web-server|servlet|webmvc|http-converter)";
+		static final String MVC = "spring-(web|webmvc|websocket|messaging)"
+				+ "|spring-boot-(web-server|servlet|webmvc|http-converter|websocket)";
 
-		static final String TOMCAT = "tomcat-embed-(core|el)|spring-boot-tomcat";
-
-		static final String ACTUATOR = "spring-boot-(actuator.*|health|micrometer-.*|jackson)|jackson-.*";
-
-		static final String JDBC = "spring-(jdbc|tx)|spring-boot-(jdbc|sql|transaction|persistence)|HikariCP|h2";
+		static final String JSON = "spring-boot-jackson|jackson-.*";
 
 	}
 

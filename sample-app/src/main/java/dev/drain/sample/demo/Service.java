@@ -44,9 +44,10 @@ final class Service implements AutoCloseable {
 
 	Service(Path jar, String databaseUrl) throws IOException {
 		this.process = new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-jar",
-				jar.toString(), "--server.port=0", "--management.server.port=0", "--spring.datasource.url=" + databaseUrl,
-				"--spring.main.banner-mode=off", "--logging.pattern.console=%level %logger %message%n",
-				"--logging.level.root=warn", "--logging.level.dev.drain=info", "--logging.level.dev.drain.sample=warn",
+				jar.toString(), "--server.port=0", "--management.server.port=0",
+				"--spring.datasource.url=" + databaseUrl, "--spring.main.banner-mode=off",
+				"--logging.pattern.console=%level %logger %message%n", "--logging.level.root=warn",
+				"--logging.level.dev.drain=info", "--logging.level.dev.drain.sample=warn",
 				"--logging.level.org.springframework.boot.tomcat.TomcatWebServer=info")
 			.redirectErrorStream(true)
 			.start();
@@ -85,7 +86,8 @@ final class Service implements AutoCloseable {
 	}
 
 	CompletableFuture<Boolean> order(String item) {
-		HttpRequest request = request(this.port, "orders?item=" + item).POST(HttpRequest.BodyPublishers.noBody()).build();
+		HttpRequest request = request(this.port, "orders?item=" + item).POST(HttpRequest.BodyPublishers.noBody())
+			.build();
 		return this.http.sendAsync(request, HttpResponse.BodyHandlers.discarding())
 			.handle((response, ex) -> response != null && response.statusCode() == 202);
 	}
@@ -100,7 +102,8 @@ final class Service implements AutoCloseable {
 	}
 
 	private String actuator(String path) {
-		return this.http.sendAsync(request(this.managementPort, "actuator/" + path).build(), HttpResponse.BodyHandlers.ofString())
+		return this.http
+			.sendAsync(request(this.managementPort, "actuator/" + path).build(), HttpResponse.BodyHandlers.ofString())
 			.handle((response, ex) -> (response != null && response.statusCode() == 200) ? response.body() : "{}")
 			.join();
 	}

@@ -1,5 +1,6 @@
 /**
- * Starts the sample, loads it, stops it with a real signal, and checks what it left behind.
+ * Starts the sample, loads it, stops it with a real signal, and checks what it left
+ * behind.
  */
 @NullMarked
 package dev.drain.sample.demo;

@@ -132,7 +132,8 @@ final class Sentences {
 	 */
 	static String escape(String text) {
 		StringBuilder escaped = new StringBuilder();
-		for (char c : text.toCharArray()) {
+		for (int i = 0; i < text.length(); i++) {
+			char c = text.charAt(i);
 			int type = Character.getType(c);
 			boolean unsafe = type == Character.CONTROL || type == Character.FORMAT || type == Character.LINE_SEPARATOR
 					|| type == Character.PARAGRAPH_SEPARATOR;

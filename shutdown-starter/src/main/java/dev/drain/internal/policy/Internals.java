@@ -24,7 +24,8 @@ public final class Internals {
 	public static <T> @Nullable T field(Object target, String name, Class<T> type) {
 		Field field = ReflectionUtils.findField(target.getClass(), name);
 		if (field == null || !field.trySetAccessible()) {
-			return missing(target, name);
+			logMissing(target, name);
+			return null;
 		}
 		return cast(ReflectionUtils.getField(field, target), type);
 	}
@@ -32,7 +33,8 @@ public final class Internals {
 	public static <T> @Nullable T call(Object target, String name, Class<T> type) {
 		Method method = ReflectionUtils.findMethod(target.getClass(), name);
 		if (method == null || !method.trySetAccessible()) {
-			return missing(target, name);
+			logMissing(target, name);
+			return null;
 		}
 		return cast(ReflectionUtils.invokeMethod(method, target), type);
 	}
@@ -41,11 +43,10 @@ public final class Internals {
 		return type.isInstance(value) ? type.cast(value) : null;
 	}
 
-	private static <T> @Nullable T missing(Object target, String name) {
+	private static void logMissing(Object target, String name) {
 		if (logger.isDebugEnabled()) {
 			logger.debug(target.getClass().getName() + " has no accessible member '" + name + "'");
 		}
-		return null;
 	}
 
 }

@@ -63,10 +63,11 @@ public final class Waits {
 	 * @param callback completes when it has
 	 * @return completes when it has, or has been abandoned
 	 */
+	@SuppressWarnings("FutureReturnValueIgnored")
 	public CompletableFuture<?> watch(Awaited awaited, CompletableFuture<?> callback) {
 		Wait wait = new Wait(awaited, this.progress.limit(awaited.group()), () -> {
 		});
-		callback.whenComplete((result, ex) -> wait.succeed());
+		callback.thenRun(wait::succeed);
 		return wait.over;
 	}
 

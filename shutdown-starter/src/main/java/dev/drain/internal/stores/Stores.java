@@ -1,5 +1,6 @@
 package dev.drain.internal.stores;
 
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -29,19 +30,28 @@ public final class Stores {
 	 */
 	public static List<String> find(ConfigurableListableBeanFactory beanFactory, List<String> named) {
 		Set<String> stores = new LinkedHashSet<>();
-		for (String type : TYPES) {
-			if (ClassUtils.isPresent(type, beanFactory.getBeanClassLoader())) {
-				String[] names = beanFactory.getBeanNamesForType(
-						ClassUtils.resolveClassName(type, beanFactory.getBeanClassLoader()), false, false);
-				// Newest first, as Spring would
-				for (int i = names.length - 1; i >= 0; i--) {
-					stores.add(BeanFactoryUtils.transformedBeanName(names[i]));
-				}
-			}
-		}
+		TYPES.forEach((type) -> stores.addAll(namesOfType(beanFactory, type)));
 		named.forEach(stores::remove);
 		stores.addAll(named);
 		return List.copyOf(stores);
+	}
+
+	/**
+	 * Return the singletons of a type that may be absent, without creating any.
+	 * @param beanFactory the application's beans
+	 * @param type the type's name
+	 * @return the names, newest first as Spring would destroy them
+	 */
+	public static List<String> namesOfType(ConfigurableListableBeanFactory beanFactory, String type) {
+		ClassLoader classLoader = beanFactory.getBeanClassLoader();
+		List<String> names = new ArrayList<>();
+		if (ClassUtils.isPresent(type, classLoader)) {
+			for (String name : beanFactory.getBeanNamesForType(ClassUtils.resolveClassName(type, classLoader), false,
+					false)) {
+				names.add(0, BeanFactoryUtils.transformedBeanName(name));
+			}
+		}
+		return names;
 	}
 
 }

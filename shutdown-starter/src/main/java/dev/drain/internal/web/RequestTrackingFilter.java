@@ -4,12 +4,16 @@ import java.io.IOException;
 
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
+import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+
+import org.springframework.web.context.request.async.WebAsyncUtils;
 
 /**
  * Tracks the requests of a servlet container, asynchronous ones to their end.
@@ -23,23 +27,39 @@ public final class RequestTrackingFilter implements Filter {
 	}
 
 	@Override
-	public void doFilter(ServletRequest servletRequest, ServletResponse response, FilterChain chain)
+	public void doFilter(ServletRequest servletRequest, ServletResponse servletResponse, FilterChain chain)
 			throws IOException, ServletException {
 		HttpServletRequest request = (HttpServletRequest) servletRequest;
+		if (request.getDispatcherType() == DispatcherType.ASYNC) {
+			resume(request, servletResponse, chain);
+			return;
+		}
 		TrackedRequest tracked = this.requests.create(request.getMethod(), request.getRequestURI());
-		tracked.runsOn(Thread.currentThread());
+		TrackedResponse response = new TrackedResponse(request, (HttpServletResponse) servletResponse, this.requests,
+				tracked);
+		WebAsyncUtils.getAsyncManager(request).registerDeferredResultInterceptor(TrackedResponse.class, response);
 		Runnable untrack = this.requests.track(tracked);
 		try {
-			chain.doFilter(request, response);
+			response.serve(request, response, chain);
 		}
 		finally {
-			tracked.runsOn(null);
 			if (request.isAsyncStarted()) {
 				request.getAsyncContext().addListener(new Completion(untrack));
 			}
 			else {
 				untrack.run();
 			}
+		}
+	}
+
+	private static void resume(HttpServletRequest request, ServletResponse response, FilterChain chain)
+			throws IOException, ServletException {
+		if (WebAsyncUtils.getAsyncManager(request)
+			.getDeferredResultInterceptor(TrackedResponse.class) instanceof TrackedResponse tracked) {
+			tracked.serve(request, response, chain);
+		}
+		else {
+			chain.doFilter(request, response);
 		}
 	}
 

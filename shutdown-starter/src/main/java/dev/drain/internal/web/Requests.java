@@ -6,7 +6,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 
 import dev.drain.DrainGroup;
@@ -26,6 +28,8 @@ public final class Requests implements Resource {
 	private final InFlight<TrackedRequest> inFlight = new InFlight<>();
 
 	private final LongAdder finished = new LongAdder();
+
+	private final List<BiConsumer<Patience, Instant>> sweeps = new CopyOnWriteArrayList<>();
 
 	private final ProcessWrapper process;
 
@@ -55,15 +59,32 @@ public final class Requests implements Resource {
 	Runnable track(TrackedRequest request) {
 		Runnable untrack = this.inFlight.add(request);
 		return () -> {
-			if (this.counting) {
+			if (this.counting && request.stream() == null) {
 				this.finished.increment();
 			}
 			untrack.run();
 		};
 	}
 
+	EventStream stream(TrackedRequest request, Runnable end) {
+		EventStream stream = new EventStream(this.process, end);
+		request.becomes(stream);
+		return stream;
+	}
+
+	List<TrackedRequest> inFlight() {
+		return this.inFlight.list();
+	}
+
 	boolean isDraining() {
 		return this.progress.hasBegun();
+	}
+
+	/**
+	 * Have something looked after for as long as requests are awaited.
+	 */
+	void whileDraining(BiConsumer<Patience, Instant> sweep) {
+		this.sweeps.add(sweep);
 	}
 
 	@Override
@@ -87,31 +108,40 @@ public final class Requests implements Resource {
 		if (!this.server.isGraceful()) {
 			return;
 		}
+		Patience patience = new Patience(this.process.now(), timeLeft);
+		// First, or a client whose stream is ended would connect again
 		this.server.closePort();
-		Poll.whileTrue(this::isServing);
-		if (!this.inFlight.list().isEmpty()) {
-			// One of them is the caller
+		Poll.whileTrue(() -> isServing(patience));
+		if (!inFlight().isEmpty()) {
 			this.server.stopWaiting();
 		}
 	}
 
-	private boolean isServing() {
-		List<TrackedRequest> requests = this.inFlight.list();
-		int callers = 0;
-		while (callers < requests.size() && this.callers.include(requests.get(callers).thread())) {
-			callers++;
+	private boolean isServing(Patience patience) {
+		for (BiConsumer<Patience, Instant> sweep : this.sweeps) {
+			sweep.accept(patience, this.process.now());
 		}
-		return this.server.closeIdle(callers) || callers < requests.size();
+		List<TrackedRequest> requests = inFlight();
+		int notAwaited = 0;
+		while (notAwaited < requests.size() && !isAwaited(requests.get(notAwaited))) {
+			notAwaited++;
+		}
+		return this.server.closeIdle(notAwaited) || notAwaited < requests.size();
+	}
+
+	private boolean isAwaited(TrackedRequest request) {
+		EventStream stream = request.stream();
+		return (stream == null || !stream.isDropped()) && !this.callers.include(request.thread());
 	}
 
 	@Override
 	public int remaining() {
-		return this.inFlight.list().size();
+		return (int) inFlight().stream().filter((request) -> request.stream() == null).count();
 	}
 
 	@Override
 	public Backlog backlog() {
-		List<TrackedRequest> requests = this.inFlight.list();
+		List<TrackedRequest> requests = inFlight();
 		if (requests.isEmpty()) {
 			return new Backlog(1, "has a connection that the server is still busy with", List.of());
 		}
@@ -127,9 +157,7 @@ public final class Requests implements Resource {
 		this.counting = false;
 		this.server.stopWaiting();
 		// So that they let go of their connections and locks before the stores close
-		threadsOf(this.inFlight.list()).stream()
-			.filter((thread) -> !this.callers.include(thread))
-			.forEach(Thread::interrupt);
+		threadsOf(inFlight()).stream().filter((thread) -> !this.callers.include(thread)).forEach(Thread::interrupt);
 	}
 
 	private static List<Thread> threadsOf(List<TrackedRequest> requests) {

@@ -1,7 +1,10 @@
 package dev.drain.internal.web;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Lock;
 
@@ -29,6 +32,8 @@ final class TomcatConnections implements Connections {
 
 	private final List<AbstractEndpoint<?, ?>> endpoints = new ArrayList<>();
 
+	private final Map<AbstractEndpoint<?, ?>, Integer> keepAliveAtFirst = new HashMap<>();
+
 	private TomcatConnections(Tomcat tomcat) {
 		this.tomcat = tomcat;
 		for (Service service : tomcat.getServer().findServices()) {
@@ -37,6 +42,7 @@ final class TomcatConnections implements Connections {
 						AbstractEndpoint.class);
 				if (endpoint != null) {
 					this.endpoints.add(endpoint);
+					this.keepAliveAtFirst.put(endpoint, endpoint.getMaxKeepAliveRequests());
 				}
 			}
 		}
@@ -59,13 +65,13 @@ final class TomcatConnections implements Connections {
 		int busy = 0;
 		for (AbstractEndpoint<?, ?> endpoint : this.endpoints) {
 			for (SocketWrapperBase<?> socket : endpoint.getConnections()) {
-				busy += isBusyElseClose(socket) ? 1 : 0;
+				busy += isBusyElseClose(endpoint, socket) ? 1 : 0;
 			}
 		}
 		return busy;
 	}
 
-	private static boolean isBusyElseClose(SocketWrapperBase<?> socket) {
+	private boolean isBusyElseClose(AbstractEndpoint<?, ?> endpoint, SocketWrapperBase<?> socket) {
 		if (socket.getCurrentProcessor() instanceof Processor processor && processor.isUpgrade()) {
 			return hasHttp2Streams(processor);
 		}
@@ -79,7 +85,7 @@ final class TomcatConnections implements Connections {
 				return false;
 			}
 			Processor processor = (Processor) socket.getCurrentProcessor();
-			if ((processor != null && processor.isAsync()) || isAboutToBeUsed(socket, processor != null)) {
+			if ((processor != null && processor.isAsync()) || isAboutToBeUsed(endpoint, socket, processor != null)) {
 				return true;
 			}
 			// With a processor, half a request has come. It may go on, but is not
@@ -109,7 +115,7 @@ final class TomcatConnections implements Connections {
 				&& processor.getRequest().getRequestProcessor().getStage() == Constants.STAGE_ENDINPUT;
 	}
 
-	private static boolean isAboutToBeUsed(SocketWrapperBase<?> socket, boolean halfRead) {
+	private boolean isAboutToBeUsed(AbstractEndpoint<?, ?> endpoint, SocketWrapperBase<?> socket, boolean halfRead) {
 		if (!(socket instanceof NioSocketWrapper nio)) {
 			return false;
 		}
@@ -117,7 +123,9 @@ final class TomcatConnections implements Connections {
 			return true;
 		}
 		long quiet = System.currentTimeMillis() - Math.max(nio.getLastRead(), nio.getLastWrite());
-		boolean unused = nio.getLastWrite() <= nio.getLastRead() || !nio.getSocket().isHandshakeComplete();
+		// Tomcat counts this down from the maximum with each request
+		boolean unused = Objects.equals(Internals.field(nio, "keepAliveLeft", Integer.class),
+				this.keepAliveAtFirst.get(endpoint));
 		return !halfRead && quiet >= 0 && quiet < (unused ? FIRST_REQUEST : NEXT_REQUEST).toMillis();
 	}
 

@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
 /**
- * A request in flight.
+ * A request in flight, which may turn out to be an event stream.
  */
-public final class TrackedRequest {
+final class TrackedRequest {
 
 	private static final int LONGEST_PATH = 200;
 
@@ -22,6 +22,8 @@ public final class TrackedRequest {
 
 	private volatile @Nullable Thread thread;
 
+	private volatile @Nullable EventStream stream;
+
 	TrackedRequest(String method, String path, Instant started) {
 		this.method = method;
 		this.path = path;
@@ -32,12 +34,24 @@ public final class TrackedRequest {
 		return this.started;
 	}
 
+	boolean isGet() {
+		return this.method.equals("GET");
+	}
+
 	@Nullable Thread thread() {
 		return this.thread;
 	}
 
 	void runsOn(@Nullable Thread thread) {
 		this.thread = thread;
+	}
+
+	@Nullable EventStream stream() {
+		return this.stream;
+	}
+
+	void becomes(EventStream stream) {
+		this.stream = stream;
 	}
 
 	String describe(Instant now) {

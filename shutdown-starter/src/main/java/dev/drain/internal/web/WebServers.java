@@ -24,8 +24,15 @@ public final class WebServers {
 	 */
 	static @Nullable Connections connectionsOf(Object context) {
 		Object server = Internals.call(context, "getWebServer", Object.class);
-		Object tomcat = (server != null) ? Internals.call(server, "getTomcat", Object.class) : null;
-		return (tomcat != null) ? TomcatConnections.of(tomcat) : null;
+		if (server == null) {
+			return null;
+		}
+		Object tomcat = Internals.call(server, "getTomcat", Object.class);
+		if (tomcat != null) {
+			return TomcatConnections.of(tomcat);
+		}
+		Object jetty = Internals.call(server, "getServer", Object.class);
+		return (jetty != null && server.getClass().getName().contains(".jetty.")) ? JettyConnections.of(jetty) : null;
 	}
 
 }

@@ -1,5 +1,5 @@
 /**
- * Internal. Drains the requests of an embedded web server.
+ * Internal. Drains the requests, event streams and WebSockets of an embedded web server.
  */
 @NullMarked
 package dev.drain.internal.web;

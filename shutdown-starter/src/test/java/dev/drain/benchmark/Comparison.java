@@ -1,0 +1,54 @@
+package dev.drain.benchmark;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+
+import dev.drain.testing.ForkedApp;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * Measures the same thing with and without the starter, in turns, so that a noisy machine
+ * is as noisy for both.
+ */
+final class Comparison {
+
+	private Comparison() {
+	}
+
+	static void run(String what, String unit, int rounds, Measurement measurement) throws Exception {
+		List<Double> stock = new ArrayList<>();
+		List<Double> starter = new ArrayList<>();
+		for (int i = 0; i < 2 * rounds; i++) {
+			// Each goes first equally often
+			boolean enabled = ((i + 1) / 2) % 2 == 1;
+			(enabled ? starter : stock).add(measurement.take("drain.enabled=" + enabled));
+		}
+		System.out.printf(Locale.ROOT, "| %s | %s | %s | %.2f |%n", what, spread(stock, unit), spread(starter, unit),
+				median(starter) / median(stock));
+	}
+
+	static double signalToExit(ForkedApp app) throws InterruptedException {
+		assertThat(app.sigterm().awaitExit()).isIn(0, 143);
+		return app.signalToExit().toNanos() / 1e6;
+	}
+
+	static String spread(List<Double> values, String unit) {
+		return String.format(Locale.ROOT, "%,.0f %s (%,.0f–%,.0f)", median(values), unit, Collections.min(values),
+				Collections.max(values));
+	}
+
+	private static double median(List<Double> values) {
+		List<Double> sorted = values.stream().sorted().toList();
+		return (sorted.get(sorted.size() / 2) + sorted.get((sorted.size() - 1) / 2)) / 2;
+	}
+
+	interface Measurement {
+
+		double take(String enabledProperty) throws Exception;
+
+	}
+
+}

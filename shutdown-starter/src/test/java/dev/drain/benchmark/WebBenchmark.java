@@ -1,0 +1,141 @@
+package dev.drain.benchmark;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.StringJoiner;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+import dev.drain.testing.Fixtures;
+import dev.drain.testing.ForkedApp;
+import dev.drain.web.RawClient;
+import dev.drain.web.Server;
+import dev.drain.web.Transport;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * What the starter costs a web application, and what it saves.
+ */
+@Execution(ExecutionMode.SAME_THREAD)
+class WebBenchmark {
+
+	/**
+	 * Needs {@code wrk} on the path.
+	 */
+	@ParameterizedTest
+	@EnumSource(names = { "TOMCAT", "NETTY" })
+	void throughput(Server server) throws Exception {
+		// Both stay up and take short turns, since the machine's speed drifts
+		try (ForkedApp stock = warm(server, "drain.enabled=false");
+				ForkedApp starter = warm(server, "drain.enabled=true")) {
+			Comparison.run("Throughput, " + server, "requests/s", 21,
+					(enabled) -> wrk(enabled.endsWith("true") ? starter : stock, 1));
+		}
+	}
+
+	private static ForkedApp warm(Server server, String enabled) throws Exception {
+		ForkedApp app = server.fork()
+			.jvmOptions("-XX:TieredStopAtLevel=4", "-Xms512m", "-Xmx512m")
+			.properties(enabled)
+			.start();
+		wrk(app, 45);
+		return app;
+	}
+
+	private static double wrk(ForkedApp app, int seconds) throws Exception {
+		Process wrk = new ProcessBuilder("wrk", "-t1", "-c16", "-d" + seconds,
+				"http://127.0.0.1:" + app.port() + "/hello")
+			.start();
+		String report = new String(wrk.getInputStream().readAllBytes());
+		assertThat(report).doesNotContain("Non-2xx").contains("Requests/sec:");
+		return Double.parseDouble(report.replaceAll("(?s).*Requests/sec:\\s*(\\S+).*", "$1"));
+	}
+
+	@ParameterizedTest
+	@EnumSource
+	void lastResponseToExit(Server server) throws Exception {
+		Random random = new Random(1);
+		Comparison.run("Last response to exit, " + server, "ms", 9, (enabled) -> {
+			try (ForkedApp app = server.fork(Slow.class).jvmOptions("-Ddeaf=true").properties(enabled).start();
+					RawClient client = new RawClient(app, Transport.CLEAR)) {
+				// At a random point of stock Boot's polling
+				client.get("/slow?millis=" + (1_000 + random.nextInt(100)));
+				app.awaitEvent("working").sigterm();
+				assertThat(client.read().body()).isEqualTo("done");
+				long answered = System.nanoTime();
+				app.awaitExit();
+				return (System.nanoTime() - answered) / 1e6;
+			}
+		});
+	}
+
+	/**
+	 * Stock Boot would wait out its timeout for the streams, so there is nothing to
+	 * compare.
+	 */
+	@ParameterizedTest
+	@EnumSource
+	void openConnections(Server server) throws Exception {
+		StringJoiner row = new StringJoiner(" | ", "| " + server + " | ", " |");
+		for (int count : List.of(500, 5_000)) {
+			List<Double> times = new ArrayList<>();
+			while (times.size() < 3) {
+				times.add(drain(server, count));
+			}
+			row.add(Comparison.spread(times, "ms"));
+		}
+		System.out.println(row);
+	}
+
+	private static double drain(Server server, int count) throws Exception {
+		try (ForkedApp app = server.fork()
+			.jvmOptions("-Ddeaf=true")
+			.properties("drain.web.streams.timeout=0s")
+			.start()) {
+			List<RawClient> clients = new ArrayList<>();
+			List<RawClient> sockets = new ArrayList<>();
+			for (int i = 0; i < count; i++) {
+				RawClient client = new RawClient(app, Transport.CLEAR);
+				clients.add(client);
+				switch (i % 3) {
+					case 0 -> client.get("/hello").read();
+					case 1 -> client.get("/subscription").readHead();
+					default -> sockets.add(client.upgrade("/socket"));
+				}
+			}
+			app.awaitEvents("socket opened", sockets.size()).sigterm();
+			for (RawClient socket : sockets) {
+				assertThat(socket.read(4)).as("close code 1001").startsWith("\u0088").endsWith("\u0003é");
+				socket.close();
+			}
+			app.assertExit(0);
+			for (RawClient client : clients) {
+				client.close();
+			}
+			return app.signalToExit().toNanos() / 1e6;
+		}
+	}
+
+	@RestController
+	static class Slow {
+
+		@GetMapping("/slow")
+		CompletableFuture<String> slow(@RequestParam long millis) {
+			Fixtures.event("working");
+			return new CompletableFuture<String>().completeOnTimeout("done", millis, TimeUnit.MILLISECONDS);
+		}
+
+	}
+
+}
