@@ -149,7 +149,12 @@ final class NullProcess extends ProcessWrapper {
 		return () -> cancel(timer);
 	}
 
-	private synchronized void cancel(Timer timer) {
+	@Override
+public void atAllCosts(Instant time, Runnable action) {
+at(time, action);
+}
+
+private synchronized void cancel(Timer timer) {
 		this.timers.remove(timer);
 	}
 

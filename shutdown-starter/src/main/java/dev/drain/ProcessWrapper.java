@@ -113,6 +113,14 @@ public abstract sealed class ProcessWrapper permits RealProcess, NullProcess {
 	public abstract Runnable at(Instant time, Runnable action);
 
 	/**
+	 * Internal. Set the owner's timer of last resort, which fires even when there is no
+	 * memory or thread to be had. Of several, only the earliest need fire.
+	 * @param time when to fire
+	 * @param action what to run, which must neither block nor allocate
+	 */
+	public abstract void atAllCosts(Instant time, Runnable action);
+
+	/**
 	 * Internal. Start a thread that keeps the process alive.
 	 * @param name the thread's name
 	 * @param action what to run

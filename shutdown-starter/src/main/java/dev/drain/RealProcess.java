@@ -27,7 +27,12 @@ final class RealProcess extends ProcessWrapper {
 	private final @Nullable ClassLoader classLoader = this.main.getContextClassLoader();
 
 	private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1,
-			(action) -> newThread("drain-watchdog", true, action), new ThreadPoolExecutor.DiscardPolicy());
+			(action) -> newThread("drain-timer", true, action), new ThreadPoolExecutor.DiscardPolicy());
+
+	private final LastResort lastResort = new LastResort();
+
+	// Looked up now, since even that takes memory
+	private final Runtime runtime = Runtime.getRuntime();
 
 	private final SignalHandlers signalHandlers = new SignalHandlers();
 
@@ -46,7 +51,7 @@ final class RealProcess extends ProcessWrapper {
 		}
 		this.owner = owner;
 		// There may be no memory left for a thread when the signal comes
-		this.timer.prestartCoreThread();
+		this.lastResort.start((action) -> newThread("drain-watchdog", true, action));
 		this.signalHandlers.install(owner::onSignal);
 		this.hooks.install(owner::onExit);
 		return true;
@@ -67,6 +72,7 @@ final class RealProcess extends ProcessWrapper {
 		this.signalHandlers.uninstall();
 		this.hooks.uninstall();
 		this.timer.shutdownNow();
+this.lastResort.cancel();
 		jvmOwner.compareAndSet(this.owner, null);
 	}
 
@@ -80,6 +86,11 @@ final class RealProcess extends ProcessWrapper {
 		long delay = TimeUnit.NANOSECONDS.convert(Duration.between(now(), time));
 		Future<?> scheduled = this.timer.schedule(action, delay, TimeUnit.NANOSECONDS);
 		return () -> scheduled.cancel(false);
+	}
+
+	@Override
+	public void atAllCosts(Instant time, Runnable action) {
+		this.lastResort.set(TimeUnit.NANOSECONDS.convert(Duration.between(now(), time)), action);
 	}
 
 	@Override
@@ -138,7 +149,7 @@ final class RealProcess extends ProcessWrapper {
 
 	@Override
 	public void halt(int code) {
-		Runtime.getRuntime().halt(code);
+		this.runtime.halt(code);
 	}
 
 }

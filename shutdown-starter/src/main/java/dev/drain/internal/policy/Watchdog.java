@@ -35,6 +35,8 @@ final class Watchdog {
 
 	private final AtomicBoolean ended = new AtomicBoolean();
 
+	private final Runnable haltNow = this::haltNow;
+
 	Watchdog(ProcessWrapper process, Progress progress, Supplier<List<Awaited>> awaited, Runnable afterHalt) {
 		this.process = process;
 		this.progress = progress;
@@ -43,7 +45,8 @@ final class Watchdog {
 	}
 
 	void arm(Instant deadline) {
-		this.process.at(deadline, () -> halt("the deadline has passed", FLUSH_LIMIT));
+		this.process.atAllCosts(deadline.plus(FLUSH_LIMIT), this.haltNow);
+this.process.at(deadline, () -> halt("the deadline has passed", FLUSH_LIMIT));
 	}
 
 	void reportProgressFrom(Instant last) {
@@ -96,7 +99,7 @@ final class Watchdog {
 		}
 		this.progress.markFailed();
 		try {
-			this.process.at(this.process.now().plus(patience), this::haltNow);
+			this.process.atAllCosts(this.process.now().plus(patience), this.haltNow);
 			this.process.spawn("drain-last-words", () -> {
 				try {
 					lastWords.run();

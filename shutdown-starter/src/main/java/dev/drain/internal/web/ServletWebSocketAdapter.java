@@ -67,6 +67,16 @@ public final class ServletWebSocketAdapter implements HandlerAdapter, Ordered {
 	}
 
 	/**
+	 * Spring Framework 6 asks every adapter this.
+	 * @param request the request
+	 * @param handler the handler
+	 * @return -1, for not known
+	 */
+	public long getLastModified(HttpServletRequest request, Object handler) {
+		return -1;
+	}
+
+	/**
 	 * Serves one session.
 	 */
 	private final class Tracking extends WebSocketHandlerDecorator {

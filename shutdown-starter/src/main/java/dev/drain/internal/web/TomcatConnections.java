@@ -76,7 +76,11 @@ final class TomcatConnections implements Connections {
 			return hasHttp2Streams(processor);
 		}
 		// A thread holds this lock from reading a request to flushing its answer
-		Lock lock = socket.getLock();
+		// (the getter's type differs between Tomcat 10 and 11)
+		Lock lock = Internals.field(socket, "lock", Lock.class);
+		if (lock == null) {
+			return false;
+		}
 		if (!lock.tryLock()) {
 			return !isDiscardingInput(socket);
 		}
