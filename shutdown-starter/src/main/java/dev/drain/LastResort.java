@@ -1,5 +1,9 @@
 package dev.drain;
 
+import java.util.concurrent.ThreadFactory;
+
+import org.jspecify.annotations.Nullable;
+
 /**
  * A timer for one action, on a thread that is started early and allocates nothing. An
  * executor's thread needs memory even to wait.

@@ -150,11 +150,11 @@ final class NullProcess extends ProcessWrapper {
 	}
 
 	@Override
-public void atAllCosts(Instant time, Runnable action) {
-at(time, action);
-}
+	public void atAllCosts(Instant time, Runnable action) {
+		at(time, action);
+	}
 
-private synchronized void cancel(Timer timer) {
+	private synchronized void cancel(Timer timer) {
 		this.timers.remove(timer);
 	}
 

@@ -72,7 +72,7 @@ final class RealProcess extends ProcessWrapper {
 		this.signalHandlers.uninstall();
 		this.hooks.uninstall();
 		this.timer.shutdownNow();
-this.lastResort.cancel();
+		this.lastResort.cancel();
 		jvmOwner.compareAndSet(this.owner, null);
 	}
 

@@ -1,11 +1,13 @@
 package dev.drain;
 
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 final class ShutdownHooks {
 
 	private static final String SPRING_BOOT_HOOK = "SpringApplicationShutdownHook";
+
+	private static final Duration PATIENCE_WITH_A_GUESS = Duration.ofSeconds(3);
 
 	private static final Thread NEVER_REGISTERED = new Thread(null, null, "drain-probe", 0, false);
 
@@ -105,9 +109,11 @@ final class ShutdownHooks {
 		while (liveThreads().stream().anyMatch(ShutdownHooks::isStartingHooks)) {
 			LockSupport.parkNanos(100_000);
 		}
+		// The watchdog bounds the wait for threads that are known to be hooks
+		long end = System.nanoTime() + (this.exact ? Long.MAX_VALUE : PATIENCE_WITH_A_GUESS.toNanos());
 		for (Thread thread : running()) {
 			if (thread != Thread.currentThread() && !thread.getName().equals(SPRING_BOOT_HOOK)) {
-				joinUninterruptibly(thread);
+				joinUninterruptibly(thread, end);
 			}
 		}
 	}
@@ -127,14 +133,13 @@ final class ShutdownHooks {
 		return false;
 	}
 
-	@SuppressWarnings("ThreadJoinLoop")
-	private static void joinUninterruptibly(Thread thread) {
-		while (thread.isAlive()) {
+	private static void joinUninterruptibly(Thread thread, long end) {
+		while (thread.isAlive() && end - System.nanoTime() > 0) {
 			try {
-				thread.join();
+				TimeUnit.NANOSECONDS.timedJoin(thread, end - System.nanoTime());
 			}
 			catch (InterruptedException ex) {
-				// The watchdog bounds this wait, and the process ends right after it
+				// The process ends right after this wait
 			}
 		}
 	}

@@ -1,7 +1,5 @@
 package dev.drain;
 
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -9,24 +7,19 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
-import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
+import org.springframework.scheduling.concurrent.SimpleAsyncTaskScheduler;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 
 import dev.drain.testing.ForkedApp;
@@ -38,17 +31,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /**
- * Executors and schedulers, with real threads on the nulled process. Its clock stands
- * still, so a wait that should not happen never ends.
+ * Executors of every kind.
  */
-class ExecutorTests {
-
-	@AutoClose
-	private final NulledApp app = new NulledApp();
-
-	private final CountDownLatch gate = new CountDownLatch(1);
-
-	private final AtomicInteger done = new AtomicInteger();
+class ExecutorTests extends AbstractTaskTests {
 
 	static Stream<Named<Supplier<Executor>>> executors() {
 		return Stream.of(Named.of("task executor", () -> taskExecutor((executor) -> {
@@ -58,6 +43,9 @@ class ExecutorTests {
 						() -> taskExecutor((executor) -> executor.setAcceptTasksAfterContextClose(true))),
 				Named.of("task scheduler", ThreadPoolTaskScheduler::new),
 				Named.of("thread per task", SimpleAsyncTaskExecutor::new),
+				Named.of("thread per task scheduler", SimpleAsyncTaskScheduler::new),
+				Named.of("task executor, prestarted",
+						() -> taskExecutor((executor) -> executor.setPrestartAllCoreThreads(true))),
 				Named.of("fixed pool", () -> Executors.newFixedThreadPool(2)),
 				Named.of("single thread", Executors::newSingleThreadExecutor),
 				Named.of("scheduled pool", () -> Executors.newScheduledThreadPool(1)),
@@ -135,7 +123,7 @@ class ExecutorTests {
 	}
 
 	@ParameterizedTest
-	@MethodSource
+	@MethodSource("plainServices")
 	void loopThatItsHoldersDestroyCallbackEndsStopsAtOnce(Supplier<Executor> factory) throws Exception {
 		Executor executor = factory.get();
 		this.app.bean("executor", executor).disposable("owner", this.gate::countDown, "executor").start();
@@ -143,9 +131,99 @@ class ExecutorTests {
 		assertThat(this.app.sigterm().exits.awaitCode(ForkedApp.PATIENCE)).isZero();
 	}
 
-	// Stock Spring waits for the others before it destroys anything
-	static Stream<Named<Supplier<Executor>>> loopThatItsHoldersDestroyCallbackEndsStopsAtOnce() {
-		return executors().filter((executor) -> !executor.getName().startsWith("task "));
+	static Stream<Named<Supplier<Executor>>> plainServices() {
+		return executors().filter((executor) -> executor.getPayload().get() instanceof ExecutorService);
+	}
+
+	// Stock Spring waits for the pooled ones with default settings before it destroys
+	// anything
+	static Stream<Named<Supplier<Executor>>> executorsThatSpringDoesNotWaitFor() {
+		return executors().filter((executor) -> executor.getName().matches("await-.*|accept-.*|thread per task.*"));
+	}
+
+	@ParameterizedTest
+	@MethodSource("executorsThatSpringDoesNotWaitFor")
+	void tasksFinishBeforeTheBeanThatHoldsTheirExecutorIsDestroyed(Supplier<Executor> factory) throws Exception {
+		Executor executor = factory.get();
+		this.app.bean("executor", executor).disposable("owner", noteDone("owner"), "executor").start();
+		executor.execute(this::task);
+		assertThat(signalAndOpenGate()).isZero();
+		assertThat(this.app.events()).containsExactly("owner after 1");
+	}
+
+	@ParameterizedTest
+	@MethodSource("executorsThatSpringDoesNotWaitFor")
+	void loopThatItsHoldersDestroyCallbackEndsStopsHalfWay(Supplier<Executor> factory) throws Exception {
+		Executor executor = factory.get();
+		this.app.bean("executor", executor).disposable("owner", this.gate::countDown, "executor").start();
+		startTask(executor, this::task);
+		assertThat(this.app.sigterm().advance(11_250).exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+	}
+
+	@ParameterizedTest
+	@MethodSource
+	void tasksThatTasksSubmitFinish(Supplier<Executor> factory) throws Exception {
+		Executor executor = factory.get();
+		this.app.bean("executor", executor).bean("pool", new Pool(noteDone("pool"))).start();
+		handOver(executor, executor, 8);
+		assertThat(signalAndOpenGate()).isZero();
+		assertThat(this.app.events()).containsExactly("pool after 8");
+	}
+
+	// A plain scheduled one may be rescheduling for ever, and is shut down first
+	static Stream<Named<Supplier<Executor>>> tasksThatTasksSubmitFinish() {
+		return executors().filter((executor) -> !executor.getName().contains("scheduled"));
+	}
+
+	@Test
+	void tasksThatTwoPlainPoolsHandToEachOtherFinish() throws Exception {
+		Executor one = Executors.newFixedThreadPool(1);
+		Executor other = Executors.newCachedThreadPool();
+		this.app.bean("one", one).bean("other", other).bean("pool", new Pool(noteDone("pool"))).start();
+		handOver(one, other, 20);
+		assertThat(signalAndOpenGate()).isZero();
+		assertThat(this.app.events()).containsExactly("pool after 20");
+	}
+
+	@ParameterizedTest
+	@MethodSource("plainServices")
+	void taskFinishesThoughItsHolderShutsTheExecutorDown(Supplier<Executor> factory) throws Exception {
+		ExecutorService executor = (ExecutorService) factory.get();
+		this.app.bean("executor", executor).disposable("owner", executor::shutdown, "executor");
+		this.app.bean("pool", new Pool(noteDone("pool"))).start();
+		startTask(executor, this::task);
+		assertThat(signalAndOpenGate()).isZero();
+		assertThat(this.app.events()).containsExactly("pool after 1");
+	}
+
+	@Test
+	void taskOfAnotherPoolThatClosesTheContextWaitsForASingleThreadExecutor() throws Exception {
+		Executor executor = Executors.newSingleThreadExecutor();
+		this.app.bean("executor", executor).bean("pool", new Pool(noteDone("pool"))).start();
+		this.gate.countDown();
+		for (int i = 0; i < 50; i++) {
+			executor.execute(this::task);
+		}
+		ExecutorService other = Executors.newFixedThreadPool(1);
+		other.submit(this.app.context::close).get();
+		other.shutdown();
+		assertThat(this.app.events()).containsExactly("pool after 50");
+	}
+
+	@Test
+	void executorThatOneStoreHoldsFinishesBeforeTheOthersClose() throws Exception {
+		Executor executor = Executors.newFixedThreadPool(1);
+		this.app.bean("executor", executor).drainable("buffer", DrainGroup.STORES, this.app.note("buffer"), "executor");
+		this.app.bean("pool", new Pool(noteDone("pool"))).start();
+		executor.execute(this::task);
+		assertThat(signalAndOpenGate()).isZero();
+		assertThat(this.app.events()).containsExactly("buffer", "pool after 1");
+	}
+
+	@Test
+	void timeoutGrowsToFitAWaitThatIsConfiguredInCode() {
+		this.app.bean("executor", taskExecutor((executor) -> executor.setAwaitTerminationSeconds(90))).start();
+		assertThat(this.app.log().get(0)).contains("timeout 100s");
 	}
 
 	@Test
@@ -182,35 +260,10 @@ class ExecutorTests {
 	}
 
 	@Test
-	void tasksThatAreNotDueAreCancelledAndCounted() throws Exception {
-		ScheduledExecutorService pool = Executors.newScheduledThreadPool(1);
-		ScheduledExecutorService single = Executors.newSingleThreadScheduledExecutor();
-		this.app.bean("pool", pool).bean("single", single).start();
-		for (ScheduledExecutorService scheduler : List.of(pool, single)) {
-			scheduler.schedule(this::task, 1, TimeUnit.HOURS);
-			scheduler.scheduleAtFixedRate(this.done::incrementAndGet, 0, 1, TimeUnit.MILLISECONDS);
-		}
-		assertThat(this.app.sigterm().exits.awaitCode(ForkedApp.PATIENCE)).isZero();
-		assertThat(this.app.log()).last().asString().contains("1 cancelled task");
-	}
-
-	@Test
-	void requestInFlightCanStillSchedule() throws Exception {
-		ThreadPoolTaskScheduler scheduler = new ThreadPoolTaskScheduler();
-		this.app.bean("scheduler", scheduler).bean("pool", new Pool(noteDone("pool")));
-		this.app.drainable("request", DrainGroup.WEB, () -> scheduler.schedule(this::task, Instant.now())).start();
-		ScheduledFuture<?> periodic = scheduler.scheduleAtFixedRate(this::task, Instant.now().plusSeconds(999),
-				Duration.ofHours(1));
-		assertThat(signalAndOpenGate()).isZero();
-		assertThat(periodic.isCancelled()).isTrue();
-		assertThat(this.app.events()).containsExactly("pool after 1");
-	}
-
-	@Test
 	void droppedTasksAreCounted() throws Exception {
 		MeterRegistry registry = new SimpleMeterRegistry();
 		Executor executor = taskExecutor((configured) -> configured.setAwaitTerminationSeconds(999));
-		this.app.bean("registry", registry).bean("executor", executor).start();
+		this.app.properties("drain.timeout=25s").bean("registry", registry).bean("executor", executor).start();
 		startTask(executor, () -> this.app.pass(NulledApp.FOR_EVER));
 		for (int i = 0; i < 14; i++) {
 			executor.execute(this::task);
@@ -218,42 +271,6 @@ class ExecutorTests {
 		assertThat(this.app.sigterm().advance(22_500).exits.awaitCode(ForkedApp.PATIENCE)).isOne();
 		assertThat(this.app.log()).anyMatch((line) -> line.contains("it has 1 running, 14 queued"));
 		assertThat(registry.get("drain.work.abandoned").tag("resource", "executor").counter().count()).isEqualTo(15);
-	}
-
-	private static ThreadPoolTaskExecutor taskExecutor(Consumer<ThreadPoolTaskExecutor> customizer) {
-		ThreadPoolTaskExecutor executor = new ThreadPoolTaskExecutor();
-		customizer.accept(executor);
-		return executor;
-	}
-
-	private static void startTask(Executor executor, Runnable task) throws InterruptedException {
-		CountDownLatch started = new CountDownLatch(1);
-		executor.execute(() -> {
-			started.countDown();
-			task.run();
-		});
-		started.await();
-	}
-
-	private void task() {
-		try {
-			this.gate.await();
-			Thread.sleep(5);
-			this.done.incrementAndGet();
-		}
-		catch (InterruptedException ex) {
-			Thread.currentThread().interrupt();
-		}
-	}
-
-	private Runnable noteDone(String name) {
-		return () -> this.app.record(name + " after " + this.done.get());
-	}
-
-	private int signalAndOpenGate() throws InterruptedException {
-		this.app.sigterm();
-		this.gate.countDown();
-		return this.app.exits.awaitCode(ForkedApp.PATIENCE);
 	}
 
 }

@@ -1,5 +1,7 @@
 package dev.drain;
 
+import java.util.Timer;
+
 import jakarta.annotation.PreDestroy;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -9,6 +11,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.boot.CommandLineRunner;
 import org.springframework.boot.SpringApplication;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 
 import dev.drain.testing.Fixtures;
@@ -124,6 +127,28 @@ class ExitCodeIT {
 	}
 
 	@Test
+	void failureInSpringApplicationExitIsNotPassedOffAsZero() throws Exception {
+		try (ForkedApp app = ForkedApp.of(Throwing.class, SlowHook.class, JobThatExits.class).launch()) {
+			assertThat(app.assertExit(1).events()).contains("hook ran");
+		}
+	}
+
+	@Test
+	void strayThreadIsNotTakenForAHookUntilTheDeadline() throws Exception {
+		try (ForkedApp app = ForkedApp.of(Throwing.class, StrayThread.class).properties("drain.timeout=5m").start()) {
+			app.callExit(0).assertExit(1);
+		}
+	}
+
+	@Test
+	void signalDuringAPlainCloseNamesTheCallbackThatHangs() throws Exception {
+		try (ForkedApp app = ForkedApp.of(WithPool.class, GatedDestroy.class).properties("drain.timeout=6s").start()) {
+			app.callClose().awaitEvent("at destroy").sigterm().assertExit(1);
+			assertThat(app.output()).contains("Gave up on outbox", "pool closed");
+		}
+	}
+
+	@Test
 	void jobThatEndsByItselfExitsZero() throws Exception {
 		try (ForkedApp app = ForkedApp.of(WithPool.class).properties("spring.main.keep-alive=false").launch()) {
 			assertThat(app.assertExit(0).events()).contains("pool closed");
@@ -194,6 +219,21 @@ class ExitCodeIT {
 				passGate("main exits");
 			};
 		}
+
+	}
+
+	static class JobThatExits {
+
+		@Bean
+		Launcher.AfterRun job(ApplicationContext context) {
+			return () -> System.exit(SpringApplication.exit(context));
+		}
+
+	}
+
+	static class StrayThread {
+
+		private final Timer timer = new Timer("stray");
 
 	}
 

@@ -1,5 +1,6 @@
 package dev.drain;
 
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
 import io.micrometer.core.instrument.MeterRegistry;
@@ -184,6 +185,15 @@ class ExitPolicyTests {
 		this.app.sigterm().advance(3_000);
 		assertThat(this.app.exits.awaitCode(ForkedApp.PATIENCE)).isZero();
 		assertThat(this.app.events()).containsExactly("outbox began", "outbox ended");
+	}
+
+	@Test
+	void callbackThatThrowsDuringAPlainCloseCountsAfterASignal() throws Exception {
+		this.app.bean("outbox", (AutoCloseable) () -> {
+			this.app.pass(Duration.ofSeconds(3));
+			throw new IllegalStateException("disk full");
+		}).start().closeContext();
+		assertThat(this.app.sigterm().advance(3_000).exits.awaitCode(ForkedApp.PATIENCE)).isOne();
 	}
 
 	@Test

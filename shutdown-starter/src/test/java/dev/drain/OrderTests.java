@@ -4,6 +4,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 
+import com.mongodb.client.MongoClient;
+import org.aopalliance.intercept.MethodInterceptor;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -11,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.boot.autoconfigure.availability.ApplicationAvailabilityAutoConfiguration;
 import org.springframework.boot.availability.ApplicationAvailability;
@@ -18,6 +21,7 @@ import org.springframework.boot.availability.AvailabilityChangeEvent;
 import org.springframework.boot.availability.ReadinessState;
 import org.springframework.context.support.DefaultLifecycleProcessor;
 import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.util.Assert;
 
 import dev.drain.testing.ForkedApp;
@@ -84,6 +88,27 @@ class OrderTests {
 		this.app.disposable("tunnel", this.app.note("tunnel")).disposable("outbox", this.app.note("outbox"));
 		this.app.bean("pool", new Pool(this.app.note("pool")), "tunnel").start().sigterm();
 		assertThat(this.app.events()).containsExactly("outbox", "pool", "tunnel");
+	}
+
+	@Test
+	void poolsCloseThenRedisThenMongoThenTheNamedOnes() {
+		this.app.properties("drain.groups.stores.beans=search").bean("pool", new Pool(this.app.note("pool")));
+		this.app.bean("redis", new LettuceConnectionFactory() {
+			@Override
+			public void stop() {
+				if (isRunning()) {
+					OrderTests.this.app.record("redis");
+				}
+				super.stop();
+			}
+		});
+		ProxyFactory mongo = new ProxyFactory(MongoClient.class, (MethodInterceptor) (call) -> {
+			this.app.record("mongo " + call.getMethod().getName());
+			return null;
+		});
+		this.app.bean("mongo", mongo.getProxy()).bean("search", (AutoCloseable) this.app.note("search")::run);
+		this.app.disposable("outbox", this.app.note("outbox")).start().sigterm();
+		assertThat(this.app.events()).containsExactly("outbox", "pool", "redis", "mongo close", "search");
 	}
 
 	@Test

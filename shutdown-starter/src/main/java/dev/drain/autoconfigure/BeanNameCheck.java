@@ -1,13 +1,16 @@
 package dev.drain.autoconfigure;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.context.Lifecycle;
 
+import dev.drain.internal.policy.Resource;
 import dev.drain.internal.policy.Settings;
 
 /**
@@ -21,8 +24,11 @@ final class BeanNameCheck {
 		this.beanFactory = beanFactory;
 	}
 
-	void check(Settings settings) {
-		settings.ignored().forEach((name) -> requireBean("drain.ignore", name));
+	void check(Settings settings, List<Resource> resources) {
+		List<String> ignored = new ArrayList<>(settings.ignored());
+		// What the plan line calls a resource will do as well
+		resources.forEach((resource) -> ignored.remove(resource.name()));
+		ignored.forEach((name) -> requireBean("drain.ignore", name));
 		Map<String, String> placed = new HashMap<>();
 		settings.beans().forEach((group, names) -> {
 			String property = "drain.groups." + group.name().toLowerCase(Locale.ROOT) + ".beans";

@@ -1,5 +1,6 @@
 package dev.drain.autoconfigure;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -32,7 +33,8 @@ import dev.drain.internal.lifecycle.ResourceDetector;
 import dev.drain.internal.observe.LastPublication;
 import dev.drain.internal.policy.DefaultDrain;
 import dev.drain.internal.web.QuietPeriod;
-import dev.drain.internal.workers.ExecutorAdapter;
+import dev.drain.internal.workers.WorkerAdapters;
+import dev.drain.internal.workers.Workplace;
 
 /**
  * The beans of a drain.
@@ -63,9 +65,10 @@ class DrainConfiguration {
 		Supplier<DrainRuntime> runtime = SingletonSupplier.of(() -> context.getBean(RUNTIME, DrainRuntime.class));
 		ResourceAdapter drainables = (name, bean) -> (bean instanceof Drainable drainable)
 				? runtime.get().adaptDrainable(name, drainable) : null;
-		ResourceAdapter executors = new ExecutorAdapter(context, (thread) -> runtime.get().callers().include(thread));
-		return new ResourceDetector(context.getBeanFactory(), () -> runtime.get().progress(),
-				List.of(drainables, executors));
+		List<ResourceAdapter> adapters = new ArrayList<>(List.of(drainables));
+		adapters.addAll(WorkerAdapters.of(new Workplace(context, () -> runtime.get().process(),
+				(thread) -> runtime.get().callers().include(thread))));
+		return new ResourceDetector(context.getBeanFactory(), () -> runtime.get().progress(), adapters);
 	}
 
 	@Bean(RUNTIME)

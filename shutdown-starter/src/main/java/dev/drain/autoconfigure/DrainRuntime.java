@@ -2,12 +2,14 @@ package dev.drain.autoconfigure;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 import io.micrometer.core.instrument.MeterRegistry;
@@ -56,6 +58,8 @@ final class DrainRuntime implements SmartInitializingSingleton, DisposableBean {
 
 	private final ConfigurableApplicationContext context;
 
+	private final boolean ownsJvm;
+
 	private final ProcessWrapper process;
 
 	private final DrainProperties properties;
@@ -79,8 +83,8 @@ final class DrainRuntime implements SmartInitializingSingleton, DisposableBean {
 		this.context = context;
 		this.process = (supplied != null) ? supplied : ProcessWrapper.create();
 		this.properties = StrictBinding.bind(context.getEnvironment());
-		Settings settings = new SettingsResolver(this.properties, context.getEnvironment()).resolve(ownsJvm,
-				WebServers.isEmbeddedIn(context), ((SimpleAliasRegistry) context.getBeanFactory())::canonicalName);
+		this.ownsJvm = ownsJvm;
+		Settings settings = settings(Duration.ZERO);
 		this.progress = new Progress(this.process, settings);
 		this.policy = new ShutdownPolicy(this.process, this.progress);
 		this.callers = new Callers(this.process, this.policy.relay());
@@ -98,6 +102,12 @@ final class DrainRuntime implements SmartInitializingSingleton, DisposableBean {
 		if (ownsJvm && isOwner()) {
 			this.application.attachToShutdownHook();
 		}
+	}
+
+	private Settings settings(Duration executorWaits) {
+		return new SettingsResolver(this.properties, this.context.getEnvironment(), executorWaits).resolve(this.ownsJvm,
+				WebServers.isEmbeddedIn(this.context),
+				((SimpleAliasRegistry) this.context.getBeanFactory())::canonicalName);
 	}
 
 	private Runnable loggingShutdown() {
@@ -121,7 +131,12 @@ final class DrainRuntime implements SmartInitializingSingleton, DisposableBean {
 	@Override
 	public void afterSingletonsInstantiated() {
 		ConfigurableListableBeanFactory beanFactory = this.context.getBeanFactory();
-		new BeanNameCheck(beanFactory).check(this.progress.settings());
+		this.progress.update(settings(this.progress.resources()
+			.stream()
+			.filter(Predicate.not(this.progress.settings()::ignores))
+			.map(Resource::configuredWait)
+			.reduce(Duration.ZERO, Duration::plus)));
+		new BeanNameCheck(beanFactory).check(this.progress.settings(), this.progress.resources());
 		beanFactory.getBeanProvider(MeterRegistry.class)
 			.ifUnique((registry) -> DrainMeters.bind(this.progress, registry));
 		List<String> telemetry = new ArrayList<>(List.of(LAST_PUBLICATION));
@@ -140,9 +155,9 @@ final class DrainRuntime implements SmartInitializingSingleton, DisposableBean {
 		for (DrainGroup group : DrainGroup.values()) {
 			Stream<String> resources = this.progress.resources()
 				.stream()
-				.filter((resource) -> resource.group() == group && resource != this.holds)
-				.map(Resource::name)
-				.filter((name) -> !settings.ignored().contains(name));
+				.filter((resource) -> resource.group() == group && resource != this.holds
+						&& !settings.ignores(resource))
+				.map(Resource::name);
 			List<String> closed = (group == DrainGroup.STORES) ? stores : settings.beans(group);
 			plan.put(group, Stream.concat(resources, closed.stream()).distinct().toList());
 		}

@@ -28,18 +28,14 @@ final class SettingsResolver {
 
 	private static final Duration LONGEST_DEFAULT_DELAY = Duration.ofSeconds(5);
 
-	/**
-	 * Waits that stock Spring Boot would sit through, one after another.
-	 */
-	private static final List<String> CONFIGURED_WAITS = List.of("spring.lifecycle.timeout-per-shutdown-phase",
-			"spring.task.execution.shutdown.await-termination-period",
-			"spring.task.scheduling.shutdown.await-termination-period");
-
 	private final DrainProperties properties;
 
 	private final Environment environment;
 
-	SettingsResolver(DrainProperties properties, Environment environment) {
+	private final Duration executorWaits;
+
+	SettingsResolver(DrainProperties properties, Environment environment, Duration executorWaits) {
+		this.executorWaits = executorWaits;
 		this.properties = properties;
 		this.environment = environment;
 	}
@@ -89,13 +85,19 @@ final class SettingsResolver {
 		return Budget.max(standard, Budget.timeoutToFit(waits.plus(delay)));
 	}
 
+	/**
+	 * Return the waits that stock Spring Boot would sit through, one after another.
+	 */
 	private Duration configuredWaits() {
-		Binder binder = Binder.get(this.environment);
-		Duration total = Duration.ZERO;
-		for (String name : CONFIGURED_WAITS) {
-			total = total.plus(binder.bind(name, Duration.class).orElseGet(() -> Duration.ZERO));
-		}
-		return total;
+		// Spring Boot's own executors are lazy, and may not exist yet
+		Duration ofBootsExecutors = configured("spring.task.execution.shutdown.await-termination-period")
+			.plus(configured("spring.task.scheduling.shutdown.await-termination-period"));
+		return configured("spring.lifecycle.timeout-per-shutdown-phase")
+			.plus(Budget.max(ofBootsExecutors, this.executorWaits));
+	}
+
+	private Duration configured(String name) {
+		return Binder.get(this.environment).bind(name, Duration.class).orElseGet(() -> Duration.ZERO);
 	}
 
 	private static Duration timeoutWithin(Duration gracePeriod) {

@@ -129,7 +129,6 @@ class SettingsTests {
 					drain.delay=25s                          | not below drain.timeout (25s)                | Lower drain.delay
 					drain.groups.worker.timeout=5s           | unknown group 'worker'                       | web, workers and stores
 					drain.timout=5s                          | drain.timout is not a property               | drain.timeout
-					drain.groups.web=5s                      | drain.groups.web                             | drain.groups.web.timeout
 					drain.ignore=nobody                      | drain.ignore names 'nobody'                  | Correct the name
 					drain.groups.web.beans=order-feed        | drain.groups.web.beans names 'order-feed'    | Did you mean 'orderFeed'?
 					drain.groups.web.beans=plain             | not a singleton Lifecycle or AutoCloseable   | Remove it
@@ -194,7 +193,8 @@ class SettingsTests {
 	}
 
 	private static Settings resolve(MockEnvironment environment, boolean ownsJvm, boolean web) {
-		return new SettingsResolver(StrictBinding.bind(environment), environment).resolve(ownsJvm, web, (name) -> name);
+		return new SettingsResolver(StrictBinding.bind(environment), environment, Duration.ZERO).resolve(ownsJvm, web,
+				(name) -> name);
 	}
 
 }

@@ -46,6 +46,12 @@ public class Launcher {
 		started.getBeanProvider(AfterRun.class).ifAvailable((job) -> job.run());
 	}
 
+	private static void close() {
+		Thread closer = new Thread(() -> context.join().close());
+		closer.setDaemon(false);
+		closer.start();
+	}
+
 	private static void takeOrders() throws IOException {
 		BufferedReader orders = new BufferedReader(new InputStreamReader(System.in));
 		for (String order = orders.readLine(); order != null; order = orders.readLine()) {
@@ -53,10 +59,7 @@ public class Launcher {
 			switch (words[0]) {
 				case "open" -> Fixtures.open(words[1]);
 				case "exit" -> new Thread(() -> System.exit(Integer.parseInt(words[1]))).start();
-				case "close" -> new Thread(() -> {
-					context.join().close();
-					Fixtures.event("closed");
-				}).start();
+				case "close" -> close();
 				default -> throw new IllegalArgumentException(order);
 			}
 		}

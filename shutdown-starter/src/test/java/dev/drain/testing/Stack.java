@@ -43,7 +43,25 @@ public enum Stack {
 
 	ACTUATOR(Jars.JSON, "spring-boot-(actuator.*|health|micrometer-.*)"),
 
-	JDBC("spring-(jdbc|tx)|spring-boot-(jdbc|sql|transaction|persistence)|HikariCP|h2");
+	JDBC("spring-(jdbc|tx)|spring-boot-(jdbc|sql|transaction|persistence)|HikariCP|h2|postgresql"),
+
+	REDIS("spring-(tx|oxm|data-.*)|spring-boot-(data-.*|persistence|netty)|lettuce-core|redis-.*|netty-.*|reactor-core|reactive-streams"),
+
+	MONGO("spring-boot-mongodb|mongodb-driver-.*|bson.*"),
+
+	KAFKA(Jars.MESSAGING, "spring-kafka|spring-boot-kafka|kafka-clients|lz4-java|snappy-java|zstd-jni"),
+
+	RABBIT(Jars.MESSAGING, "spring-(amqp|rabbit)|spring-boot-(amqp|rabbitmq)|amqp-client|netty-.*"),
+
+	JMS(Jars.MESSAGING,
+			"spring-jms|spring-boot-(jms|artemis)|jakarta.jms-api|netty-.*|jgroups"
+					+ "|artemis-(commons|core-client|jakarta-client|selector)|commons-(beanutils|collections)"),
+
+	QUARTZ("spring-context-support|spring-boot-quartz|quartz"),
+
+	BATCH("spring-batch-.*|spring-boot-batch.*|spring-retry"),
+
+	GRPC("spring-grpc-core|spring-boot-grpc-server|grpc-.*|proto.*|guava|failureaccess|perfmark-api|gson|netty-.*");
 
 	private final Pattern jars;
 
@@ -78,6 +96,8 @@ public enum Stack {
 
 		static final String MVC = "spring-(web|webmvc|websocket|messaging)"
 				+ "|spring-boot-(web-server|servlet|webmvc|http-converter|websocket)";
+
+		static final String MESSAGING = "spring-(messaging|tx|retry)|spring-boot-(transaction|persistence)";
 
 		static final String JSON = "spring-boot-jackson|jackson-.*";
 

@@ -144,6 +144,13 @@ public final class ContextApplication
 	}
 
 	@Override
+	public boolean isAboutToExit() {
+		return Arrays.stream(Thread.currentThread().getStackTrace())
+			.anyMatch((frame) -> frame.getClassName().equals(SpringApplication.class.getName())
+					&& frame.getMethodName().equals("exit"));
+	}
+
+	@Override
 	public void resume() {
 		this.drain.resume();
 	}

@@ -3,11 +3,9 @@ package dev.drain.internal.lifecycle;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 
 import org.jspecify.annotations.Nullable;
@@ -146,6 +144,10 @@ public final class ContextDrain {
 			this.disposables.runFirst(DESTROY_CALLBACK, this::destroyBeans);
 			return;
 		}
+		if (group == DrainGroup.WORKERS) {
+			// As Spring does for its pooled executors, since their stop() may end a loop
+			lifecycleStop().stop(this.resources.holdersOfBusyExecutors());
+		}
 		this.resources.start(group);
 		for (String name : this.progress.settings().beans(group)) {
 			if (this.beanFactory.getSingleton(name) instanceof Lifecycle) {
@@ -219,14 +221,8 @@ public final class ContextDrain {
 	private LifecycleStop lifecycleStop() {
 		LifecycleStop lifecycleStop = this.lifecycleStop;
 		if (lifecycleStop == null) {
-			Set<String> notAwaited = new HashSet<>(this.progress.settings().ignored());
-			for (Resource resource : this.progress.resources()) {
-				if (resource.coversStopCallback()) {
-					notAwaited.add(resource.name());
-				}
-			}
 			lifecycleStop = new LifecycleStop(this.policy, this.progress, this.dependencies, this.lifecycleBeans.get(),
-					notAwaited);
+					this.resources::awaitIntake);
 			this.lifecycleStop = lifecycleStop;
 		}
 		return lifecycleStop;
@@ -237,19 +233,23 @@ public final class ContextDrain {
 		if (order == null) {
 			List<String> executors = new ArrayList<>();
 			List<String> storeDrainables = new ArrayList<>();
+			List<String> workers = new ArrayList<>();
 			for (Resource resource : this.resources.awaited().values()) {
-				if (this.resources.waitsForHolders(resource)) {
-					executors.add(resource.name());
+				if (resource.group() == DrainGroup.WORKERS && !isNamed(resource.beanName())) {
+					workers.add(resource.beanName());
 				}
-				else if (resource.group() == DrainGroup.STORES && !isNamed(resource.name())) {
-					storeDrainables.add(resource.name());
+				if (this.resources.waitsForHolders(resource)) {
+					executors.add(resource.beanName());
+				}
+				else if (resource.group() == DrainGroup.STORES && !isNamed(resource.beanName())) {
+					storeDrainables.add(resource.beanName());
 				}
 			}
 			Collections.reverse(executors);
 			Collections.reverse(storeDrainables);
 			List<String> newestFirst = this.disposables.newestFirst();
 			newestFirst.remove(DESTROY_CALLBACK);
-			order = DestroyOrder.of(this.dependencies, newestFirst, executors, storeDrainables, this.late);
+			order = DestroyOrder.of(this.dependencies, newestFirst, executors, storeDrainables, workers, this.late);
 			this.destroyOrder = order;
 		}
 		return order;
@@ -258,7 +258,8 @@ public final class ContextDrain {
 	private boolean mayEndALoop(String holder) {
 		Object bean = this.beanFactory.getSingleton(holder);
 		return bean != null && !bean.getClass().getName().startsWith("org.springframework.")
-				&& (bean instanceof Lifecycle || this.disposables.contains(holder));
+				&& (this.disposables.contains(holder)
+						|| (bean instanceof Lifecycle lifecycle && lifecycle.isRunning()));
 	}
 
 	private boolean isNamed(String name) {

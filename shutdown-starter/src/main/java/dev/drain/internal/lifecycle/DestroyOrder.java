@@ -18,7 +18,7 @@ import java.util.Set;
 record DestroyOrder(List<String> executors, List<String> ordinary, List<String> stores, List<String> telemetry) {
 
 	static DestroyOrder of(Dependencies dependencies, List<String> newestFirst, List<String> executors,
-			List<String> storeDrainables, LateBeans late) {
+			List<String> storeDrainables, List<String> workers, LateBeans late) {
 		Set<String> seen = new HashSet<>();
 		List<String> stores = new ArrayList<>(storeDrainables);
 		stores.addAll(late.stores());
@@ -28,6 +28,8 @@ record DestroyOrder(List<String> executors, List<String> ordinary, List<String> 
 		// An executor that a store holds would take the store with it
 		List<String> first = dependencies.dependentsFirst(without(executors, needed), seen::add);
 		List<String> second = dependencies.dependentsFirst(without(newestFirst, needed), seen::add);
+		// But its tasks still finish before the other stores close
+		stores.addAll(storeDrainables.size(), without(workers, reporting));
 		stores.addAll(without(newestFirst, reporting));
 		stores.addAll(without(needed, reporting));
 		List<String> third = dependencies.dependentsFirst(stores, seen::add);

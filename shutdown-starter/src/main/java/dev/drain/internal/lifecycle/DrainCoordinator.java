@@ -16,6 +16,9 @@ public final class DrainCoordinator implements SmartLifecycle {
 
 	static final int WEB_SERVER_STOP_PHASE = DEFAULT_PHASE - 2048;
 
+	// After the beans that depend on an executor, since they may end a loop on it
+	static final int WORKERS_PHASE = ExecutorConfigurationSupport.DEFAULT_PHASE - 1;
+
 	private final DrainGroup group;
 
 	private final ContextDrain drain;
@@ -37,8 +40,7 @@ public final class DrainCoordinator implements SmartLifecycle {
 		return switch (this.group) {
 			// Ahead of Spring Boot's own, which drops the requests that wait for a thread
 			case WEB -> WEB_SERVER_DRAIN_PHASE + 1;
-			// After the beans that depend on an executor, since they may end a loop on it
-			case WORKERS -> ExecutorConfigurationSupport.DEFAULT_PHASE - 1;
+			case WORKERS -> WORKERS_PHASE;
 			// Last, since the stores close among the destroy callbacks
 			case STORES -> Integer.MIN_VALUE;
 		};

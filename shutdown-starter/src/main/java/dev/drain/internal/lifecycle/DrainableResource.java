@@ -39,7 +39,7 @@ public final class DrainableResource implements Resource {
 		this.group = Arrays.stream(DrainGroup.values())
 			.filter((group) -> settings.beans(group).contains(name))
 			.findFirst()
-			.orElseGet(() -> Objects.requireNonNull(bean.group(), "Drainable '" + name + "' has no group"));
+			.orElseGet(() -> Objects.requireNonNullElse(bean.group(), DrainGroup.WORKERS));
 		this.process = process;
 	}
 

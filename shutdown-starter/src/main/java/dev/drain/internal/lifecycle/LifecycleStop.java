@@ -18,11 +18,13 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import org.springframework.context.Lifecycle;
 import org.springframework.context.Phased;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.scheduling.concurrent.ExecutorConfigurationSupport;
 
 import dev.drain.internal.policy.Awaited;
 import dev.drain.internal.policy.Backlog;
 import dev.drain.internal.policy.Progress;
 import dev.drain.internal.policy.Relay;
+import dev.drain.internal.policy.Resource;
 import dev.drain.internal.policy.ShutdownPolicy;
 import dev.drain.internal.policy.Waits;
 
@@ -45,21 +47,35 @@ final class LifecycleStop {
 
 	private final Set<String> running = ConcurrentHashMap.newKeySet();
 
-	private final Set<String> notAwaited;
+	private final Set<String> notAwaited = new HashSet<>();
+
+	private final List<String> intake = new ArrayList<>();
+
+	private final Runnable awaitIntake;
 
 	private final NavigableMap<Integer, List<String>> phases = new TreeMap<>(Comparator.reverseOrder());
 
 	private final Queue<CompletableFuture<?>> callbacks = new ConcurrentLinkedQueue<>();
 
 	LifecycleStop(ShutdownPolicy policy, Progress progress, Dependencies dependencies, Map<String, Lifecycle> beans,
-			Set<String> notAwaited) {
+			Runnable awaitIntake) {
 		this.progress = progress;
 		this.relay = policy.relay();
 		this.waits = policy.waits();
 		this.dependencies = dependencies;
 		this.beans = beans;
 		this.running.addAll(beans.keySet());
-		this.notAwaited = notAwaited;
+		this.awaitIntake = awaitIntake;
+		this.notAwaited.addAll(progress.settings().ignored());
+		for (Resource resource : progress.resources()) {
+			if (resource.beanStop() == Resource.BeanStop.NOT_AWAITED || progress.settings().ignores(resource)) {
+				this.notAwaited.add(resource.beanName());
+			}
+			else if (resource.beanStop() == Resource.BeanStop.BY_RESOURCE) {
+				this.intake.add(resource.beanName());
+				this.running.remove(resource.beanName());
+			}
+		}
 		for (Map.Entry<String, Lifecycle> bean : beans.entrySet()) {
 			int phase = (bean.getValue() instanceof Phased phased) ? phased.getPhase() : 0;
 			this.phases.computeIfAbsent(phase, (key) -> new ArrayList<>()).add(bean.getKey());
@@ -77,6 +93,13 @@ final class LifecycleStop {
 			this.progress.enter(DrainCoordinator.groupOf(phase.getKey()));
 			List<String> notYet = new ArrayList<>(elsewhere);
 			notYet.retainAll(this.running);
+			if (phase.getKey() >= DrainCoordinator.WORKERS_PHASE) {
+				notYet.addAll(this.intake);
+			}
+			if (phase.getKey() < DrainCoordinator.WEB_SERVER_STOP_PHASE
+					&& phase.getKey() > ExecutorConfigurationSupport.DEFAULT_PHASE) {
+				this.awaitIntake.run();
+			}
 			Set<String> stillNeeded = this.dependencies.withDependencies(notYet);
 			due.addAll(phase.getValue());
 			List<String> now = new ArrayList<>(due);

@@ -1,5 +1,6 @@
 package dev.drain.internal.lifecycle;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,6 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
 import dev.drain.DrainGroup;
+import dev.drain.internal.policy.Poll;
 import dev.drain.internal.policy.Progress;
 import dev.drain.internal.policy.Relay;
 import dev.drain.internal.policy.Resource;
@@ -39,6 +41,8 @@ final class ResourceDrain {
 
 	private final Map<DrainGroup, CompletableFuture<?>> groups = new ConcurrentHashMap<>();
 
+	private final Set<Resource> stalled = ConcurrentHashMap.newKeySet();
+
 	private final Set<DrainGroup> finishedGroups = ConcurrentHashMap.newKeySet();
 
 	private final Set<Resource> drainedWithGroup = ConcurrentHashMap.newKeySet();
@@ -52,16 +56,16 @@ final class ResourceDrain {
 	}
 
 	/**
-	 * Return the resources whose work is awaited, by name.
+	 * Return the resources whose work is awaited, by bean name.
 	 */
 	Map<String, Resource> awaited() {
 		Map<String, Resource> awaited = new LinkedHashMap<>();
 		for (Resource resource : this.progress.resources()) {
 			// The starter's own have no bean, so a bean may happen to share their name
-			awaited.put(awaited.containsKey(resource.name()) ? resource.name() + "#" : resource.name(), resource);
-		}
-		for (String ignored : this.progress.settings().ignored()) {
-			awaited.remove(ignored);
+			if (!this.progress.settings().ignores(resource)) {
+				String name = resource.beanName();
+				awaited.put(awaited.containsKey(name) ? name + "#" : name, resource);
+			}
 		}
 		return awaited;
 	}
@@ -73,10 +77,50 @@ final class ResourceDrain {
 	}
 
 	boolean waitsForHolders(Resource resource) {
-		if (resource.turn() != Resource.Turn.WITH_GROUP_UNLESS_HELD || this.drainedWithGroup.contains(resource)) {
-			return resource.turn() == Resource.Turn.AFTER_HOLDERS;
+		return resource.turn() == Resource.Turn.AFTER_HOLDERS || this.stalled.contains(resource);
+	}
+
+	List<String> holdersOfBusyExecutors() {
+		List<String> holders = new ArrayList<>();
+		for (Resource resource : awaited().values()) {
+			if (resource.turn() == Resource.Turn.WITH_GROUP_UNLESS_HELD && resource.isBusy()) {
+				holders.addAll(holdersOf(resource));
+			}
 		}
-		return Arrays.stream(this.dependencies.dependentsOf(resource.name())).anyMatch(this.mayEndALoop);
+		return holders;
+	}
+
+	private List<String> holdersOf(Resource resource) {
+		return Arrays.stream(this.dependencies.dependentsOf(resource.beanName())).filter(this.mayEndALoop).toList();
+	}
+
+	private CompletableFuture<?> drain(Resource resource, Instant limit) {
+		if (resource.turn() != Resource.Turn.WITH_GROUP_UNLESS_HELD || this.stalled.contains(resource)) {
+			return this.waits.drain(resource, resource, limit);
+		}
+		return this.waits.drain(resource, (timeLeft) -> drainUnlessStalled(resource, timeLeft), limit);
+	}
+
+	/**
+	 * Its tasks may need a holder, or be a loop that only the holder's destroy callback
+	 * ends. When none has finished in half the time, it is taken for the second.
+	 */
+	private void drainUnlessStalled(Resource resource, Duration timeLeft) throws Exception {
+		if (holdersOf(resource).isEmpty()) {
+			resource.drain(timeLeft);
+			return;
+		}
+		Duration patience = timeLeft.dividedBy(2);
+		while (resource.isBusy()) {
+			Map<String, Long> before = resource.tally();
+			Duration until = this.progress.elapsed().plus(patience);
+			Poll.whileTrue(() -> resource.isBusy() && resource.tally().equals(before)
+					&& this.progress.elapsed().compareTo(until) < 0);
+			if (this.progress.elapsed().compareTo(until) >= 0) {
+				this.stalled.add(resource);
+				return;
+			}
+		}
 	}
 
 	/**
@@ -103,7 +147,7 @@ final class ResourceDrain {
 	}
 
 	private CompletableFuture<?> drainAfter(CompletableFuture<?> turn, Resource resource) {
-		return turn.thenCompose((done) -> this.waits.drain(resource, this.progress.limit(resource.group())));
+		return turn.thenCompose((done) -> drain(resource, this.progress.limit(resource.group())));
 	}
 
 	private static CompletableFuture<?> allOf(Map<String, CompletableFuture<?>> futures, Collection<String> names) {
@@ -130,12 +174,24 @@ final class ResourceDrain {
 		// too few
 		for (int quietRounds = 0; quietRounds < 2; quietRounds++) {
 			for (Resource resource : this.drainedWithGroup) {
-				if (resource.group() == group && awaitIfBusy(resource, limit)) {
+				if (resource.group() == group && !this.stalled.contains(resource) && awaitIfBusy(resource, limit)) {
 					quietRounds = -1;
 				}
 			}
 		}
 		this.finishedGroups.add(group);
+	}
+
+	/**
+	 * Wait for the listener containers ahead of their group. Spring would have, before it
+	 * stopped a bean in a phase below theirs.
+	 */
+	void awaitIntake() {
+		for (Resource resource : awaited().values()) {
+			if (resource.beanStop() == Resource.BeanStop.BY_RESOURCE) {
+				this.relay.await(drain(resource, this.progress.limit(resource.group())));
+			}
+		}
 	}
 
 	/**
@@ -146,6 +202,8 @@ final class ResourceDrain {
 			await(resource.group());
 		}
 		if (!this.waits.hasFailed(resource)) {
+			// Its holders have had their chance to end a loop
+			this.stalled.add(resource);
 			this.relay.once(resource.name(), "is shutting down", resource::seal);
 			awaitIfBusy(resource, this.progress.limit(resource.group()));
 		}
@@ -154,7 +212,7 @@ final class ResourceDrain {
 	private boolean awaitIfBusy(Resource resource, Instant limit) {
 		boolean busy = !this.waits.hasFailed(resource) && resource.isBusy();
 		if (busy) {
-			this.relay.await(this.waits.drain(resource, limit));
+			this.relay.await(drain(resource, limit));
 		}
 		return busy;
 	}

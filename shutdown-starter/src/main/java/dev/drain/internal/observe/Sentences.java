@@ -42,6 +42,9 @@ final class Sentences {
 		if (!failure.backlog().advice().isEmpty()) {
 			text.append(". ").append(escape(failure.backlog().advice()));
 		}
+		if (failure.group() != null && !failure.stacks().isEmpty()) {
+			text.append(". If it was writing, the outcome is unknown: the write may yet arrive");
+		}
 		failure.stacks().forEach((thread, stack) -> {
 			text.append(System.lineSeparator()).append("  Thread \"").append(escape(thread)).append("\" is stuck at:");
 			stack.stream()

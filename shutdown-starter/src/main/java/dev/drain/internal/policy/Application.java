@@ -33,6 +33,12 @@ public interface Application {
 	String blame(Thread thread);
 
 	/**
+	 * Return whether the calling thread closes the application in order to exit.
+	 * @return whether {@code System.exit} is sure to follow
+	 */
+	boolean isAboutToExit();
+
+	/**
 	 * Leave nothing behind in a JVM that lives on.
 	 */
 	void detach();

@@ -26,8 +26,6 @@ public final class Progress {
 
 	private final ProcessWrapper process;
 
-	private final Settings settings;
-
 	private final Observers observers;
 
 	private final Collection<Resource> resources = new ConcurrentLinkedQueue<>();
@@ -39,6 +37,8 @@ public final class Progress {
 	private final List<Failure> failures = new ArrayList<>();
 
 	private @Nullable DrainGroup openGroup;
+
+	private volatile Settings settings;
 
 	private volatile @Nullable Budget budget;
 
@@ -54,6 +54,14 @@ public final class Progress {
 
 	public Settings settings() {
 		return this.settings;
+	}
+
+	/**
+	 * Replace the settings, once the beans have shown what they need.
+	 * @param settings the settings, which a drain that has begun does not follow
+	 */
+	public void update(Settings settings) {
+		this.settings = settings;
 	}
 
 	public Observers observers() {
@@ -171,7 +179,7 @@ public final class Progress {
 		return (budget != null) ? Budget.until(budget.deadline(), this.process.now()) : this.settings.timeout();
 	}
 
-	Duration elapsed() {
+	public Duration elapsed() {
 		Budget budget = this.budget;
 		return (budget != null) ? Duration.between(budget.start(), this.process.now()) : Duration.ZERO;
 	}

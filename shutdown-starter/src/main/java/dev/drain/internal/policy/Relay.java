@@ -101,6 +101,15 @@ public final class Relay {
 	}
 
 	/**
+	 * Do the same, unless another thread is closing already.
+	 */
+	synchronized void watchCurrentThreadIfFirst() {
+		if (this.leg == null) {
+			watchCurrentThread();
+		}
+	}
+
+	/**
 	 * Return the name of the bean whose callback is running.
 	 * @return the name, or {@code null} between callbacks
 	 */

@@ -1,5 +1,6 @@
 package dev.drain.internal.policy;
 
+import java.time.Duration;
 import java.util.Map;
 
 import dev.drain.DrainGroup;
@@ -13,10 +14,18 @@ public interface Resource extends Drainable, Awaited {
 
 	/**
 	 * Return the name for log lines and meter tags.
-	 * @return the name of the bean that this stands for, if there is one
+	 * @return the name
 	 */
 	@Override
 	String name();
+
+	/**
+	 * Return the name of the bean that this stands for.
+	 * @return the name; for what is no bean, one that stands in for it
+	 */
+	default String beanName() {
+		return name();
+	}
 
 	@Override
 	DrainGroup group();
@@ -58,12 +67,19 @@ public interface Resource extends Drainable, Awaited {
 	}
 
 	/**
-	 * Return whether {@link #drain} covers all that the bean's own stop callback would
-	 * wait for.
-	 * @return whether the callback need not be awaited
+	 * Return how the bean is stopped, if it is a lifecycle bean.
+	 * @return the way
 	 */
-	default boolean coversStopCallback() {
-		return false;
+	default BeanStop beanStop() {
+		return BeanStop.AWAITED;
+	}
+
+	/**
+	 * Return how long the user has told the bean to wait for its work.
+	 * @return the time, which the default timeout grows to fit
+	 */
+	default Duration configuredWait() {
+		return Duration.ZERO;
 	}
 
 	/**
@@ -82,6 +98,28 @@ public interface Resource extends Drainable, Awaited {
 	enum Turn {
 
 		WITH_GROUP, WITH_GROUP_UNLESS_HELD, AFTER_HOLDERS
+
+	}
+
+	/**
+	 * How a resource's bean is stopped.
+	 */
+	enum BeanStop {
+
+		/**
+		 * In its phase, like any other.
+		 */
+		AWAITED,
+
+		/**
+		 * In its phase, but {@link #drain} covers all that its callback would wait for.
+		 */
+		NOT_AWAITED,
+
+		/**
+		 * By the resource, with the intake.
+		 */
+		BY_RESOURCE
 
 	}
 

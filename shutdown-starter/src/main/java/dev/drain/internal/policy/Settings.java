@@ -26,4 +26,8 @@ public record Settings(Duration gracePeriod, boolean gracePeriodAssumed, Duratio
 		return this.beans.getOrDefault(group, List.of());
 	}
 
+	public boolean ignores(Resource resource) {
+		return this.ignored.contains(resource.name()) || this.ignored.contains(resource.beanName());
+	}
+
 }

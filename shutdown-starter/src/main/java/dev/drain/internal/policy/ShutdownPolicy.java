@@ -116,7 +116,8 @@ public final class ShutdownPolicy implements ProcessWrapper.Owner {
 		if (this.ending != Ending.NONE) {
 			return false;
 		}
-		this.watchdog.arm(this.progress.begin().deadline());
+		this.watchdog.arm(this.drained.isDone() ? this.process.now().plus(this.progress.settings().timeout())
+				: this.progress.begin().deadline());
 		this.relay.arm(this::takeOver);
 		this.cleanExitCode = cleanExitCode;
 		this.ending = ending;
@@ -124,7 +125,7 @@ public final class ShutdownPolicy implements ProcessWrapper.Owner {
 	}
 
 	private void closeThenExit(Signal signal) {
-		this.relay.watchCurrentThread();
+		this.relay.watchCurrentThreadIfFirst();
 		attempt(() -> {
 			announce(signal.name());
 			application().close();
@@ -172,7 +173,14 @@ public final class ShutdownPolicy implements ProcessWrapper.Owner {
 				other.onFailureOf(application().name());
 			}
 		}
-		release();
+		if (this.owner && this.progress.hasFailed() && application().isAboutToExit()) {
+			// Stay for that exit, whose code would otherwise say that all went well
+			this.watchdog.stopReportingProgress();
+			this.drained.complete(true);
+		}
+		else {
+			release();
+		}
 	}
 
 	/**

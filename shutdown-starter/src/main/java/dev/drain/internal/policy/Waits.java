@@ -12,6 +12,7 @@ import java.util.concurrent.atomic.AtomicReference;
 
 import org.jspecify.annotations.Nullable;
 
+import dev.drain.Drainable;
 import dev.drain.ProcessWrapper;
 
 /**
@@ -74,10 +75,11 @@ public final class Waits {
 	/**
 	 * Drain a resource on a thread of its own, unless it has failed before.
 	 * @param resource the resource
+	 * @param how what to block in, which is the resource itself as a rule
 	 * @param limit when to abandon it
 	 * @return completes when it has drained, failed or been abandoned
 	 */
-	public CompletableFuture<?> drain(Resource resource, Instant limit) {
+	public CompletableFuture<?> drain(Resource resource, Drainable how, Instant limit) {
 		if (this.failed.contains(resource)) {
 			return CompletableFuture.completedFuture(true);
 		}
@@ -93,7 +95,7 @@ public final class Waits {
 		this.process.spawn("drain-" + resource.name(), () -> {
 			drainer.set(Thread.currentThread());
 			try {
-				resource.drain(Budget.until(limit, this.process.now()));
+				how.drain(Budget.until(limit, this.process.now()));
 				wait.succeed();
 			}
 			catch (Throwable ex) {

@@ -37,6 +37,8 @@ final class Watchdog {
 
 	private final Runnable haltNow = this::haltNow;
 
+	private volatile boolean quiet;
+
 	Watchdog(ProcessWrapper process, Progress progress, Supplier<List<Awaited>> awaited, Runnable afterHalt) {
 		this.process = process;
 		this.progress = progress;
@@ -46,17 +48,21 @@ final class Watchdog {
 
 	void arm(Instant deadline) {
 		this.process.atAllCosts(deadline.plus(FLUSH_LIMIT), this.haltNow);
-this.process.at(deadline, () -> halt("the deadline has passed", FLUSH_LIMIT));
+		this.process.at(deadline, () -> halt("the deadline has passed", FLUSH_LIMIT));
 	}
 
 	void reportProgressFrom(Instant last) {
 		Instant next = last.plus(PROGRESS_INTERVAL);
 		this.process.at(next, () -> {
-			if (!this.ended.get() && !this.barking.get()) {
+			if (!this.ended.get() && !this.barking.get() && !this.quiet) {
 				reportProgressFrom(next);
 				this.process.spawn("drain-report", this::reportProgress);
 			}
 		});
+	}
+
+	void stopReportingProgress() {
+		this.quiet = true;
 	}
 
 	private void reportProgress() {

@@ -15,9 +15,13 @@ import org.springframework.util.ClassUtils;
 public final class Stores {
 
 	/**
-	 * In the order in which they close. By name, since each is optional.
+	 * In the order in which they close, and by name since each is optional. Brokers come
+	 * first, because what confirms their last messages may still write to a database.
 	 */
-	private static final List<String> TYPES = List.of("javax.sql.DataSource");
+	private static final List<String> TYPES = List.of("org.springframework.kafka.core.ProducerFactory",
+			"org.springframework.amqp.rabbit.connection.ConnectionFactory", "jakarta.jms.ConnectionFactory",
+			"javax.sql.DataSource", "org.springframework.data.redis.connection.RedisConnectionFactory",
+			"com.mongodb.client.MongoClient", "com.mongodb.reactivestreams.client.MongoClient");
 
 	private Stores() {
 	}

@@ -2,10 +2,11 @@ package dev.drain.internal.workers;
 
 import java.util.Collections;
 import java.util.IdentityHashMap;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Predicate;
 
@@ -16,21 +17,31 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.AbstractBeanDefinition;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
-import org.springframework.scheduling.TaskScheduler;
-import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
-import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
+import org.springframework.core.task.support.TaskExecutorAdapter;
+import org.springframework.scheduling.concurrent.ExecutorConfigurationSupport;
+import org.springframework.scheduling.concurrent.SimpleAsyncTaskScheduler;
 
 import dev.drain.internal.lifecycle.ResourceAdapter;
+import dev.drain.internal.policy.Internals;
 import dev.drain.internal.policy.Resource;
 
 /**
  * Recognises executors. One that its owner has chosen to cut short, or not to shut down
  * at all, is left to that choice.
  */
-public final class ExecutorAdapter implements ResourceAdapter {
+final class ExecutorAdapter implements ResourceAdapter {
 
 	private static final Set<String> ORDERLY_DESTROY_METHODS = Set.of(AbstractBeanDefinition.INFER_METHOD, "shutdown",
 			"close");
+
+	/**
+	 * The fields in which wrappers keep their executor, by the start of the class's name.
+	 */
+	private static final Map<String, String> WRAPPERS = Map.of("org.springframework.security.", "delegate",
+			"io.micrometer.", "delegate", TaskExecutorAdapter.class.getName(), "concurrentExecutor",
+			"org.springframework.scheduling.concurrent.ConcurrentTask", "concurrentExecutor");
+
+	private final Workplace workplace;
 
 	private final ConfigurableApplicationContext context;
 
@@ -38,45 +49,67 @@ public final class ExecutorAdapter implements ResourceAdapter {
 
 	private final Set<Object> adapted = Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
 
-	public ExecutorAdapter(ConfigurableApplicationContext context, Predicate<Thread> isCaller) {
-		this.context = context;
-		this.isCaller = isCaller;
+	ExecutorAdapter(Workplace workplace) {
+		this.workplace = workplace;
+		this.context = workplace.context();
+		this.isCaller = workplace.isCaller();
 	}
 
 	@Override
 	public @Nullable Resource adapt(String name, Object bean) {
-		if (!(bean instanceof Executor)) {
+		// A mock would never terminate
+		if (!(bean instanceof Executor) || bean.getClass().getName().contains("$MockitoMock$")) {
 			return null;
 		}
-		Object target = Objects.requireNonNullElse(AopProxyUtils.getSingletonTarget(bean), bean);
+		Object target = unwrap(bean);
 		// One executor can be a bean under two names
 		if (this.adapted.contains(target)) {
 			return null;
 		}
-		Resource resource = resourceFor(name, target);
+		// Nobody shuts down a pool that is only borrowed, and in tests the next context
+		// may need it
+		boolean mayShutDown = (bean instanceof ExecutorService) ? isShutDownInOrder(name)
+				: target instanceof ExecutorService && this.workplace.process().owner() != null;
+		Resource resource = resourceFor(name, target, mayShutDown);
 		if (resource != null) {
 			this.adapted.add(target);
 		}
 		return resource;
 	}
 
-	private @Nullable Resource resourceFor(String name, Object bean) {
-		if (bean instanceof ThreadPoolTaskExecutor executor) {
-			return new TaskExecutorResource(name, executor, executor.getThreadPoolExecutor(), this.context,
-					this.isCaller);
+	private static Object unwrap(Object executor) {
+		Object target = AopProxyUtils.getSingletonTarget(executor);
+		for (Map.Entry<String, String> wrapper : WRAPPERS.entrySet()) {
+			if (executor.getClass().getName().startsWith(wrapper.getKey())) {
+				target = Internals.field(executor, wrapper.getValue(), Executor.class);
+			}
 		}
-		if (bean instanceof ThreadPoolTaskScheduler scheduler
-				&& scheduler.getScheduledExecutor() instanceof ThreadPoolExecutor pool) {
-			return new TaskSchedulerResource(name, scheduler, pool, this.context, this.isCaller);
+		return (target != null) ? unwrap(target) : executor;
+	}
+
+	private @Nullable Resource resourceFor(String name, Object bean, boolean mayShutDown) {
+		if (bean instanceof ExecutorConfigurationSupport executor) {
+			// There is none before it is initialised, which nobody does for a wrapped one
+			ThreadPoolExecutor pool = Internals.field(executor, "executor", ThreadPoolExecutor.class);
+			return (pool != null) ? new TaskExecutorResource(executor, poolResource(name, pool), this.context) : null;
 		}
-		if (bean instanceof SimpleAsyncTaskExecutor executor && !(bean instanceof TaskScheduler)) {
+		if (bean instanceof SimpleAsyncTaskScheduler scheduler) {
+			return ThreadPerTaskSchedulerResource.of(name, scheduler, this.context, this.isCaller);
+		}
+		if (bean instanceof SimpleAsyncTaskExecutor executor) {
 			return ThreadPerTaskResource.of(name, executor, this.isCaller);
 		}
-		if (bean instanceof ExecutorService service && isShutDownInOrder(name)) {
-			return (service instanceof ThreadPoolExecutor pool) ? new ThreadPoolResource(name, pool, this.isCaller)
+		if (bean instanceof ExecutorService service && mayShutDown) {
+			return (service instanceof ThreadPoolExecutor pool) ? poolResource(name, pool)
 					: new ExecutorServiceResource(name, service, this.isCaller);
 		}
 		return null;
+	}
+
+	private Resource poolResource(String name, ThreadPoolExecutor pool) {
+		return (pool instanceof ScheduledThreadPoolExecutor scheduler)
+				? new ScheduledPoolResource(name, scheduler, this.isCaller)
+				: new ThreadPoolResource(name, pool, this.isCaller);
 	}
 
 	private boolean isShutDownInOrder(String name) {

@@ -2,8 +2,6 @@ package dev.drain.internal.workers;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.ForkJoinTask;
-import java.util.concurrent.ThreadPoolExecutor;
 
 import dev.drain.DrainGroup;
 import dev.drain.internal.policy.Backlog;
@@ -11,7 +9,7 @@ import dev.drain.internal.policy.Poll;
 import dev.drain.internal.policy.Resource;
 
 /**
- * What all executors have in common.
+ * What all that runs tasks has in common.
  */
 abstract class ExecutorResource implements Resource {
 
@@ -39,23 +37,6 @@ abstract class ExecutorResource implements Resource {
 	final Backlog backlog(int count, String text, List<Thread> threads) {
 		return new Backlog(count, text, threads,
 				"If it runs an endless loop, add " + this.name + " to drain.ignore; else allow more in drain.timeout");
-	}
-
-	/**
-	 * Whether a thread belongs to a pool of the JDK's and is inside a task.
-	 */
-	static boolean isInsideTask(Thread thread) {
-		StackTraceElement[] stack = thread.getStackTrace();
-		for (int i = 1; i < stack.length; i++) {
-			if (stack[i].getClassName().equals(ThreadPoolExecutor.class.getName())
-					&& stack[i].getMethodName().equals("runWorker")) {
-				return !stack[i - 1].getMethodName().equals("getTask");
-			}
-			if (stack[i].getClassName().equals(ForkJoinTask.class.getName())) {
-				return true;
-			}
-		}
-		return false;
 	}
 
 }

@@ -2,10 +2,14 @@ package dev.drain.internal.workers;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
@@ -25,6 +29,8 @@ final class ExecutorServiceResource extends ExecutorResource {
 
 	private volatile BooleanSupplier finished = () -> true;
 
+	private int looksWithOnlyCallers;
+
 	ExecutorServiceResource(String name, ExecutorService service, Predicate<Thread> isCaller) {
 		super(name);
 		this.service = service;
@@ -40,11 +46,8 @@ final class ExecutorServiceResource extends ExecutorResource {
 	public void seal() {
 		if (this.service instanceof ScheduledExecutorService && !(this.service instanceof ForkJoinPool)) {
 			sealScheduler();
-			return;
 		}
-		this.service.shutdown();
-		// The common pool ignores the call
-		if (this.service.isShutdown()) {
+		else if (this.service != ForkJoinPool.commonPool()) {
 			this.finished = this.service::isTerminated;
 		}
 	}
@@ -54,20 +57,55 @@ final class ExecutorServiceResource extends ExecutorResource {
 	 * after all that are due, and ahead of those that are not.
 	 */
 	private void sealScheduler() {
-		if (!this.service.isShutdown()) {
-			Future<?> last = this.service.submit(() -> {
-			});
-			this.finished = last::isDone;
-			this.service.shutdown();
-		}
+		Future<?> last = this.service.isShutdown() ? CompletableFuture.completedFuture(true)
+				: this.service.submit(() -> {
+				});
+		this.service.shutdown();
+		this.finished = () -> this.service.isTerminated()
+				|| (last.isDone() && !mayRunAScheduledTask() && !mayRunAScheduledTask());
 	}
 
+	private static boolean mayRunAScheduledTask() {
+		return BusyThreads.ofUnknownPools()
+			.stream()
+			.anyMatch((thread) -> BusyThreads.isInside(thread, ScheduledThreadPoolExecutor.class.getName() + "$"));
+	}
+
+	/**
+	 * Shutting down would refuse the tasks that its tasks submit, so that waits until it
+	 * is idle. But not for all the time, since a loop may be watching for the shutdown.
+	 */
 	@Override
 	public void drain(Duration timeLeft) throws InterruptedException {
-		// A caller that is some pool's task may be this one's, and then it never
-		// terminates
-		Poll.whileTrue(() -> isBusy() && !this.service.awaitTermination(50, TimeUnit.MILLISECONDS)
-				&& busyPoolThreads().stream().noneMatch(this.isCaller));
+		if (!this.service.isShutdown()) {
+			Probe probe = new Probe();
+			probe.submit();
+			long giveUp = System.nanoTime() + timeLeft.toNanos() / 2;
+			Poll.whileTrue(() -> !isIdle(probe) && System.nanoTime() - giveUp < 0 && !runsOnlyCallers());
+			this.service.shutdown();
+		}
+		// The wait ends at once on termination, and a wrapped common pool ignores
+		// shutdown
+		Poll.whileTrue(() -> isBusy() && !this.service.awaitTermination(20, TimeUnit.MILLISECONDS)
+				&& this.service.isShutdown() && !runsOnlyCallers());
+		this.finished = () -> true;
+	}
+
+	private boolean isIdle(Probe probe) throws InterruptedException {
+		return probe.idle.await(20, TimeUnit.MILLISECONDS)
+				&& !(this.service instanceof ForkJoinPool pool && !pool.isQuiescent());
+	}
+
+	/**
+	 * Whether the only tasks still running are callers. One may be this executor's, which
+	 * would then never terminate.
+	 */
+	private boolean runsOnlyCallers() {
+		List<Thread> busy = BusyThreads.ofUnknownPools();
+		// One look could fall between two tasks
+		this.looksWithOnlyCallers = (!busy.isEmpty() && busy.stream().allMatch(this.isCaller))
+				? this.looksWithOnlyCallers + 1 : 0;
+		return this.looksWithOnlyCallers > 1;
 	}
 
 	@Override
@@ -77,20 +115,52 @@ final class ExecutorServiceResource extends ExecutorResource {
 
 	@Override
 	public Backlog backlog() {
-		return backlog(1, "has not terminated, and any of these pool threads may be its own", busyPoolThreads());
-	}
-
-	private static List<Thread> busyPoolThreads() {
-		return Thread.getAllStackTraces()
-			.keySet()
-			.stream()
-			.filter((thread) -> !thread.getName().startsWith("drain-") && isInsideTask(thread))
-			.toList();
+		return backlog(1, "has not terminated, and any of these pool threads may be its own",
+				BusyThreads.ofUnknownPools());
 	}
 
 	@Override
 	public void abandon() {
 		this.service.shutdownNow();
+	}
+
+	/**
+	 * Goes to the back of the queue again and again, until nothing comes between its
+	 * turns.
+	 */
+	private final class Probe implements Runnable {
+
+		private static final int QUIET_TURNS = 50;
+
+		private static final long QUIET_NANOS = 1_000_000;
+
+		private final CountDownLatch idle = new CountDownLatch(1);
+
+		private long submitted;
+
+		private int quietTurns;
+
+		@Override
+		public void run() {
+			this.quietTurns = (System.nanoTime() - this.submitted < QUIET_NANOS) ? this.quietTurns + 1 : 0;
+			if (this.quietTurns < QUIET_TURNS) {
+				submit();
+			}
+			else {
+				this.idle.countDown();
+			}
+		}
+
+		void submit() {
+			try {
+				this.submitted = System.nanoTime();
+				ExecutorServiceResource.this.service.execute(this);
+			}
+			catch (RejectedExecutionException ex) {
+				this.idle.countDown();
+			}
+		}
+
 	}
 
 }

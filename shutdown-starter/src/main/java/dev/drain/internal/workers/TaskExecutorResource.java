@@ -1,29 +1,28 @@
 package dev.drain.internal.workers;
 
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.function.Predicate;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
 
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.scheduling.concurrent.ExecutorConfigurationSupport;
 
 import dev.drain.internal.policy.Internals;
+import dev.drain.internal.policy.Resource;
 
 /**
- * One of Spring's pooled executors. Spring itself waits only until no task is running,
- * whatever is queued, and then drops the queue.
+ * One of Spring's pooled executors or schedulers. Spring itself waits only until no task
+ * is running, whatever is queued, and then drops the queue.
  */
-class TaskExecutorResource extends ThreadPoolResource {
+final class TaskExecutorResource extends SpringExecutorResource {
 
 	private final ExecutorConfigurationSupport executor;
 
 	private final ConfigurableApplicationContext context;
 
-	private volatile boolean lateShutdown;
-
-	TaskExecutorResource(String name, ExecutorConfigurationSupport executor, ThreadPoolExecutor pool,
-			ConfigurableApplicationContext context, Predicate<Thread> isCaller) {
-		super(name, pool, isCaller);
+	TaskExecutorResource(ExecutorConfigurationSupport executor, Resource pool, ConfigurableApplicationContext context) {
+		super(pool.name(), List.of(pool), context);
 		this.executor = executor;
 		this.context = context;
 	}
@@ -33,29 +32,15 @@ class TaskExecutorResource extends ThreadPoolResource {
 		if (this.executor.getPhase() < ExecutorConfigurationSupport.DEFAULT_PHASE) {
 			return Turn.AFTER_HOLDERS;
 		}
-		return this.lateShutdown ? Turn.WITH_GROUP_UNLESS_HELD : Turn.WITH_GROUP;
-	}
-
-	/**
-	 * Whether the user has asked that it stay open until it is destroyed.
-	 */
-	final boolean isLateShutdown() {
-		return this.lateShutdown;
+		// Either makes it skip its stop phase
+		boolean late = isSet("waitForTasksToCompleteOnShutdown") || isSet("acceptTasksAfterContextClose");
+		return late ? Turn.WITH_GROUP_UNLESS_HELD : Turn.WITH_GROUP;
 	}
 
 	@Override
-	public void stopIntake() {
-		super.stopIntake();
-		this.lateShutdown = isSet("waitForTasksToCompleteOnShutdown") || isSet("acceptTasksAfterContextClose");
-		keepOpen();
-		// It misses the event if a listener ahead of it fails, and stop() then pauses it
-		this.executor.onApplicationEvent(new ContextClosedEvent(this.context));
-	}
-
-	/**
-	 * See to it that requests in flight can still submit.
-	 */
-	void keepOpen() {
+	public Duration configuredWait() {
+		return Duration.ofMillis(
+				Objects.requireNonNullElse(Internals.field(this.executor, "awaitTerminationMillis", Long.class), 0L));
 	}
 
 	private boolean isSet(String flag) {
@@ -63,8 +48,16 @@ class TaskExecutorResource extends ThreadPoolResource {
 	}
 
 	@Override
-	public boolean coversStopCallback() {
-		return this.executor.getPhase() == ExecutorConfigurationSupport.DEFAULT_PHASE;
+	public void stopIntake() {
+		super.stopIntake();
+		// It misses the event if a listener ahead of it fails, and stop() then pauses it
+		this.executor.onApplicationEvent(new ContextClosedEvent(this.context));
+	}
+
+	@Override
+	public BeanStop beanStop() {
+		return (this.executor.getPhase() == ExecutorConfigurationSupport.DEFAULT_PHASE) ? BeanStop.NOT_AWAITED
+				: BeanStop.AWAITED;
 	}
 
 	@Override

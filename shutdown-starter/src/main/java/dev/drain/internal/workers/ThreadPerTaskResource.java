@@ -1,5 +1,6 @@
 package dev.drain.internal.workers;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -52,7 +53,7 @@ final class ThreadPerTaskResource extends ExecutorResource {
 		return resource;
 	}
 
-	private static ThreadFactory threadFactoryOf(SimpleAsyncTaskExecutor executor) {
+	static ThreadFactory threadFactoryOf(SimpleAsyncTaskExecutor executor) {
 		if (Internals.field(executor, "virtualThreadDelegate", Object.class) != null) {
 			return new VirtualThreadTaskExecutor(executor.getThreadNamePrefix()).getVirtualThreadFactory();
 		}
@@ -79,6 +80,12 @@ final class ThreadPerTaskResource extends ExecutorResource {
 	@Override
 	public Turn turn() {
 		return Turn.WITH_GROUP_UNLESS_HELD;
+	}
+
+	@Override
+	public Duration configuredWait() {
+		return Duration.ofMillis(
+				Objects.requireNonNullElse(Internals.field(this.executor, "taskTerminationTimeout", Long.class), 0L));
 	}
 
 	@Override

@@ -6,13 +6,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
-import java.util.concurrent.Delayed;
 import java.util.concurrent.Future;
-import java.util.concurrent.RunnableScheduledFuture;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 
 import dev.drain.internal.policy.Backlog;
@@ -23,27 +20,38 @@ import dev.drain.internal.policy.Backlog;
  */
 class ThreadPoolResource extends ExecutorResource {
 
+	private static final int MOST_CALLERS = 16;
+
 	private final ThreadPoolExecutor pool;
 
 	private final Predicate<Thread> isCaller;
 
 	private final Set<Thread> threads = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
+	/**
+	 * Whether it had threads before they could be noted.
+	 */
+	private final boolean prestarted;
+
 	private volatile long completedBefore = -1;
 
 	private volatile long completedInTime = Long.MAX_VALUE;
 
-	private volatile long cancelled;
+	private volatile boolean sealed;
+
+	private volatile boolean abandoned;
 
 	ThreadPoolResource(String name, ThreadPoolExecutor pool, Predicate<Thread> isCaller) {
 		super(name);
 		this.pool = pool;
 		this.isCaller = isCaller;
+		this.prestarted = pool.getPoolSize() > 0;
 		ThreadFactory factory = pool.getThreadFactory();
 		pool.setThreadFactory((worker) -> {
 			Thread thread = factory.newThread(worker);
 			if (thread != null) {
 				this.threads.add(thread);
+				BusyThreads.claim(thread);
 			}
 			return thread;
 		});
@@ -60,75 +68,85 @@ class ThreadPoolResource extends ExecutorResource {
 	}
 
 	@Override
-	public void seal() {
-		if (this.pool instanceof ScheduledThreadPoolExecutor scheduler && !scheduler.isShutdown()) {
-			this.cancelled = scheduler.getQueue()
-				.stream()
-				.filter((task) -> task instanceof RunnableScheduledFuture<?> future && !future.isPeriodic()
-						&& !future.isCancelled() && !isDue(future))
-				.count();
+	public final void seal() {
+		shutDown();
+		this.sealed = true;
+	}
+
+	/**
+	 * Shut down first and wait afterwards, since a loop may be watching for just that.
+	 */
+	void shutDown() {
+		if (!this.pool.isShutdown()) {
+			acceptAfterShutdown(this::followUp);
+			this.pool.shutdown();
 		}
-		if (this.pool instanceof ScheduledThreadPoolExecutor scheduler) {
-			scheduler.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
-			scheduler.setContinueExistingPeriodicTasksAfterShutdownPolicy(false);
+	}
+
+	private boolean followUp(Runnable task) {
+		boolean own = this.threads.contains(Thread.currentThread());
+		if (!own && !BusyThreads.isInsideTask(Thread.currentThread())) {
+			return false;
 		}
-		this.pool.shutdown();
+		// Only its own thread is sure to come back to the queue
+		if (!own || !this.pool.getQueue().offer(task)) {
+			task.run();
+		}
+		return true;
+	}
+
+	/**
+	 * Get the first say on the tasks that the pool refuses because it is shut down.
+	 */
+	final void acceptAfterShutdown(Predicate<Runnable> accept) {
+		RejectedExecutionHandler original = this.pool.getRejectedExecutionHandler();
+		this.pool.setRejectedExecutionHandler((task, pool) -> {
+			if (!pool.isShutdown() || this.abandoned || !accept.test(task)) {
+				original.rejectedExecution(task, pool);
+			}
+		});
 	}
 
 	@Override
-	public boolean isBusy() {
+	public final boolean isBusy() {
 		// A task on its way from the queue to a thread shows in neither count. Once the
-		// pool is shut down its idle threads end, and the number of threads is exact.
-		boolean shutDown = this.pool.isShutdown();
+		// pool is sealed its idle threads end, and the number of threads is exact.
 		if (queued() > 0) {
 			return true;
 		}
-		int busy = shutDown ? this.pool.getPoolSize() : this.pool.getActiveCount();
-		return busy > 0 && busy > callers();
-	}
-
-	private int callers() {
-		int callers = 0;
-		for (Thread thread : threads()) {
-			callers += this.isCaller.test(thread) ? 1 : 0;
-		}
-		return callers;
+		int busy = this.sealed ? this.pool.getPoolSize() : this.pool.getActiveCount();
+		// Callers are few, and finding them can be dear
+		return busy > MOST_CALLERS || (busy > 0 && busy > threads().stream().filter(this.isCaller).count());
 	}
 
 	@Override
-	public int remaining() {
+	public final int remaining() {
 		return this.pool.getActiveCount() + queued();
 	}
 
-	private int queued() {
-		if (this.pool instanceof ScheduledThreadPoolExecutor) {
-			return (int) this.pool.getQueue()
-				.stream()
-				.filter((task) -> task instanceof RunnableScheduledFuture<?> future && !future.isCancelled()
-						&& isDue(future))
-				.count();
-		}
+	int queued() {
 		return this.pool.getQueue().size();
 	}
 
-	private static boolean isDue(Delayed task) {
-		return task.getDelay(TimeUnit.NANOSECONDS) <= 0;
-	}
-
 	private List<Thread> threads() {
-		return new ArrayList<>(this.threads);
+		List<Thread> threads = new ArrayList<>(this.threads);
+		if (this.prestarted) {
+			threads.addAll(BusyThreads.ofUnknownPools());
+		}
+		return threads;
 	}
 
 	@Override
-	public Backlog backlog() {
+	public final Backlog backlog() {
 		int running = this.pool.getActiveCount();
 		int queued = queued();
 		return backlog(running + queued, "has " + running + " running, " + queued + " queued",
-				threads().stream().filter(ExecutorResource::isInsideTask).toList());
+				threads().stream().filter(BusyThreads::isInsideTask).toList());
 	}
 
 	@Override
-	public void abandon() {
+	public final void abandon() {
+		this.abandoned = true;
 		this.completedInTime = this.pool.getCompletedTaskCount();
 		for (Runnable dropped : this.pool.shutdownNow()) {
 			if (dropped instanceof Future<?> future) {
@@ -140,8 +158,7 @@ class ThreadPoolResource extends ExecutorResource {
 	@Override
 	public Map<String, Long> tally() {
 		long completed = Math.min(this.pool.getCompletedTaskCount(), this.completedInTime);
-		return Map.of("task", (this.completedBefore < 0) ? 0 : completed - this.completedBefore, "cancelled task",
-				this.cancelled);
+		return Map.of("task", (this.completedBefore < 0) ? 0 : completed - this.completedBefore);
 	}
 
 }

@@ -1,5 +1,5 @@
 /**
- * Internal. Drains executors and schedulers.
+ * Internal. Drains executors, schedulers, message listeners and jobs.
  */
 @NullMarked
 package dev.drain.internal.workers;

@@ -1,0 +1,139 @@
+package dev.drain.internal.workers;
+
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
+
+import dev.drain.internal.lifecycle.ResourceAdapter;
+import dev.drain.internal.policy.Backlog;
+import dev.drain.internal.policy.Internals;
+import dev.drain.internal.policy.Poll;
+import dev.drain.internal.policy.Resource;
+
+/**
+ * Spring Batch jobs. One that is running stops after its chunk and is recorded as
+ * {@code STOPPED}, where it would be left {@code STARTED} and refuse to restart. By
+ * reflection, because the types moved between Spring Batch 5 and 6.
+ */
+final class BatchAdapter implements ResourceAdapter {
+
+	private static final String JOB = "org.springframework.batch.core.job.AbstractJob";
+
+	private final Workplace workplace;
+
+	private final @Nullable Method register;
+
+	BatchAdapter(Workplace workplace) {
+		ClassLoader classLoader = BatchAdapter.class.getClassLoader();
+		this.workplace = workplace;
+		this.register = ClassUtils.isPresent(JOB, classLoader)
+				? ClassUtils.getMethodIfAvailable(ClassUtils.resolveClassName(JOB, classLoader),
+						"registerJobExecutionListener", (Class<?>[]) null)
+				: null;
+	}
+
+	@Override
+	public @Nullable Resource adapt(String name, Object bean) {
+		if (this.register == null || !this.register.getDeclaringClass().isInstance(bean)) {
+			return null;
+		}
+		Executions executions = new Executions(name,
+				!Boolean.FALSE.equals(Internals.call(bean, "isRestartable", Boolean.class)), this.workplace.isCaller());
+		Class<?> listener = this.register.getParameterTypes()[0];
+		ReflectionUtils.invokeMethod(this.register, bean,
+				Proxy.newProxyInstance(listener.getClassLoader(), new Class<?>[] { listener }, executions));
+		return executions;
+	}
+
+	private static final class Executions extends ExecutorResource implements InvocationHandler {
+
+		private final Map<Thread, Object> running = new ConcurrentHashMap<>();
+
+		private final boolean restartable;
+
+		private final Predicate<Thread> isCaller;
+
+		private volatile boolean draining;
+
+		Executions(String name, boolean restartable, Predicate<Thread> isCaller) {
+			super(name);
+			this.restartable = restartable;
+			this.isCaller = isCaller;
+		}
+
+		@Override
+		public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] args) {
+			if (method.getDeclaringClass() == Object.class) {
+				return method.getName().equals("equals") ? args != null && args[0] == proxy
+						: ReflectionUtils.invokeMethod(method, this);
+			}
+			if (method.getName().equals("beforeJob") && args != null) {
+				this.running.put(Thread.currentThread(), args[0]);
+			}
+			// During a drain its thread is watched, since the repository is updated once
+			// more
+			else if (!this.draining) {
+				this.running.remove(Thread.currentThread());
+			}
+			return null;
+		}
+
+		@Override
+		public void stopIntake() {
+			this.draining = true;
+		}
+
+		@Override
+		public void drain(Duration timeLeft) throws InterruptedException {
+			Poll.whileTrue(() -> {
+				// Again and again, since the next step may begin meanwhile
+				if (this.restartable) {
+					this.running.values().forEach(Executions::stopAfterChunk);
+				}
+				return isBusy();
+			});
+		}
+
+		private static void stopAfterChunk(Object execution) {
+			Collection<?> steps = Internals.call(execution, "getStepExecutions", Collection.class);
+			if (steps != null) {
+				steps.forEach((step) -> Internals.call(step, "setTerminateOnly", Void.class));
+			}
+		}
+
+		@Override
+		public boolean isBusy() {
+			this.running.keySet().removeIf((thread) -> !BusyThreads.isInside(thread, JOB + ".execute"));
+			return !this.running.keySet().stream().allMatch(this.isCaller);
+		}
+
+		@Override
+		public int remaining() {
+			return this.running.size();
+		}
+
+		@Override
+		public Backlog backlog() {
+			List<Thread> threads = List.copyOf(this.running.keySet());
+			return new Backlog(threads.size(), "has " + threads.size() + " running", threads);
+		}
+
+		@Override
+		public void abandon() {
+			backlog().threads().stream().filter(this.isCaller.negate()).forEach(Thread::interrupt);
+		}
+
+	}
+
+}

@@ -1,0 +1,58 @@
+package dev.drain.stores;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import de.bwaldvogel.mongo.MongoServer;
+import de.bwaldvogel.mongo.backend.memory.MemoryBackend;
+import org.apache.activemq.artemis.core.config.impl.ConfigurationImpl;
+import org.apache.activemq.artemis.core.server.embedded.EmbeddedActiveMQ;
+import org.slf4j.LoggerFactory;
+
+import org.springframework.kafka.test.EmbeddedKafkaKraftBroker;
+
+/**
+ * The main class of the servers that are written in Java. Each gets a process of its own,
+ * so that it can be frozen.
+ */
+public final class JavaServers {
+
+	private JavaServers() {
+	}
+
+	public static void main(String[] args) throws Exception {
+		((Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME)).setLevel(Level.WARN);
+		System.out.println("READY ON " + switch (args[0]) {
+			case "kafka" -> kafka();
+			case "artemis" -> artemis();
+			default -> mongo();
+		});
+		// Until the test ends, however it does
+		System.in.read();
+		Runtime.getRuntime().halt(0);
+	}
+
+	private static int kafka() {
+		EmbeddedKafkaKraftBroker broker = new EmbeddedKafkaKraftBroker(1, 1);
+		broker.brokerProperty("group.initial.rebalance.delay.ms", "0");
+		broker.afterPropertiesSet();
+		return Integer.parseInt(broker.getBrokersAsString().replaceAll(".*:", ""));
+	}
+
+	private static int artemis() throws Exception {
+		int port = ServerProcess.freePort();
+		new EmbeddedActiveMQ()
+			.setConfiguration(new ConfigurationImpl().setPersistenceEnabled(false)
+				.setSecurityEnabled(false)
+				.setMaxDiskUsage(-1)
+				.addAcceptorConfiguration("tcp", "tcp://127.0.0.1:" + port))
+			.start();
+		return port;
+	}
+
+	private static int mongo() {
+		MongoServer server = new MongoServer(new MemoryBackend());
+		server.bind("127.0.0.1", 0);
+		return server.getLocalAddress().getPort();
+	}
+
+}
