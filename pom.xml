@@ -24,10 +24,13 @@
 
 	<properties>
 		<java.version>17</java.version>
+		<project.build.outputTimestamp>2026-12-30T00:00:00Z</project.build.outputTimestamp>
 		<!-- The newest of each that runs on Java 17 -->
 		<checkstyle.version>12.3.1</checkstyle.version>
 		<error-prone.version>2.42.0</error-prone.version>
 		<jqwik.version>1.9.3</jqwik.version>
+
+		<jmh.version>1.37</jmh.version>
 		<nullaway.version>0.14.4</nullaway.version>
 		<spring-javaformat.version>0.0.48</spring-javaformat.version>
 	</properties>
@@ -82,6 +85,7 @@
 						<configuration>
 							<configLocation>${maven.multiModuleProjectDirectory}/config/checkstyle.xml</configLocation>
 							<includeTestSourceDirectory>true</includeTestSourceDirectory>
+							<excludeGeneratedSources>true</excludeGeneratedSources>
 						</configuration>
 						<executions>
 							<execution>

@@ -1,7 +1,7 @@
 <configuration>
 	<appender name="console" class="ch.qos.logback.core.ConsoleAppender">
 		<encoder>
-			<pattern>%level %message%n</pattern>
+			<pattern>async %message%n</pattern>
 		</encoder>
 	</appender>
 	<appender name="async" class="ch.qos.logback.classic.AsyncAppender">

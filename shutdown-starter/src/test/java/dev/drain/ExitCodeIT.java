@@ -9,7 +9,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 import org.springframework.beans.factory.DisposableBean;
-import org.springframework.boot.CommandLineRunner;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
@@ -17,11 +16,11 @@ import org.springframework.context.annotation.Bean;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Launcher;
+import dev.drain.testing.NeverReady;
 import dev.drain.testing.Stack;
 import dev.drain.testing.WithPool;
 
 import static dev.drain.testing.Fixtures.event;
-import static dev.drain.testing.Fixtures.hang;
 import static dev.drain.testing.Fixtures.passGate;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -66,7 +65,7 @@ class ExitCodeIT {
 
 	@Test
 	void signalBeforeReadyClosesAndExits143() throws Exception {
-		try (ForkedApp app = ForkedApp.of(WithPool.class, EndlessRunner.class).launch()) {
+		try (ForkedApp app = ForkedApp.of(WithPool.class, NeverReady.class).launch()) {
 			app.awaitEvent("hanging").sigterm().assertExit(143);
 			assertThat(app.events()).containsExactly("hanging", "pool closed");
 		}
@@ -82,7 +81,7 @@ class ExitCodeIT {
 
 	@Test
 	void signalBeforeReadyExitsOneIfSomethingIsThenAbandoned() throws Exception {
-		try (ForkedApp app = ForkedApp.of(WithPool.class, EndlessRunner.class, GatedDestroy.class, SlowHook.class)
+		try (ForkedApp app = ForkedApp.of(WithPool.class, NeverReady.class, GatedDestroy.class, SlowHook.class)
 			.properties("drain.groups.stores.timeout=2s")
 			.launch()) {
 			app.awaitEvent("hanging").sigterm().assertExit(1);
@@ -187,15 +186,6 @@ class ExitCodeIT {
 		@Bean
 		DisposableBean outbox() {
 			return () -> passGate("destroy");
-		}
-
-	}
-
-	static class EndlessRunner {
-
-		@Bean
-		CommandLineRunner job() {
-			return (args) -> hang();
 		}
 
 	}

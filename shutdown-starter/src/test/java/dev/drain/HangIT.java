@@ -94,14 +94,6 @@ class HangIT {
 		}
 	}
 
-	@Test
-	void lastLinesGetThroughAnAsynchronousAppenderOnAHalt() throws Exception {
-		try (ForkedApp app = fork(SleepingConstructor.class).properties("logging.config=classpath:async-logback.xml")
-			.launch()) {
-			assertThat(app.awaitEvent("hanging").sigterm().assertExit(1).output()).contains("the deadline has passed");
-		}
-	}
-
 	private static ForkedApp.Builder fork(Class<?> scenario) {
 		return ForkedApp.of(WithPool.class, scenario).properties("drain.timeout=" + TIMEOUT);
 	}

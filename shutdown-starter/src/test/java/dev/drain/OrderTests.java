@@ -91,7 +91,7 @@ class OrderTests {
 	}
 
 	@Test
-	void poolsCloseThenRedisThenMongoThenTheNamedOnes() {
+	void poolsCloseThenRedisThenMongoThenTheNamedOnes() throws Exception {
 		this.app.properties("drain.groups.stores.beans=search").bean("pool", new Pool(this.app.note("pool")));
 		this.app.bean("redis", new LettuceConnectionFactory() {
 			@Override
@@ -107,7 +107,7 @@ class OrderTests {
 			return null;
 		});
 		this.app.bean("mongo", mongo.getProxy()).bean("search", (AutoCloseable) this.app.note("search")::run);
-		this.app.disposable("outbox", this.app.note("outbox")).start().sigterm();
+		this.app.disposable("outbox", this.app.note("outbox")).start().sigterm().exits.awaitCode(ForkedApp.PATIENCE);
 		assertThat(this.app.events()).containsExactly("outbox", "pool", "redis", "mongo close", "search");
 	}
 

@@ -7,6 +7,7 @@ import java.util.function.Supplier;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
+import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.SearchStrategy;
@@ -16,6 +17,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Role;
 import org.springframework.context.support.AbstractApplicationContext;
@@ -28,10 +30,11 @@ import dev.drain.Drainable;
 import dev.drain.ProcessWrapper;
 import dev.drain.internal.lifecycle.DrainCoordinator;
 import dev.drain.internal.lifecycle.DrainLifecycleProcessor;
-import dev.drain.internal.lifecycle.ResourceAdapter;
 import dev.drain.internal.lifecycle.ResourceDetector;
+import dev.drain.internal.observe.DrainEndpoint;
 import dev.drain.internal.observe.LastPublication;
 import dev.drain.internal.policy.DefaultDrain;
+import dev.drain.internal.policy.ResourceAdapter;
 import dev.drain.internal.web.QuietPeriod;
 import dev.drain.internal.workers.WorkerAdapters;
 import dev.drain.internal.workers.Workplace;
@@ -42,6 +45,7 @@ import dev.drain.internal.workers.Workplace;
 @Configuration(proxyBeanMethods = false)
 @Conditional(OnDrainEnabledCondition.class)
 @Import(DrainWebConfiguration.class)
+@ImportRuntimeHints(DrainRuntimeHints.class)
 class DrainConfiguration {
 
 	private static final String RUNTIME = "drainRuntime";
@@ -128,6 +132,19 @@ class DrainConfiguration {
 			QuietPeriod quietPeriod = new QuietPeriod(context);
 			runtime.progress().observers().add(quietPeriod);
 			return quietPeriod;
+		}
+
+	}
+
+	@Configuration(proxyBeanMethods = false)
+	@ConditionalOnClass(
+			name = "org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint")
+	static class EndpointConfiguration {
+
+		@Bean
+		@ConditionalOnAvailableEndpoint
+		DrainEndpoint drainEndpoint(DrainRuntime runtime) {
+			return new DrainEndpoint(runtime.progress(), runtime::plan, runtime.policy()::awaited);
 		}
 
 	}

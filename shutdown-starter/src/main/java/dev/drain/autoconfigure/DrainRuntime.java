@@ -78,6 +78,8 @@ final class DrainRuntime implements SmartInitializingSingleton, DisposableBean {
 
 	private final DrainLog log;
 
+	private volatile List<String> stores = List.of();
+
 	DrainRuntime(ConfigurableApplicationContext context, @Nullable ProcessWrapper supplied) {
 		boolean ownsJvm = JvmOwnership.belongsTo(context);
 		this.context = context;
@@ -141,15 +143,16 @@ final class DrainRuntime implements SmartInitializingSingleton, DisposableBean {
 			.ifUnique((registry) -> DrainMeters.bind(this.progress, registry));
 		List<String> telemetry = new ArrayList<>(List.of(LAST_PUBLICATION));
 		telemetry.addAll(Stores.namesOfType(beanFactory, MeterRegistry.class.getName()));
+		telemetry.addAll(Stores.namesOfType(beanFactory, "io.opentelemetry.sdk.OpenTelemetrySdk"));
 		telemetry.add(MANAGEMENT_CONTEXT);
 		// The event loops that a reactive management port runs on
 		telemetry.addAll(Stores.namesOfType(beanFactory, "org.springframework.http.client.ReactorResourceFactory"));
-		List<String> stores = Stores.find(beanFactory, this.progress.settings().beans(DrainGroup.STORES));
-		this.contextDrain.closeLast(new LateBeans(stores, telemetry));
-		this.log.plan(this.progress.settings(), plan(stores), notes());
+		this.stores = Stores.find(beanFactory, this.progress.settings().beans(DrainGroup.STORES));
+		this.contextDrain.closeLast(new LateBeans(this.stores, telemetry));
+		this.log.plan(this.progress.settings(), plan(), notes());
 	}
 
-	private Map<DrainGroup, List<String>> plan(List<String> stores) {
+	Map<DrainGroup, List<String>> plan() {
 		Settings settings = this.progress.settings();
 		Map<DrainGroup, List<String>> plan = new EnumMap<>(DrainGroup.class);
 		for (DrainGroup group : DrainGroup.values()) {
@@ -158,7 +161,7 @@ final class DrainRuntime implements SmartInitializingSingleton, DisposableBean {
 				.filter((resource) -> resource.group() == group && resource != this.holds
 						&& !settings.ignores(resource))
 				.map(Resource::name);
-			List<String> closed = (group == DrainGroup.STORES) ? stores : settings.beans(group);
+			List<String> closed = (group == DrainGroup.STORES) ? this.stores : settings.beans(group);
 			plan.put(group, Stream.concat(resources, closed.stream()).distinct().toList());
 		}
 		return plan;
@@ -199,6 +202,10 @@ final class DrainRuntime implements SmartInitializingSingleton, DisposableBean {
 
 	Progress progress() {
 		return this.progress;
+	}
+
+	ShutdownPolicy policy() {
+		return this.policy;
 	}
 
 	Callers callers() {

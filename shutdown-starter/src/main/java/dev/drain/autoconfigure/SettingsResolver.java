@@ -53,9 +53,24 @@ final class SettingsResolver {
 			}
 			beans.put(group, beanNames(configured.beans(), canonicalName));
 		}
-		return new Settings(gracePeriod(timeout), this.properties.gracePeriod() == null, timeout,
-				hasWebServer ? delay : Duration.ZERO, caps, beans, beanNames(this.properties.ignore(), canonicalName),
-				this.properties.secondSignal() != DrainProperties.SecondSignal.IGNORE);
+		return new Settings(gracePeriod(timeout), timeout, hasWebServer ? delay : Duration.ZERO, caps, beans,
+				beanNames(this.properties.ignore(), canonicalName),
+				this.properties.secondSignal() != DrainProperties.SecondSignal.IGNORE,
+				sources(timeout, delayByDefault, hasWebServer));
+	}
+
+	private Settings.Sources sources(Duration timeout, boolean delayByDefault, boolean hasWebServer) {
+		String configured = Settings.Sources.CONFIGURED;
+		String assumed = isCloudRun() ? "assumed on Cloud Run" : "assumed";
+		if (!gracePeriod(timeout).equals(platformGracePeriod())) {
+			assumed = "assumed to fit the timeout";
+		}
+		boolean grown = this.properties.gracePeriod() == null && !timeout.equals(timeoutWithin(platformGracePeriod()));
+		String derived = grown ? "grown to fit the configured waits" : "derived from the grace period";
+		String delay = delayByDefault ? "the default on Kubernetes" : "the default";
+		return new Settings.Sources((this.properties.gracePeriod() != null) ? configured : assumed,
+				(this.properties.timeout() != null) ? configured : derived,
+				hasWebServer ? ((this.properties.delay() != null) ? configured : delay) : "none without a web server");
 	}
 
 	private Duration timeout(boolean delayByDefault) {
@@ -111,10 +126,12 @@ final class SettingsResolver {
 	}
 
 	private Duration platformGracePeriod() {
-		// Knative on Kubernetes sets the same variable
-		boolean cloudRun = this.environment.containsProperty("K_SERVICE")
-				&& !CloudPlatform.KUBERNETES.isActive(this.environment);
-		return Duration.ofSeconds(cloudRun ? 10 : 30);
+		return Duration.ofSeconds(isCloudRun() ? 10 : 30);
+	}
+
+	// Knative on Kubernetes sets the same variable
+	private boolean isCloudRun() {
+		return this.environment.containsProperty("K_SERVICE") && !CloudPlatform.KUBERNETES.isActive(this.environment);
 	}
 
 	private Duration delay(Duration timeout, boolean delayByDefault) {

@@ -166,7 +166,7 @@ class SettingsTests {
 		URL classes = DrainProperties.class.getProtectionDomain().getCodeSource().getLocation();
 		String metadata = Files
 			.readString(Path.of(classes.toURI()).resolve("META-INF/spring-configuration-metadata.json"));
-		List<String> described = JsonPath.read(metadata, "$.properties[?(@.description)].name");
+		List<String> described = JsonPath.read(metadata, "$.properties[?(@.description && @.name =~ /drain.*/)].name");
 		String manual = Files.readString(Path.of("../docs/configuration.md"));
 		List<String> documented = Pattern.compile("(?m)^\\| `(drain\\.[^`]+)`")
 			.matcher(manual)

@@ -1,5 +1,7 @@
 package dev.drain.benchmark;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -13,7 +15,7 @@ import static org.assertj.core.api.Assertions.assertThat;
  * Measures the same thing with and without the starter, in turns, so that a noisy machine
  * is as noisy for both.
  */
-final class Comparison {
+public final class Comparison {
 
 	private Comparison() {
 	}
@@ -35,7 +37,7 @@ final class Comparison {
 		return app.signalToExit().toNanos() / 1e6;
 	}
 
-	static String spread(List<Double> values, String unit) {
+	public static String spread(List<Double> values, String unit) {
 		return String.format(Locale.ROOT, "%,.0f %s (%,.0f–%,.0f)", median(values), unit, Collections.min(values),
 				Collections.max(values));
 	}
@@ -49,6 +51,14 @@ final class Comparison {
 
 		double take(String enabledProperty) throws Exception;
 
+	}
+
+	static double liveHeapMegabytes(ForkedApp app) throws IOException {
+		Process jcmd = new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(),
+				String.valueOf(app.pid()), "GC.class_histogram")
+			.start();
+		String histogram = new String(jcmd.getInputStream().readAllBytes());
+		return Long.parseLong(histogram.replaceAll("(?s).*Total\\s+\\d+\\s+(\\d+).*", "$1")) / 1e6;
 	}
 
 }

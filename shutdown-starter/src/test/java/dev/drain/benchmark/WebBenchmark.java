@@ -2,13 +2,17 @@ package dev.drain.benchmark;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Random;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -27,7 +31,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 /**
  * What the starter costs a web application, and what it saves.
  */
+@Isolated
 @Execution(ExecutionMode.SAME_THREAD)
+@Timeout(value = 1, unit = TimeUnit.HOURS)
 class WebBenchmark {
 
 	/**
@@ -41,6 +47,14 @@ class WebBenchmark {
 				ForkedApp starter = warm(server, "drain.enabled=true")) {
 			Comparison.run("Throughput, " + server, "requests/s", 21,
 					(enabled) -> wrk(enabled.endsWith("true") ? starter : stock, 1));
+			double before = Comparison.liveHeapMegabytes(starter);
+			double requests = 0;
+			while (requests < 1_000_000) {
+				requests += 5 * wrk(starter, 5);
+			}
+			System.out.printf(Locale.ROOT,
+					"| Live heap before and after a million requests, %s | %.2f MB | %.2f MB |%n", server, before,
+					Comparison.liveHeapMegabytes(starter));
 		}
 	}
 
@@ -49,7 +63,7 @@ class WebBenchmark {
 			.jvmOptions("-XX:TieredStopAtLevel=4", "-Xms512m", "-Xmx512m")
 			.properties(enabled)
 			.start();
-		wrk(app, 45);
+		wrk(app, 30);
 		return app;
 	}
 
@@ -80,6 +94,21 @@ class WebBenchmark {
 		});
 	}
 
+	@Test
+	void oldSilentStream() throws Exception {
+		Comparison.run("Signal to exit, an old and silent event stream", "ms", 3, (enabled) -> {
+			// Both have 6 s, so that the stream is old sooner
+			try (ForkedApp app = Server.TOMCAT.fork()
+				.jvmOptions("-Ddeaf=true")
+				.properties(enabled, "drain.timeout=6s", "spring.lifecycle.timeout-per-shutdown-phase=6s")
+				.start(); RawClient client = new RawClient(app, Transport.CLEAR)) {
+				client.get("/subscription").readHead();
+				Fixtures.work(6_100);
+				return Comparison.signalToExit(app);
+			}
+		});
+	}
+
 	/**
 	 * Stock Boot would wait out its timeout for the streams, so there is nothing to
 	 * compare.
@@ -90,15 +119,16 @@ class WebBenchmark {
 		StringJoiner row = new StringJoiner(" | ", "| " + server + " | ", " |");
 		for (int count : List.of(500, 5_000)) {
 			List<Double> times = new ArrayList<>();
+			List<Double> heap = new ArrayList<>();
 			while (times.size() < 3) {
-				times.add(drain(server, count));
+				times.add(drain(server, count, heap));
 			}
-			row.add(Comparison.spread(times, "ms"));
+			row.add(Comparison.spread(times, "ms")).add(Comparison.spread(heap, "MB"));
 		}
 		System.out.println(row);
 	}
 
-	private static double drain(Server server, int count) throws Exception {
+	private static double drain(Server server, int count, List<Double> heap) throws Exception {
 		try (ForkedApp app = server.fork()
 			.jvmOptions("-Ddeaf=true")
 			.properties("drain.web.streams.timeout=0s")
@@ -114,7 +144,8 @@ class WebBenchmark {
 					default -> sockets.add(client.upgrade("/socket"));
 				}
 			}
-			app.awaitEvents("socket opened", sockets.size()).sigterm();
+			heap.add(Comparison.liveHeapMegabytes(app.awaitEvents("socket opened", sockets.size())));
+			app.sigterm();
 			for (RawClient socket : sockets) {
 				assertThat(socket.read(4)).as("close code 1001").startsWith("\u0088").endsWith("\u0003é");
 				socket.close();

@@ -25,7 +25,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 /**
  * A real server on a free loopback port, with its data in a temporary folder.
  */
-final class ServerProcess implements AutoCloseable {
+public final class ServerProcess implements AutoCloseable {
 
 	private final Path folder;
 
@@ -35,21 +35,21 @@ final class ServerProcess implements AutoCloseable {
 
 	private int port = freePort();
 
-	ServerProcess() throws IOException {
+	public ServerProcess() throws IOException {
 		this.folder = Files.createTempDirectory("drain-server");
 	}
 
-	static int freePort() throws IOException {
+	public static int freePort() throws IOException {
 		try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
 			return socket.getLocalPort();
 		}
 	}
 
-	Path folder() {
+	public Path folder() {
 		return this.folder;
 	}
 
-	int port() {
+	public int port() {
 		return this.port;
 	}
 
@@ -58,7 +58,7 @@ final class ServerProcess implements AutoCloseable {
 		return this;
 	}
 
-	Process run(List<?> command) throws IOException {
+	public Process run(List<?> command) throws IOException {
 		ProcessBuilder builder = new ProcessBuilder(command.stream().map(Object::toString).toList())
 			.directory(this.folder.toFile())
 			.redirectErrorStream(true)
@@ -95,8 +95,12 @@ final class ServerProcess implements AutoCloseable {
 	/**
 	 * Have it keep its connections, and answer nothing.
 	 */
-	void freeze() throws Exception {
+	public void freeze() throws Exception {
 		signal("STOP");
+	}
+
+	public void thaw() throws Exception {
+		signal("CONT");
 	}
 
 	private void signal(String signal) throws Exception {

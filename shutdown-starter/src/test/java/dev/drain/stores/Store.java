@@ -23,7 +23,7 @@ import dev.drain.testing.Stack;
 /**
  * A kind of store or broker: how to start one, and what an application needs to use it.
  */
-enum Store {
+public enum Store {
 
 	POSTGRES(Stack.JDBC, Clients.Postgres.class) {
 		@Override
@@ -138,7 +138,7 @@ enum Store {
 	 * Start a server. Those that must be installed take the {@code servers} profile, and
 	 * a missing one is then a failure.
 	 */
-	ServerProcess start() throws Exception {
+	public ServerProcess start() throws Exception {
 		Assumptions.assumeTrue(
 				Boolean.getBoolean("installed-servers") || !Set.of(POSTGRES, REDIS, RABBIT).contains(this),
 				"Needs -Pservers");
@@ -156,7 +156,7 @@ enum Store {
 	/**
 	 * Describe an application that has a {@link Ledger} on the server.
 	 */
-	ForkedApp.Builder fork(ServerProcess server, Class<?>... sources) {
+	public ForkedApp.Builder fork(ServerProcess server, Class<?>... sources) {
 		return ForkedApp.of(Stream.concat(Stream.of(this.client), Stream.of(sources)).toArray(Class<?>[]::new))
 			.with(this.stack)
 			.properties(properties(server.port()).toArray(String[]::new));

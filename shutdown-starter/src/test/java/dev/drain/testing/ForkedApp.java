@@ -120,6 +120,10 @@ public final class ForkedApp implements AutoCloseable {
 			.toList();
 	}
 
+	public long pid() {
+		return this.process.pid();
+	}
+
 	public int port() {
 		return printedPort("local.server.port=");
 	}

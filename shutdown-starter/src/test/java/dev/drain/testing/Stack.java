@@ -41,7 +41,7 @@ public enum Stack {
 
 	JSON(Jars.JSON),
 
-	ACTUATOR(Jars.JSON, "spring-boot-(actuator.*|health|micrometer-.*)"),
+	ACTUATOR(Jars.JSON, "spring-boot-(actuator.*|health|micrometer-(metrics|observation))"),
 
 	JDBC("spring-(jdbc|tx)|spring-boot-(jdbc|sql|transaction|persistence)|HikariCP|h2|postgresql"),
 
@@ -56,6 +56,18 @@ public enum Stack {
 	JMS(Jars.MESSAGING,
 			"spring-jms|spring-boot-(jms|artemis)|jakarta.jms-api|netty-.*|jgroups"
 					+ "|artemis-(commons|core-client|jakarta-client|selector)|commons-(beanutils|collections)"),
+
+	PROMETHEUS("micrometer-registry-prometheus|prometheus-.*"),
+
+	OPEN_TELEMETRY(
+			"spring-boot-(opentelemetry|micrometer-tracing.*)|micrometer-(registry-otlp|tracing.*)|opentelemetry-.*|protobuf-java|context-propagation"
+					+ "|okhttp.*|okio.*|kotlin-stdlib|aopalliance"),
+
+	DEV_TOOLS("spring-boot-devtools"),
+
+	CLOUD("spring-cloud-.*|feign-.*|spring-security-crypto|commons-(fileupload.*|io|text|lang3)|spring-boot-(restclient|http-client)"),
+
+	FLYWAY(Jars.JSON, "spring-boot-flyway|flyway-core"),
 
 	QUARTZ("spring-context-support|spring-boot-quartz|quartz"),
 

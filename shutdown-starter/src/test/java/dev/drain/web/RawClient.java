@@ -27,7 +27,11 @@ public final class RawClient implements AutoCloseable {
 	private final DataInputStream input;
 
 	public RawClient(ForkedApp app, Transport transport) throws Exception {
-		this.socket = transport.connect(app.port());
+		this(app.port(), transport);
+	}
+
+	public RawClient(int port, Transport transport) throws Exception {
+		this.socket = transport.connect(port);
 		this.input = new DataInputStream(new BufferedInputStream(this.socket.getInputStream(), 1024));
 	}
 

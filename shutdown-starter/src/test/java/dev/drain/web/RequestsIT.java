@@ -16,7 +16,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
-import org.springframework.boot.CommandLineRunner;
 import org.springframework.context.annotation.Bean;
 import org.springframework.util.StringUtils;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -24,9 +23,10 @@ import org.springframework.web.bind.annotation.RestController;
 
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
+import dev.drain.testing.GatedStore;
 import dev.drain.testing.Http;
+import dev.drain.testing.NeverReady;
 import dev.drain.testing.Phase;
-import dev.drain.testing.Pool;
 import dev.drain.testing.Stack;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -124,7 +124,7 @@ class RequestsIT {
 
 	@Test
 	void applicationThatWasNeverReadyHasNoDelay() throws Exception {
-		try (ForkedApp app = Server.TOMCAT.fork(EndlessRunner.class)
+		try (ForkedApp app = Server.TOMCAT.fork(NeverReady.class)
 			.properties("drain.delay=2m", "drain.timeout=3m")
 			.launch()) {
 			app.awaitEvent("hanging").sigterm().assertExit(143);
@@ -255,15 +255,6 @@ class RequestsIT {
 		client.awaitClosed();
 	}
 
-	static class EndlessRunner {
-
-		@Bean
-		CommandLineRunner job() {
-			return (args) -> Fixtures.hang();
-		}
-
-	}
-
 	@RestController
 	static class Quitter {
 
@@ -279,15 +270,6 @@ class RequestsIT {
 		@Bean
 		Phase registration() {
 			return new Phase(Integer.MAX_VALUE, () -> Fixtures.passGate("deregistration"));
-		}
-
-	}
-
-	static class GatedStore {
-
-		@Bean
-		Pool gatedPool() {
-			return new Pool(() -> Fixtures.passGate("store"));
 		}
 
 	}

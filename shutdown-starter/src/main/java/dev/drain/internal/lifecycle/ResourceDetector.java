@@ -14,6 +14,7 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
 import dev.drain.internal.policy.Progress;
 import dev.drain.internal.policy.Resource;
+import dev.drain.internal.policy.ResourceAdapter;
 
 /**
  * Turns singletons into resources as they are created. A lazy bean that nobody has asked

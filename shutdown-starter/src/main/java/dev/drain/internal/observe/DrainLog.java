@@ -51,8 +51,8 @@ public final class DrainLog implements Observer {
 		groups.forEach((group, names) -> order.add(Sentences.of(group)
 				+ (names.isEmpty() ? "" : " (" + Sentences.list(names, Function.identity(), ", ") + ")")));
 		StringBuilder line = new StringBuilder("Drain plan: " + order + "; timeout " + Sentences.of(settings.timeout())
-				+ (settings.gracePeriodAssumed() ? " of an assumed " : " of a ") + Sentences.of(settings.gracePeriod())
-				+ " grace period");
+				+ (settings.sources().gracePeriod().equals(Settings.Sources.CONFIGURED) ? " of a " : " of an assumed ")
+				+ Sentences.of(settings.gracePeriod()) + " grace period");
 		notes.forEach((note) -> line.append("; ").append(note));
 		logger.info(line.toString());
 	}

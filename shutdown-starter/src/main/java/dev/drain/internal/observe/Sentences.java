@@ -28,12 +28,16 @@ final class Sentences {
 	}
 
 	static String waiting(DrainSnapshot.Stage stage, Duration elapsed, List<Awaited> awaited) {
-		String what = list(awaited, (one) -> one.name() + " " + one.backlog().text(), "; ");
+		String what = list(awaited, Sentences::of, "; ");
 		if (awaited.isEmpty()) {
 			return "Still in the " + of(stage) + " stage after " + of(elapsed);
 		}
 		boolean inGroup = awaited.get(0).group() != null;
 		return (inGroup ? "Still draining " + of(stage) : "Still stopping") + " after " + of(elapsed) + ": " + what;
+	}
+
+	static String of(Awaited awaited) {
+		return escape(awaited.name() + " " + awaited.backlog().text());
 	}
 
 	static String of(Failure.Abandoned failure) {

@@ -29,7 +29,7 @@ public final class Budget {
 	Budget(Settings settings, Instant start) {
 		this.start = start;
 		this.deadline = start.plus(settings.timeout());
-		this.reserve = min(max(share(settings.timeout(), 10), LEAST_RESERVE), share(settings.timeout(), 2));
+		this.reserve = reserveOf(settings.timeout());
 		this.reserveStart = this.deadline.minus(this.reserve);
 		this.caps = settings.caps();
 	}
@@ -42,6 +42,10 @@ public final class Budget {
 	public static Duration timeoutToFit(Duration wait) {
 		Duration timeout = wait.plus(max(share(wait, 9), LEAST_RESERVE));
 		return Duration.ofSeconds(timeout.plusMillis(999).toSeconds());
+	}
+
+	static Duration reserveOf(Duration timeout) {
+		return min(max(share(timeout, 10), LEAST_RESERVE), share(timeout, 2));
 	}
 
 	Instant start() {

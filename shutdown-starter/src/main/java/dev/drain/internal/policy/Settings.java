@@ -10,17 +10,16 @@ import dev.drain.DrainGroup;
  * The configuration, validated and with its defaults worked out.
  *
  * @param gracePeriod the time from the signal to SIGKILL
- * @param gracePeriodAssumed whether that is a guess, not a setting
  * @param timeout the time from the signal to the watchdog's deadline
  * @param delay how long a ready application goes on serving
  * @param caps the time limits of single groups
  * @param beans the beans to stop in each group, in order
  * @param ignored the beans whose work is not awaited
  * @param secondSignalHalts whether a second signal ends the process
+ * @param sources where the times came from
  */
-public record Settings(Duration gracePeriod, boolean gracePeriodAssumed, Duration timeout, Duration delay,
-		Map<DrainGroup, Duration> caps, Map<DrainGroup, List<String>> beans, List<String> ignored,
-		boolean secondSignalHalts) {
+public record Settings(Duration gracePeriod, Duration timeout, Duration delay, Map<DrainGroup, Duration> caps,
+		Map<DrainGroup, List<String>> beans, List<String> ignored, boolean secondSignalHalts, Sources sources) {
 
 	public List<String> beans(DrainGroup group) {
 		return this.beans.getOrDefault(group, List.of());
@@ -28,6 +27,23 @@ public record Settings(Duration gracePeriod, boolean gracePeriodAssumed, Duratio
 
 	public boolean ignores(Resource resource) {
 		return this.ignored.contains(resource.name()) || this.ignored.contains(resource.beanName());
+	}
+
+	public Duration reserve() {
+		return Budget.reserveOf(this.timeout);
+	}
+
+	/**
+	 * Where the times came from, in words.
+	 *
+	 * @param gracePeriod the source of the grace period
+	 * @param timeout the source of the timeout
+	 * @param delay the source of the delay
+	 */
+	public record Sources(String gracePeriod, String timeout, String delay) {
+
+		public static final String CONFIGURED = "configured";
+
 	}
 
 }

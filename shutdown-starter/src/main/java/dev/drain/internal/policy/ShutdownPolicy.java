@@ -272,7 +272,11 @@ public final class ShutdownPolicy implements ProcessWrapper.Owner {
 		}
 	}
 
-	private List<Awaited> awaited() {
+	/**
+	 * Return what the process is waiting for.
+	 * @return the things awaited, none before a drain
+	 */
+	public List<Awaited> awaited() {
 		List<Awaited> awaited = new ArrayList<>(this.waits.awaited());
 		Optional.ofNullable(this.relay.awaited()).ifPresent(awaited::add);
 		Optional.ofNullable(application().startingThread()).map(this::startUp).ifPresent(awaited::add);

@@ -15,18 +15,18 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
-import dev.drain.internal.lifecycle.ResourceAdapter;
 import dev.drain.internal.policy.Backlog;
 import dev.drain.internal.policy.Internals;
 import dev.drain.internal.policy.Poll;
 import dev.drain.internal.policy.Resource;
+import dev.drain.internal.policy.ResourceAdapter;
 
 /**
  * Spring Batch jobs. One that is running stops after its chunk and is recorded as
  * {@code STOPPED}, where it would be left {@code STARTED} and refuse to restart. By
  * reflection, because the types moved between Spring Batch 5 and 6.
  */
-final class BatchAdapter implements ResourceAdapter {
+public final class BatchAdapter implements ResourceAdapter {
 
 	private static final String JOB = "org.springframework.batch.core.job.AbstractJob";
 
@@ -35,9 +35,17 @@ final class BatchAdapter implements ResourceAdapter {
 	private final @Nullable Method register;
 
 	BatchAdapter(Workplace workplace) {
-		ClassLoader classLoader = BatchAdapter.class.getClassLoader();
 		this.workplace = workplace;
-		this.register = ClassUtils.isPresent(JOB, classLoader)
+		this.register = registrationMethod();
+	}
+
+	/**
+	 * Return the method that adds a listener to a job.
+	 * @return the method, or {@code null} without Spring Batch
+	 */
+	public static @Nullable Method registrationMethod() {
+		ClassLoader classLoader = BatchAdapter.class.getClassLoader();
+		return ClassUtils.isPresent(JOB, classLoader)
 				? ClassUtils.getMethodIfAvailable(ClassUtils.resolveClassName(JOB, classLoader),
 						"registerJobExecutionListener", (Class<?>[]) null)
 				: null;

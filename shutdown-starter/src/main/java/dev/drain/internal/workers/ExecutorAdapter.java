@@ -21,9 +21,9 @@ import org.springframework.core.task.support.TaskExecutorAdapter;
 import org.springframework.scheduling.concurrent.ExecutorConfigurationSupport;
 import org.springframework.scheduling.concurrent.SimpleAsyncTaskScheduler;
 
-import dev.drain.internal.lifecycle.ResourceAdapter;
 import dev.drain.internal.policy.Internals;
 import dev.drain.internal.policy.Resource;
+import dev.drain.internal.policy.ResourceAdapter;
 
 /**
  * Recognises executors. One that its owner has chosen to cut short, or not to shut down

@@ -10,9 +10,9 @@ import org.springframework.context.SmartLifecycle;
 
 import dev.drain.DrainGroup;
 import dev.drain.ProcessWrapper;
-import dev.drain.internal.lifecycle.ResourceAdapter;
 import dev.drain.internal.policy.Internals;
 import dev.drain.internal.policy.Resource;
+import dev.drain.internal.policy.ResourceAdapter;
 
 /**
  * Spring gRPC's server. It waits for its calls inside {@code stop}, in the first phase,

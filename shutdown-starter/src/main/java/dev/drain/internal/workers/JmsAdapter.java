@@ -6,8 +6,8 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.jms.config.JmsListenerEndpointRegistry;
 import org.springframework.jms.listener.MessageListenerContainer;
 
-import dev.drain.internal.lifecycle.ResourceAdapter;
 import dev.drain.internal.policy.Resource;
+import dev.drain.internal.policy.ResourceAdapter;
 
 /**
  * JMS listener containers, which finish the message in hand by themselves.

@@ -18,10 +18,10 @@ import org.springframework.kafka.listener.MessageListenerContainer;
 import org.springframework.util.ClassUtils;
 
 import dev.drain.DrainGroup;
-import dev.drain.internal.lifecycle.ResourceAdapter;
 import dev.drain.internal.policy.Backlog;
 import dev.drain.internal.policy.Budget;
 import dev.drain.internal.policy.Resource;
+import dev.drain.internal.policy.ResourceAdapter;
 
 /**
  * Kafka's listener containers. Left to their defaults they work through the whole of

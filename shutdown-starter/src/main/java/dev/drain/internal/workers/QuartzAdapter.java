@@ -12,10 +12,10 @@ import org.quartz.core.QuartzSchedulerResources;
 
 import org.springframework.scheduling.quartz.SchedulerFactoryBean;
 
-import dev.drain.internal.lifecycle.ResourceAdapter;
 import dev.drain.internal.policy.Backlog;
 import dev.drain.internal.policy.Internals;
 import dev.drain.internal.policy.Resource;
+import dev.drain.internal.policy.ResourceAdapter;
 
 /**
  * Quartz, whose running jobs Spring does not wait for.

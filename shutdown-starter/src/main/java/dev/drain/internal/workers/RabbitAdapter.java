@@ -13,9 +13,9 @@ import org.springframework.amqp.rabbit.listener.RabbitListenerEndpointRegistry;
 import org.springframework.amqp.rabbit.listener.SimpleMessageListenerContainer;
 import org.springframework.context.SmartLifecycle;
 
-import dev.drain.internal.lifecycle.ResourceAdapter;
 import dev.drain.internal.policy.Internals;
 import dev.drain.internal.policy.Resource;
+import dev.drain.internal.policy.ResourceAdapter;
 
 /**
  * RabbitMQ's listener containers. Left to their defaults they work through all that they

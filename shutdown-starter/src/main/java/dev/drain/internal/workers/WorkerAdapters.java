@@ -5,7 +5,7 @@ import java.util.List;
 
 import org.springframework.util.ClassUtils;
 
-import dev.drain.internal.lifecycle.ResourceAdapter;
+import dev.drain.internal.policy.ResourceAdapter;
 
 /**
  * The adapters for the libraries that are present.

@@ -1,8 +1,6 @@
-package dev.drain.internal.lifecycle;
+package dev.drain.internal.policy;
 
 import org.jspecify.annotations.Nullable;
-
-import dev.drain.internal.policy.Resource;
 
 /**
  * Recognises the beans of one technology.

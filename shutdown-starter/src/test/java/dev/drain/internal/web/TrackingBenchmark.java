@@ -1,0 +1,87 @@
+package dev.drain.internal.web;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+import org.springframework.context.support.GenericApplicationContext;
+
+import dev.drain.Drain;
+import dev.drain.ProcessWrapper;
+import dev.drain.internal.policy.Callers;
+import dev.drain.internal.policy.DefaultDrain;
+import dev.drain.internal.policy.Holds;
+import dev.drain.internal.policy.Progress;
+import dev.drain.internal.policy.Settings;
+import dev.drain.internal.policy.ShutdownPolicy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * What tracking one piece of work costs, with two threads at it. A task on a pool is not
+ * tracked at all; one on a thread of its own is tracked as a hold is.
+ */
+@State(Scope.Benchmark)
+@Isolated
+public class TrackingBenchmark {
+
+	private Requests requests;
+
+	private Drain drain;
+
+	@Setup
+	public void create() {
+		ProcessWrapper process = ProcessWrapper.create();
+		Progress progress = new Progress(process, new Settings(Duration.ofSeconds(30), Duration.ofSeconds(25),
+				Duration.ZERO, Map.of(), Map.of(), List.of(), true, new Settings.Sources("", "", "")));
+		Callers callers = new Callers(process, new ShutdownPolicy(process, progress).relay());
+		this.requests = new Requests(process, progress, callers, new EmbeddedServer(new GenericApplicationContext()));
+		this.drain = new DefaultDrain(progress, new Holds(callers));
+	}
+
+	@Benchmark
+	public void request() {
+		this.requests.track(this.requests.create("GET", "/orders")).run();
+	}
+
+	@Benchmark
+	public void hold() {
+		this.drain.hold("export").close();
+	}
+
+	@Test
+	void measure() throws Exception {
+		Collection<RunResult> results = new Runner(new OptionsBuilder().include(getClass().getName())
+			.mode(Mode.AverageTime)
+			.timeUnit(TimeUnit.NANOSECONDS)
+			.threads(2)
+			.forks(1)
+			.warmupIterations(3)
+			.warmupTime(TimeValue.seconds(1))
+			.measurementIterations(5)
+			.measurementTime(TimeValue.seconds(1))
+			.verbosity(VerboseMode.SILENT)
+			.build()).run();
+		assertThat(results).hasSize(2);
+		results.forEach((result) -> System.out.printf(Locale.ROOT, "| Tracking one %s | %.0f ± %.0f ns |%n",
+				result.getPrimaryResult().getLabel(), result.getPrimaryResult().getScore(),
+				result.getPrimaryResult().getScoreError()));
+	}
+
+}

@@ -1,0 +1,82 @@
+package dev.drain.load;
+
+import java.util.Set;
+import java.util.stream.Stream;
+
+import org.springframework.boot.availability.ApplicationAvailability;
+import org.springframework.boot.availability.ReadinessState;
+import org.springframework.core.task.AsyncTaskExecutor;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+import dev.drain.stores.ServerProcess;
+import dev.drain.stores.Store;
+import dev.drain.testing.Fixtures;
+import dev.drain.testing.ForkedApp;
+import dev.drain.testing.Stack;
+
+/**
+ * Stores an order and queues a task that ships it.
+ */
+@RestController
+class OrderService {
+
+	private final JdbcTemplate jdbc;
+
+	private final AsyncTaskExecutor executor;
+
+	private final ApplicationAvailability availability;
+
+	OrderService(JdbcTemplate jdbc, AsyncTaskExecutor executor, ApplicationAvailability availability) {
+		this.jdbc = jdbc;
+		this.executor = executor;
+		this.availability = availability;
+	}
+
+	/**
+	 * Describe an instance, and create its tables.
+	 */
+	static ForkedApp.Builder fork(ServerProcess postgres, Class<?>... more) {
+		database(postgres).execute("create unlogged table if not exists orders (id bigserial); "
+				+ "create unlogged table if not exists shipped (id bigint)");
+		return Store.POSTGRES
+			.fork(postgres, Stream.concat(Stream.of(OrderService.class), Stream.of(more)).toArray(Class<?>[]::new))
+			.with(Stack.TOMCAT)
+			.jvmOptions("-Ddeaf=true")
+			.properties("spring.task.execution.pool.core-size=16", "spring.mvc.servlet.load-on-startup=1");
+	}
+
+	/**
+	 * Return the orders that have been shipped, and forget them.
+	 */
+	static Set<Long> takeShipped(ServerProcess postgres) {
+		return Set.copyOf(database(postgres).queryForList("delete from shipped returning id", Long.class));
+	}
+
+	private static JdbcTemplate database(ServerProcess postgres) {
+		return new JdbcTemplate(new DriverManagerDataSource(
+				"jdbc:postgresql://127.0.0.1:" + postgres.port() + "/postgres", "test", ""));
+	}
+
+	@PostMapping("/orders")
+	String order() {
+		Long id = this.jdbc.queryForObject("insert into orders default values returning id", Long.class);
+		this.executor.execute(() -> {
+			Fixtures.work(10);
+			this.jdbc.update("insert into shipped values (?)", id);
+		});
+		return String.valueOf(id);
+	}
+
+	@GetMapping("/ready")
+	ResponseEntity<Void> ready() {
+		boolean ready = this.availability.getReadinessState() == ReadinessState.ACCEPTING_TRAFFIC;
+		return ResponseEntity.status(ready ? HttpStatus.OK : HttpStatus.SERVICE_UNAVAILABLE).build();
+	}
+
+}
