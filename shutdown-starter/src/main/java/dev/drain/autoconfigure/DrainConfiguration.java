@@ -144,7 +144,7 @@ class DrainConfiguration {
 		@Bean
 		@ConditionalOnAvailableEndpoint
 		DrainEndpoint drainEndpoint(DrainRuntime runtime) {
-			return new DrainEndpoint(runtime.progress(), runtime::plan, runtime.policy()::awaited);
+			return new DrainEndpoint(runtime.progress(), runtime::plan, runtime.policy().suspects()::list);
 		}
 
 	}

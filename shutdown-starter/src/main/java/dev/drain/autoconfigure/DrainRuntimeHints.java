@@ -49,10 +49,11 @@ final class DrainRuntimeHints implements RuntimeHintsRegistrar {
 			org.springframework.web.reactive.socket.adapter.AbstractWebSocketSession getDelegate()
 			org.apache.catalina.connector.RequestFacade getProtocol()
 			org.apache.coyote.AbstractProtocol getEndpoint()
+			org.apache.coyote.RequestGroupInfo processors
 			org.apache.coyote.http2.Http2UpgradeHandler activeRemoteStreamCount
 			org.apache.tomcat.util.net.SocketWrapperBase lock keepAliveLeft
 			org.apache.tomcat.util.net.NioEndpoint$NioSocketWrapper getLastWrite()
-			org.apache.tomcat.websocket.WsSession wsRemoteEndpoint isClosed()
+			org.apache.tomcat.websocket.WsSession wsRemoteEndpoint userProperties isClosed()
 			org.apache.tomcat.websocket.WsRemoteEndpointImplBase close()
 			org.apache.tomcat.websocket.server.WsRemoteEndpointImplServer socketWrapper
 			org.eclipse.jetty.http2.HTTP2Connection getSession()

@@ -42,19 +42,26 @@ class WebBenchmark {
 	@ParameterizedTest
 	@EnumSource(names = { "TOMCAT", "NETTY" })
 	void throughput(Server server) throws Exception {
-		// Both stay up and take short turns, since the machine's speed drifts
-		try (ForkedApp stock = warm(server, "drain.enabled=false");
-				ForkedApp starter = warm(server, "drain.enabled=true")) {
-			Comparison.run("Throughput, " + server, "requests/s", 21,
-					(enabled) -> wrk(enabled.endsWith("true") ? starter : stock, 1));
-			double before = Comparison.liveHeapMegabytes(starter);
+		// A fresh JVM each time, since no two compile the same code equally well
+		Comparison.run("Throughput, " + server, "requests/s", 4, (enabled) -> {
+			try (ForkedApp app = warm(server, enabled)) {
+				return wrk(app, 5);
+			}
+		});
+	}
+
+	@ParameterizedTest
+	@EnumSource(names = { "TOMCAT", "NETTY" })
+	void heap(Server server) throws Exception {
+		try (ForkedApp app = warm(server, "drain.enabled=true")) {
+			double before = Comparison.liveHeapMegabytes(app);
 			double requests = 0;
 			while (requests < 1_000_000) {
-				requests += 5 * wrk(starter, 5);
+				requests += 5 * wrk(app, 5);
 			}
 			System.out.printf(Locale.ROOT,
-					"| Live heap before and after a million requests, %s | %.2f MB | %.2f MB |%n", server, before,
-					Comparison.liveHeapMegabytes(starter));
+					"| Live heap before and after a million requests, %s | %.1f MB | %.1f MB |%n", server, before,
+					Comparison.liveHeapMegabytes(app));
 		}
 	}
 
@@ -63,7 +70,7 @@ class WebBenchmark {
 			.jvmOptions("-XX:TieredStopAtLevel=4", "-Xms512m", "-Xmx512m")
 			.properties(enabled)
 			.start();
-		wrk(app, 30);
+		wrk(app, 25);
 		return app;
 	}
 

@@ -19,7 +19,6 @@ import org.springframework.web.bind.annotation.RestController;
 import dev.drain.Drainable;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.Phase;
-import dev.drain.testing.Pool;
 
 /**
  * One bean for each step of a drain, which tells when it is closed, and which hangs or
@@ -86,8 +85,8 @@ class Faults {
 	}
 
 	@Bean
-	Pool replica() {
-		return new Pool(() -> step("store"));
+	AutoCloseable replica() {
+		return () -> step("store");
 	}
 
 }

@@ -96,7 +96,7 @@ class SoakIT {
 
 	private void stop(ServerProcess postgres, String fault, SplittableRandom random) throws Exception {
 		try (ForkedApp app = OrderService.fork(postgres, Faults.class)
-			.properties("drain.timeout=" + TIMEOUT, "fault=" + fault)
+			.properties("drain.timeout=" + TIMEOUT, "drain.groups.stores.beans=replica", "fault=" + fault)
 			.start()) {
 			app.stopReadingAt("flooding");
 			Http.get(app.port(), "/step");

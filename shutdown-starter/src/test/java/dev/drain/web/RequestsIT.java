@@ -122,6 +122,18 @@ class RequestsIT {
 		}
 	}
 
+	@ParameterizedTest
+	@EnumSource
+	void clientThatNeverSendsABodyThatWasRefusedIsNotAwaited(Server server) throws Exception {
+		try (ForkedApp app = server.fork()
+			.properties("drain.timeout=5m", "server.tomcat.connection-timeout=5m")
+			.start(); RawClient client = new RawClient(app, Transport.CLEAR)) {
+			client.send("POST /hello HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: 10\r\n\r\n12345");
+			assertThat(client.readHead()).startsWith("http/1.1 405");
+			app.sigterm().assertExit(0);
+		}
+	}
+
 	@Test
 	void applicationThatWasNeverReadyHasNoDelay() throws Exception {
 		try (ForkedApp app = Server.TOMCAT.fork(NeverReady.class)

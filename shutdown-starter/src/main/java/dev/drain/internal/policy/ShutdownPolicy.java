@@ -2,10 +2,7 @@ package dev.drain.internal.policy;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
@@ -34,6 +31,8 @@ public final class ShutdownPolicy implements ProcessWrapper.Owner {
 	private final Relay relay;
 
 	private final Waits waits;
+
+	private final Suspects suspects;
 
 	private final Watchdog watchdog;
 
@@ -67,7 +66,8 @@ public final class ShutdownPolicy implements ProcessWrapper.Owner {
 		this.progress = progress;
 		this.relay = new Relay(process, progress, (thread) -> application().blame(thread), this.processEnded);
 		this.waits = new Waits(process, progress);
-		this.watchdog = new Watchdog(process, progress, this::awaited, this::afterExit);
+		this.suspects = new Suspects(process, progress, this.relay, this.waits, this::application);
+		this.watchdog = new Watchdog(process, progress, this.suspects::list, this::afterExit);
 	}
 
 	/**
@@ -191,7 +191,7 @@ public final class ShutdownPolicy implements ProcessWrapper.Owner {
 		if (this.firstSignal.get() != null && application().startingThread() != null) {
 			// The hook interrupts a start-up that is parked, and gives it only 10 ms
 			Waits.atMost(this.process, INTERRUPTED_START_UP, this.drained);
-			Optional.ofNullable(application().startingThread()).map(this::startUp).ifPresent(this.progress::giveUpOn);
+			this.suspects.startUp().ifPresent(this.progress::giveUpOn);
 		}
 		if (this.announced.get()) {
 			report();
@@ -272,32 +272,16 @@ public final class ShutdownPolicy implements ProcessWrapper.Owner {
 		}
 	}
 
-	/**
-	 * Return what the process is waiting for.
-	 * @return the things awaited, none before a drain
-	 */
-	public List<Awaited> awaited() {
-		List<Awaited> awaited = new ArrayList<>(this.waits.awaited());
-		Optional.ofNullable(this.relay.awaited()).ifPresent(awaited::add);
-		Optional.ofNullable(application().startingThread()).map(this::startUp).ifPresent(awaited::add);
-		if (awaited.isEmpty() && this.progress.group() == null && this.process.isExiting()) {
-			this.process.runningHooks()
-				.forEach(
-						(hook) -> awaited.add(Awaited.callback(hook.getName(), null, "holds up the JVM's exit", hook)));
-		}
-		return awaited;
-	}
-
-	private Awaited startUp(Thread thread) {
-		return Awaited.callback(application().blame(thread), null, "is still starting", thread);
-	}
-
 	private Application application() {
 		return Objects.requireNonNull(this.application, "The policy has not been started");
 	}
 
 	public Relay relay() {
 		return this.relay;
+	}
+
+	public Suspects suspects() {
+		return this.suspects;
 	}
 
 	public Waits waits() {

@@ -1,5 +1,6 @@
 package dev.drain.internal.web;
 
+import java.util.Map;
 import java.util.Objects;
 
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,20 @@ final class ContainerSocket {
 
 	private static @Nullable Long call(@Nullable Object target, String method) {
 		return (target != null) ? Internals.call(target, method, Long.class) : null;
+	}
+
+	/**
+	 * Tomcat allows close code 1001 just 50 ms to be sent, which one garbage collection
+	 * can use up.
+	 */
+	@SuppressWarnings("unchecked")
+	void allowTimeToClose() {
+		Map<String, Object> properties = (this.tomcat != null)
+				? Internals.field(this.session, "userProperties", Map.class) : null;
+		if (properties != null) {
+			properties.putIfAbsent("org.apache.tomcat.websocket.ABNORMAL_SESSION_CLOSE_SEND_TIMEOUT",
+					Patience.GOODBYE.toMillis());
+		}
 	}
 
 	/**

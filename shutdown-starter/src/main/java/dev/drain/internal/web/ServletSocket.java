@@ -79,6 +79,7 @@ final class ServletSocket extends TrackedSocket {
 	@Override
 	void close() {
 		try {
+			container().allowTimeToClose();
 			this.session.close(CloseStatus.GOING_AWAY);
 		}
 		catch (IOException | RuntimeException ex) {

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Lock;
+import java.util.stream.Stream;
 
 import org.apache.catalina.Container;
 import org.apache.catalina.Service;
@@ -15,6 +16,7 @@ import org.apache.catalina.core.StandardContext;
 import org.apache.catalina.startup.Tomcat;
 import org.apache.coyote.Constants;
 import org.apache.coyote.Processor;
+import org.apache.coyote.RequestInfo;
 import org.apache.tomcat.util.net.AbstractEndpoint;
 import org.apache.tomcat.util.net.NioEndpoint.NioSocketWrapper;
 import org.apache.tomcat.util.net.SocketWrapperBase;
@@ -28,11 +30,17 @@ import dev.drain.internal.policy.Internals;
  */
 final class TomcatConnections implements Connections {
 
+	private static final int STEADY_LOOKS = 10;
+
 	private final Tomcat tomcat;
 
 	private final List<AbstractEndpoint<?, ?>> endpoints = new ArrayList<>();
 
 	private final Map<AbstractEndpoint<?, ?>, Integer> keepAliveAtFirst = new HashMap<>();
+
+	private int lastBusy;
+
+	private int looksWithSameCounts;
 
 	private TomcatConnections(Tomcat tomcat) {
 		this.tomcat = tomcat;
@@ -68,13 +76,18 @@ final class TomcatConnections implements Connections {
 				busy += isBusyElseClose(endpoint, socket) ? 1 : 0;
 			}
 		}
-		return busy;
+		if (busy == 0) {
+			return 0;
+		}
+		// Every request passes through that stage, so only a count that has held is
+		// believed
+		long discarding = this.endpoints.stream().mapToLong(TomcatConnections::discardingInput).sum();
+		this.looksWithSameCounts = (busy == this.lastBusy && discarding > 0) ? this.looksWithSameCounts + 1 : 0;
+		this.lastBusy = busy;
+		return (this.looksWithSameCounts > STEADY_LOOKS) ? busy - (int) discarding : busy;
 	}
 
 	private boolean isBusyElseClose(AbstractEndpoint<?, ?> endpoint, SocketWrapperBase<?> socket) {
-		if (socket.getCurrentProcessor() instanceof Processor processor && processor.isUpgrade()) {
-			return hasHttp2Streams(processor);
-		}
 		// A thread holds this lock from reading a request to flushing its answer
 		// (the getter's type differs between Tomcat 10 and 11)
 		Lock lock = Internals.field(socket, "lock", Lock.class);
@@ -82,13 +95,16 @@ final class TomcatConnections implements Connections {
 			return false;
 		}
 		if (!lock.tryLock()) {
-			return !isDiscardingInput(socket);
+			return true;
 		}
 		try {
 			if (socket.isClosed()) {
 				return false;
 			}
 			Processor processor = (Processor) socket.getCurrentProcessor();
+			if (processor != null && processor.isUpgrade()) {
+				return hasHttp2Streams(processor);
+			}
 			if ((processor != null && processor.isAsync()) || isAboutToBeUsed(endpoint, socket, processor != null)) {
 				return true;
 			}
@@ -111,12 +127,17 @@ final class TomcatConnections implements Connections {
 	}
 
 	/**
-	 * Whether the answer is out, and Tomcat only reads the rest of a body that nobody
-	 * wanted.
+	 * Count the threads whose answer is out, and that only read the rest of a body which
+	 * nobody wanted.
 	 */
-	private static boolean isDiscardingInput(SocketWrapperBase<?> socket) {
-		return socket.getCurrentProcessor() instanceof Processor processor && processor.getRequest() != null
-				&& processor.getRequest().getRequestProcessor().getStage() == Constants.STAGE_ENDINPUT;
+	private static long discardingInput(AbstractEndpoint<?, ?> endpoint) {
+		Object requests = endpoint.getHandler().getGlobal();
+		synchronized (requests) {
+			return Stream.ofNullable((List<?>) Internals.field(requests, "processors", List.class))
+				.flatMap(List::stream)
+				.filter((request) -> request instanceof RequestInfo info && info.getStage() == Constants.STAGE_ENDINPUT)
+				.count();
+		}
 	}
 
 	private boolean isAboutToBeUsed(AbstractEndpoint<?, ?> endpoint, SocketWrapperBase<?> socket, boolean halfRead) {

@@ -29,7 +29,7 @@ final class TrackedResponse extends HttpServletResponseWrapper implements Deferr
 
 	private final TrackedRequest tracked;
 
-	private final boolean http1;
+	private final HttpServletRequest request;
 
 	private volatile @Nullable DeferredResult<?> undecided;
 
@@ -40,7 +40,7 @@ final class TrackedResponse extends HttpServletResponseWrapper implements Deferr
 		super(response);
 		this.requests = requests;
 		this.tracked = tracked;
-		this.http1 = request.getProtocol().startsWith("HTTP/1");
+		this.request = request;
 	}
 
 	void serve(ServletRequest request, ServletResponse response, FilterChain chain)
@@ -99,7 +99,8 @@ final class TrackedResponse extends HttpServletResponseWrapper implements Deferr
 
 	// The header is illegal on HTTP/2, and would spoil an upgrade
 	private void closeIfDraining() {
-		if (this.requests.isDraining() && this.http1 && !isCommitted() && getStatus() != SC_SWITCHING_PROTOCOLS) {
+		if (this.requests.isDraining() && !isCommitted() && this.request.getProtocol().startsWith("HTTP/1")
+				&& getStatus() != SC_SWITCHING_PROTOCOLS) {
 			setHeader(HttpHeaders.CONNECTION, "close");
 		}
 	}

@@ -1,0 +1,62 @@
+package dev.drain.sample;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+import org.junit.jupiter.api.Test;
+
+import org.springframework.util.StringUtils;
+import org.springframework.util.function.ThrowingFunction;
+
+import dev.drain.Drain;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * The Java in the manual is code that compiles: it stands in one of the sample's tests.
+ */
+class ManualTests {
+
+	@Test
+	void everySnippetIsFromATest() throws IOException {
+		String code = StringUtils.trimAllWhitespace(read(Path.of("src/test/java")));
+		List<String> snippets = Pattern.compile("(?s)```java(.*?)```")
+			.matcher(read(Path.of("../docs")) + read(Path.of("../README.md")))
+			.results()
+			.map((snippet) -> StringUtils.trimAllWhitespace(snippet.group(1)))
+			.toList();
+		assertThat(snippets).isNotEmpty().allMatch(code::contains);
+	}
+
+	private static String read(Path root) throws IOException {
+		try (Stream<Path> files = Files.walk(root)) {
+			return files.filter(Files::isRegularFile)
+				.map(ThrowingFunction.<Path, String>of(Files::readString))
+				.collect(Collectors.joining());
+		}
+	}
+
+	abstract static class Export {
+
+		void run(Drain drain, Iterator<String> rows) {
+			try (Drain.Hold hold = drain.hold("nightly export")) {
+				while (rows.hasNext() && !drain.isDraining()) {
+					write(rows.next());
+				}
+				checkpoint();
+			}
+		}
+
+		abstract void write(String row);
+
+		abstract void checkpoint();
+
+	}
+
+}
