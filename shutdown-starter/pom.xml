@@ -317,6 +317,7 @@
 				<artifactId>maven-javadoc-plugin</artifactId>
 				<configuration>
 					<excludePackageNames>dev.drain.internal.*:dev.drain.autoconfigure</excludePackageNames>
+					<release>${java.version}</release>
 					<doclint>all,-missing</doclint>
 					<notimestamp>true</notimestamp>
 					<quiet>true</quiet>
