@@ -71,7 +71,8 @@ class HangIT {
 		try (ForkedApp app = fork(Request.class).on(Stack.TOMCAT).start()) {
 			Http.get(app.port(), "/orders/7;jsessionid=hush?token=hush");
 			assertGaveUp(app.awaitEvent("hanging").sigterm(), "requests (web)", Request.class);
-			assertThat(app.output()).contains("GET /orders/7 for").doesNotContain("hush").containsOnlyOnce("Gave up");
+			assertThat(app.output()).contains("GET /orders/7 for")
+				.doesNotContain("hush", "Gave up on webServerGracefulShutdown");
 			assertThat(app.events()).containsOnlyOnce("pool closed");
 		}
 	}

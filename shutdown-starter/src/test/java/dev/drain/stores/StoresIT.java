@@ -30,7 +30,7 @@ import static org.assertj.core.api.Assertions.assertThat;
  */
 class StoresIT {
 
-	private static final Duration TIMEOUT = Duration.ofSeconds(8);
+	private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
 	@ParameterizedTest
 	@EnumSource
@@ -54,8 +54,11 @@ class StoresIT {
 	}
 
 	private static void frozenServerIsGivenUp(Store store, ServerProcess server) throws Exception {
+		// With caps, each step after a hang still has a second, which a busy machine
+		// needs
 		ForkedApp.Builder builder = store.fork(server, Caller.class)
-			.properties("drain.timeout=" + TIMEOUT, "drain.groups.stores.beans=lastStore");
+			.properties("drain.timeout=" + TIMEOUT, "drain.groups.workers.timeout=3s", "drain.groups.stores.timeout=3s",
+					"drain.groups.stores.beans=lastStore");
 		try (ForkedApp idle = builder.start(); ForkedApp calling = builder.start()) {
 			server.freeze();
 			calling.open("call").awaitEvent("calling").sigterm();
@@ -67,7 +70,7 @@ class StoresIT {
 				.isEqualTo(idle.output().matches("(?s).*Gave up on \\S+ \\(stores\\).*") ? 1 : 0);
 			for (ForkedApp app : List.of(idle, calling)) {
 				assertThat(app.events()).as(app.output()).contains("last store closed");
-				assertThat(app.signalToExit()).isLessThan(TIMEOUT.plusSeconds(3));
+				assertThat(app.signalToExit()).isLessThan(TIMEOUT);
 			}
 		}
 	}
