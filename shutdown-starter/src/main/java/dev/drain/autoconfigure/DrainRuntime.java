@@ -187,7 +187,7 @@ final class DrainRuntime implements SmartInitializingSingleton, DisposableBean {
 		this.application.destroy();
 	}
 
-	@Nullable Resource adaptDrainable(String name, Drainable bean) {
+	Resource adaptDrainable(String name, Drainable bean) {
 		return (bean instanceof Resource resource) ? resource
 				: new DrainableResource(name, bean, this.progress.settings(), this.process);
 	}

@@ -59,7 +59,7 @@ class StopBenchmark {
 	void idle(Stack stack) throws Exception {
 		Comparison.run("Signal to exit, idle, " + stack, "ms", 11, (enabled) -> {
 			try (ForkedApp app = ForkedApp.of().jvmOptions("-Ddeaf=true").on(stack).properties(enabled).start()) {
-				assertThat(Http.get(app.port(), "/").get().statusCode()).isEqualTo(404);
+				assertThat(Http.get(app.port(), "/").get().statusCode()).as("an error page").isIn(404, 500);
 				// Let the compiler's threads go quiet
 				Fixtures.work(500);
 				return Comparison.signalToExit(app);

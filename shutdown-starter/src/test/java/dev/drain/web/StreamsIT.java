@@ -1,12 +1,23 @@
 package dev.drain.web;
 
 import java.time.Duration;
+import java.util.List;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import reactor.core.publisher.Flux;
+
+import org.springframework.context.annotation.Bean;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.servlet.function.RouterFunction;
+import org.springframework.web.servlet.function.RouterFunctions;
+import org.springframework.web.servlet.function.ServerResponse;
 
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
+import dev.drain.testing.Stack;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -54,6 +65,22 @@ class StreamsIT {
 		}
 	}
 
+	@Test
+	void fluxAndFunctionalStreamsOnSpringMvcEndToo() throws Exception {
+		try (ForkedApp app = Server.TOMCAT.fork(OtherStyles.class)
+			.with(Stack.NETTY)
+			.properties("drain.web.streams.timeout=0s", "drain.timeout=5m")
+			.start()) {
+			List<RawClient> clients = List.of(new RawClient(app, Transport.CLEAR).get("/flux"),
+					new RawClient(app, Transport.CLEAR).get("/functional"));
+			app.awaitEvents("subscribed", 2).sigterm();
+			for (RawClient client : clients) {
+				assertThat(client.read().head()).startsWith("http/1.1 200").contains("text/event-stream");
+			}
+			assertThat(app.assertExit(0).output()).contains("Tomcat started", "(2 ended streams)");
+		}
+	}
+
 	@ParameterizedTest
 	@EnumSource
 	void clientThatDoesNotReadIsDropped(Server server) throws Exception {
@@ -62,6 +89,24 @@ class StreamsIT {
 			assertThat(app.awaitEvent("flooding").sigterm().assertExit(0).signalToExit())
 				.isLessThan(Duration.ofSeconds(15));
 		}
+	}
+
+	@RestController
+	static class OtherStyles {
+
+		@GetMapping(path = "/flux", produces = "text/event-stream")
+		Flux<String> flux() {
+			Fixtures.event("subscribed");
+			return Flux.never();
+		}
+
+		@Bean
+		RouterFunction<ServerResponse> functional() {
+			return RouterFunctions.route()
+				.GET("/functional", (request) -> ServerResponse.sse((events) -> Fixtures.event("subscribed")))
+				.build();
+		}
+
 	}
 
 }
