@@ -89,7 +89,7 @@ final class DrainRuntime implements SmartInitializingSingleton, DisposableBean {
 		Settings settings = settings(Duration.ZERO);
 		this.progress = new Progress(this.process, settings);
 		this.policy = new ShutdownPolicy(this.process, this.progress);
-		this.callers = new Callers(this.process, this.policy.relay());
+		this.callers = Callers.of(this.process, this.policy.relay());
 		this.holds = new Holds(this.callers);
 		this.contextDrain = new ContextDrain(context, this.policy, this.progress, this.holds);
 		this.application = new ContextApplication(context, this.policy, this.contextDrain, settings.delay());

@@ -25,6 +25,7 @@ import org.springframework.util.ClassUtils;
 
 import dev.drain.internal.policy.Application;
 import dev.drain.internal.policy.ShutdownPolicy;
+import dev.drain.internal.policy.Stacks;
 
 /**
  * An application context as the policy sees it, and the events that the policy must hear
@@ -145,9 +146,7 @@ public final class ContextApplication
 
 	@Override
 	public boolean isAboutToExit() {
-		return Arrays.stream(Thread.currentThread().getStackTrace())
-			.anyMatch((frame) -> frame.getClassName().equals(SpringApplication.class.getName())
-					&& frame.getMethodName().equals("exit"));
+		return Stacks.isInside(Thread.currentThread(), SpringApplication.class.getName() + ".exit");
 	}
 
 	@Override

@@ -1,5 +1,7 @@
 package dev.drain.internal.policy;
 
+import java.util.Collection;
+
 import org.jspecify.annotations.Nullable;
 
 import dev.drain.ProcessWrapper;
@@ -8,19 +10,26 @@ import dev.drain.ProcessWrapper;
  * Knows the threads that called {@code close()} or {@code System.exit}. They are waiting
  * for the drain, so it must not wait for them.
  */
-public final class Callers {
+@FunctionalInterface
+public interface Callers {
 
-	private final ProcessWrapper process;
+	boolean include(@Nullable Thread thread);
 
-	private final Relay relay;
-
-	public Callers(ProcessWrapper process, Relay relay) {
-		this.process = process;
-		this.relay = relay;
+	default boolean includeAll(Collection<Thread> threads) {
+		return threads.stream().allMatch(this::include);
 	}
 
-	public boolean include(@Nullable Thread thread) {
-		return thread != null && (this.relay.isClosingThread(thread) || this.process.isInsideExit(thread));
+	/**
+	 * Interrupt abandoned work, so that it lets go of its connections and locks before
+	 * the stores close.
+	 * @param threads the threads that have work in hand
+	 */
+	default void interruptOthers(Collection<Thread> threads) {
+		threads.stream().filter((thread) -> !include(thread)).forEach(Thread::interrupt);
+	}
+
+	static Callers of(ProcessWrapper process, Relay relay) {
+		return (thread) -> thread != null && (relay.isClosingThread(thread) || process.isInsideExit(thread));
 	}
 
 }

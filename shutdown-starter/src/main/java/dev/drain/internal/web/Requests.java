@@ -156,8 +156,7 @@ public final class Requests implements Resource {
 	public void abandon() {
 		this.counting = false;
 		this.server.stopWaiting();
-		// So that they let go of their connections and locks before the stores close
-		threadsOf(inFlight()).stream().filter((thread) -> !this.callers.include(thread)).forEach(Thread::interrupt);
+		this.callers.interruptOthers(threadsOf(inFlight()));
 	}
 
 	private static List<Thread> threadsOf(List<TrackedRequest> requests) {

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -15,6 +14,8 @@ import org.springframework.web.socket.WebSocketHandler;
 import org.springframework.web.socket.WebSocketSession;
 import org.springframework.web.socket.adapter.AbstractWebSocketSession;
 import org.springframework.web.socket.adapter.NativeWebSocketSession;
+
+import dev.drain.internal.policy.Stacks;
 
 /**
  * A WebSocket on a servlet container. It is closed between two messages.
@@ -90,9 +91,7 @@ final class ServletSocket extends TrackedSocket {
 	@Override
 	boolean isWriteBlocked() {
 		Thread thread = this.thread;
-		return thread != null && Stream.of(thread.getStackTrace())
-			.anyMatch((frame) -> frame.getClassName().equals(AbstractWebSocketSession.class.getName())
-					&& frame.getMethodName().equals("sendMessage"));
+		return thread != null && Stacks.isInside(thread, AbstractWebSocketSession.class.getName() + ".sendMessage");
 	}
 
 	@Override

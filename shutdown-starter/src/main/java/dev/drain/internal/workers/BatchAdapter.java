@@ -8,7 +8,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
 
 import org.jspecify.annotations.Nullable;
 
@@ -16,10 +15,12 @@ import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
 import dev.drain.internal.policy.Backlog;
+import dev.drain.internal.policy.Callers;
 import dev.drain.internal.policy.Internals;
 import dev.drain.internal.policy.Poll;
 import dev.drain.internal.policy.Resource;
 import dev.drain.internal.policy.ResourceAdapter;
+import dev.drain.internal.policy.Stacks;
 
 /**
  * Spring Batch jobs. One that is running stops after its chunk and is recorded as
@@ -57,7 +58,7 @@ public final class BatchAdapter implements ResourceAdapter {
 			return null;
 		}
 		Executions executions = new Executions(name,
-				!Boolean.FALSE.equals(Internals.call(bean, "isRestartable", Boolean.class)), this.workplace.isCaller());
+				!Boolean.FALSE.equals(Internals.call(bean, "isRestartable", Boolean.class)), this.workplace.callers());
 		Class<?> listener = this.register.getParameterTypes()[0];
 		ReflectionUtils.invokeMethod(this.register, bean,
 				Proxy.newProxyInstance(listener.getClassLoader(), new Class<?>[] { listener }, executions));
@@ -70,14 +71,14 @@ public final class BatchAdapter implements ResourceAdapter {
 
 		private final boolean restartable;
 
-		private final Predicate<Thread> isCaller;
+		private final Callers callers;
 
 		private volatile boolean draining;
 
-		Executions(String name, boolean restartable, Predicate<Thread> isCaller) {
+		Executions(String name, boolean restartable, Callers callers) {
 			super(name);
 			this.restartable = restartable;
-			this.isCaller = isCaller;
+			this.callers = callers;
 		}
 
 		@Override
@@ -122,8 +123,8 @@ public final class BatchAdapter implements ResourceAdapter {
 
 		@Override
 		public boolean isBusy() {
-			this.running.keySet().removeIf((thread) -> !BusyThreads.isInside(thread, JOB + ".execute"));
-			return !this.running.keySet().stream().allMatch(this.isCaller);
+			this.running.keySet().removeIf((thread) -> !Stacks.isInside(thread, JOB + ".execute"));
+			return !this.callers.includeAll(this.running.keySet());
 		}
 
 		@Override
@@ -139,7 +140,7 @@ public final class BatchAdapter implements ResourceAdapter {
 
 		@Override
 		public void abandon() {
-			backlog().threads().stream().filter(this.isCaller.negate()).forEach(Thread::interrupt);
+			this.callers.interruptOthers(this.running.keySet());
 		}
 
 	}

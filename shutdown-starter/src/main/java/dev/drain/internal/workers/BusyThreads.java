@@ -2,15 +2,16 @@ package dev.drain.internal.workers;
 
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.stream.Stream;
+
+import dev.drain.internal.policy.Stacks;
 
 /**
- * Finds threads by what they are doing, for the libraries that do not show theirs.
+ * Finds the threads that are running a task for a pool of the JDK's, which does not show
+ * them.
  */
 final class BusyThreads {
 
@@ -31,12 +32,9 @@ final class BusyThreads {
 	 * Return the threads that are running a task for some pool that is not known.
 	 */
 	static List<Thread> ofUnknownPools() {
-		return Thread.getAllStackTraces()
-			.entrySet()
+		return Stacks.threadsWhere(BusyThreads::isInsideTask)
 			.stream()
-			.filter((thread) -> isInsideTask(thread.getValue()) && !claimed.contains(thread.getKey())
-					&& !thread.getKey().getName().startsWith("drain-"))
-			.map(Map.Entry::getKey)
+			.filter((thread) -> !claimed.contains(thread) && !thread.getName().startsWith("drain-"))
 			.toList();
 	}
 
@@ -54,29 +52,7 @@ final class BusyThreads {
 				return !stack[i - 1].getMethodName().equals("getTask");
 			}
 		}
-		return contains(stack, ForkJoinTask.class.getName() + ".doExec");
-	}
-
-	/**
-	 * Return the platform threads that are inside some code.
-	 * @param prefix the start of a class's name, or that followed by a method's
-	 */
-	static List<Thread> inside(String prefix) {
-		return Thread.getAllStackTraces()
-			.entrySet()
-			.stream()
-			.filter((thread) -> contains(thread.getValue(), prefix))
-			.map(Map.Entry::getKey)
-			.toList();
-	}
-
-	static boolean isInside(Thread thread, String prefix) {
-		return contains(thread.getStackTrace(), prefix);
-	}
-
-	private static boolean contains(StackTraceElement[] stack, String prefix) {
-		return Stream.of(stack)
-			.anyMatch((frame) -> (frame.getClassName() + "." + frame.getMethodName()).startsWith(prefix));
+		return Stacks.contains(stack, ForkJoinTask.class.getName() + ".doExec");
 	}
 
 }

@@ -8,7 +8,6 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.function.Predicate;
 
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +20,7 @@ import org.springframework.core.task.support.TaskExecutorAdapter;
 import org.springframework.scheduling.concurrent.ExecutorConfigurationSupport;
 import org.springframework.scheduling.concurrent.SimpleAsyncTaskScheduler;
 
+import dev.drain.internal.policy.Callers;
 import dev.drain.internal.policy.Internals;
 import dev.drain.internal.policy.Resource;
 import dev.drain.internal.policy.ResourceAdapter;
@@ -45,14 +45,14 @@ final class ExecutorAdapter implements ResourceAdapter {
 
 	private final ConfigurableApplicationContext context;
 
-	private final Predicate<Thread> isCaller;
+	private final Callers callers;
 
 	private final Set<Object> adapted = Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
 
 	ExecutorAdapter(Workplace workplace) {
 		this.workplace = workplace;
 		this.context = workplace.context();
-		this.isCaller = workplace.isCaller();
+		this.callers = workplace.callers();
 	}
 
 	@Override
@@ -94,22 +94,22 @@ final class ExecutorAdapter implements ResourceAdapter {
 			return (pool != null) ? new TaskExecutorResource(executor, poolResource(name, pool), this.context) : null;
 		}
 		if (bean instanceof SimpleAsyncTaskScheduler scheduler) {
-			return ThreadPerTaskSchedulerResource.of(name, scheduler, this.context, this.isCaller);
+			return ThreadPerTaskSchedulerResource.of(name, scheduler, this.context, this.callers);
 		}
 		if (bean instanceof SimpleAsyncTaskExecutor executor) {
-			return ThreadPerTaskResource.of(name, executor, this.isCaller);
+			return ThreadPerTaskResource.of(name, executor, this.callers);
 		}
 		if (bean instanceof ExecutorService service && mayShutDown) {
 			return (service instanceof ThreadPoolExecutor pool) ? poolResource(name, pool)
-					: new ExecutorServiceResource(name, service, this.isCaller);
+					: new ExecutorServiceResource(name, service, this.callers);
 		}
 		return null;
 	}
 
 	private Resource poolResource(String name, ThreadPoolExecutor pool) {
 		return (pool instanceof ScheduledThreadPoolExecutor scheduler)
-				? new ScheduledPoolResource(name, scheduler, this.isCaller)
-				: new ThreadPoolResource(name, pool, this.isCaller);
+				? new ScheduledPoolResource(name, scheduler, this.callers)
+				: new ThreadPoolResource(name, pool, this.callers);
 	}
 
 	private boolean isShutDownInOrder(String name) {

@@ -12,10 +12,11 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
-import java.util.function.Predicate;
 
 import dev.drain.internal.policy.Backlog;
+import dev.drain.internal.policy.Callers;
 import dev.drain.internal.policy.Poll;
+import dev.drain.internal.policy.Stacks;
 
 /**
  * An {@link ExecutorService} that does not show its threads or its queue, such as the
@@ -25,16 +26,16 @@ final class ExecutorServiceResource extends ExecutorResource {
 
 	private final ExecutorService service;
 
-	private final Predicate<Thread> isCaller;
+	private final Callers callers;
 
 	private volatile BooleanSupplier finished = () -> true;
 
 	private int looksWithOnlyCallers;
 
-	ExecutorServiceResource(String name, ExecutorService service, Predicate<Thread> isCaller) {
+	ExecutorServiceResource(String name, ExecutorService service, Callers callers) {
 		super(name);
 		this.service = service;
-		this.isCaller = isCaller;
+		this.callers = callers;
 	}
 
 	@Override
@@ -68,7 +69,7 @@ final class ExecutorServiceResource extends ExecutorResource {
 	private static boolean mayRunAScheduledTask() {
 		return BusyThreads.ofUnknownPools()
 			.stream()
-			.anyMatch((thread) -> BusyThreads.isInside(thread, ScheduledThreadPoolExecutor.class.getName() + "$"));
+			.anyMatch((thread) -> Stacks.isInside(thread, ScheduledThreadPoolExecutor.class.getName() + "$"));
 	}
 
 	/**
@@ -103,7 +104,7 @@ final class ExecutorServiceResource extends ExecutorResource {
 	private boolean runsOnlyCallers() {
 		List<Thread> busy = BusyThreads.ofUnknownPools();
 		// One look could fall between two tasks
-		this.looksWithOnlyCallers = (!busy.isEmpty() && busy.stream().allMatch(this.isCaller))
+		this.looksWithOnlyCallers = (!busy.isEmpty() && busy.stream().allMatch(this.callers::include))
 				? this.looksWithOnlyCallers + 1 : 0;
 		return this.looksWithOnlyCallers > 1;
 	}

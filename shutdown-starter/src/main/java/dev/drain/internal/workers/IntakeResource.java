@@ -15,6 +15,7 @@ import org.springframework.context.SmartLifecycle;
 import dev.drain.DrainGroup;
 import dev.drain.internal.policy.Backlog;
 import dev.drain.internal.policy.Resource;
+import dev.drain.internal.policy.Stacks;
 
 /**
  * A lifecycle bean that brings work in, such as a listener container. It is told to stop
@@ -104,8 +105,8 @@ class IntakeResource implements Resource {
 				return;
 			}
 			catch (TimeoutException ex) {
-				List<Thread> working = BusyThreads.inside(this.workCode);
-				if (!working.isEmpty() && working.stream().allMatch(this.workplace.isCaller())) {
+				List<Thread> working = Stacks.threadsInside(this.workCode);
+				if (!working.isEmpty() && this.workplace.callers().includeAll(working)) {
 					return;
 				}
 			}
@@ -118,12 +119,12 @@ class IntakeResource implements Resource {
 	 */
 	@Override
 	public final int remaining() {
-		return (this.stopping && !this.stopped.isDone()) ? BusyThreads.inside(this.workCode).size() : 0;
+		return (this.stopping && !this.stopped.isDone()) ? Stacks.threadsInside(this.workCode).size() : 0;
 	}
 
 	@Override
 	public final Backlog backlog() {
-		List<Thread> working = BusyThreads.inside(this.workCode);
+		List<Thread> working = Stacks.threadsInside(this.workCode);
 		if (!working.isEmpty()) {
 			return new Backlog(working.size(), "has " + working.size() + " in hand", working);
 		}
@@ -132,10 +133,7 @@ class IntakeResource implements Resource {
 
 	@Override
 	public final void abandon() {
-		BusyThreads.inside(this.workCode)
-			.stream()
-			.filter(this.workplace.isCaller().negate())
-			.forEach(Thread::interrupt);
+		this.workplace.callers().interruptOthers(Stacks.threadsInside(this.workCode));
 	}
 
 }

@@ -2,7 +2,6 @@ package dev.drain.internal.workers;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Predicate;
 
 import org.jspecify.annotations.Nullable;
 import org.quartz.Scheduler;
@@ -13,9 +12,11 @@ import org.quartz.core.QuartzSchedulerResources;
 import org.springframework.scheduling.quartz.SchedulerFactoryBean;
 
 import dev.drain.internal.policy.Backlog;
+import dev.drain.internal.policy.Callers;
 import dev.drain.internal.policy.Internals;
 import dev.drain.internal.policy.Resource;
 import dev.drain.internal.policy.ResourceAdapter;
+import dev.drain.internal.policy.Stacks;
 
 /**
  * Quartz, whose running jobs Spring does not wait for.
@@ -31,7 +32,7 @@ final class QuartzAdapter implements ResourceAdapter {
 	@Override
 	public @Nullable Resource adapt(String name, Object bean) {
 		return (bean instanceof SchedulerFactoryBean factory && !interruptsJobs(factory.getScheduler()))
-				? new Jobs(name, factory, this.workplace.isCaller()) : null;
+				? new Jobs(name, factory, this.workplace.callers()) : null;
 	}
 
 	private static boolean interruptsJobs(Scheduler scheduler) {
@@ -45,12 +46,12 @@ final class QuartzAdapter implements ResourceAdapter {
 
 		private final SchedulerFactoryBean factory;
 
-		private final Predicate<Thread> isCaller;
+		private final Callers callers;
 
-		Jobs(String name, SchedulerFactoryBean factory, Predicate<Thread> isCaller) {
+		Jobs(String name, SchedulerFactoryBean factory, Callers callers) {
 			super(name);
 			this.factory = factory;
-			this.isCaller = isCaller;
+			this.callers = callers;
 		}
 
 		@Override
@@ -70,7 +71,7 @@ final class QuartzAdapter implements ResourceAdapter {
 		@Override
 		public boolean isBusy() {
 			List<Thread> threads = threads();
-			return Math.max(remaining(), threads.size()) > threads.stream().filter(this.isCaller).count();
+			return Math.max(remaining(), threads.size()) > threads.stream().filter(this.callers::include).count();
 		}
 
 		@Override
@@ -84,7 +85,7 @@ final class QuartzAdapter implements ResourceAdapter {
 		}
 
 		private static List<Thread> threads() {
-			return BusyThreads.inside(JobRunShell.class.getName() + ".run");
+			return Stacks.threadsInside(JobRunShell.class.getName() + ".run");
 		}
 
 		@Override
@@ -96,7 +97,7 @@ final class QuartzAdapter implements ResourceAdapter {
 		@Override
 		public void abandon() {
 			this.factory.setWaitForJobsToCompleteOnShutdown(false);
-			threads().stream().filter(this.isCaller.negate()).forEach(Thread::interrupt);
+			this.callers.interruptOthers(threads());
 		}
 
 	}

@@ -11,6 +11,9 @@ import java.util.function.Predicate;
 
 import org.jspecify.annotations.Nullable;
 
+import dev.drain.internal.policy.Callers;
+import dev.drain.internal.policy.Stacks;
+
 /**
  * A {@link ScheduledThreadPoolExecutor}. A task that is not yet due is no work in hand.
  */
@@ -24,8 +27,8 @@ final class ScheduledPoolResource extends ThreadPoolResource {
 
 	private volatile long cancelled;
 
-	ScheduledPoolResource(String name, ScheduledThreadPoolExecutor pool, Predicate<Thread> isCaller) {
-		super(name, pool, isCaller);
+	ScheduledPoolResource(String name, ScheduledThreadPoolExecutor pool, Callers callers) {
+		super(name, pool, callers);
 		this.pool = pool;
 	}
 
@@ -47,7 +50,7 @@ final class ScheduledPoolResource extends ThreadPoolResource {
 		Future<?> keepAlive = this.keepAlive;
 		// A trigger schedules each firing as a task of its own
 		if (keepAlive == null || keepAlive.isDone() || ((RunnableScheduledFuture<?>) task).isPeriodic()
-				|| BusyThreads.isInside(Thread.currentThread(), TRIGGER + ".schedule")) {
+				|| Stacks.isInside(Thread.currentThread(), TRIGGER + ".schedule")) {
 			return false;
 		}
 		this.pool.getQueue().add(task);

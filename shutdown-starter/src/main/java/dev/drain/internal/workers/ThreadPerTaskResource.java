@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Predicate;
 
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +13,7 @@ import org.springframework.core.task.SimpleAsyncTaskExecutor;
 import org.springframework.core.task.VirtualThreadTaskExecutor;
 
 import dev.drain.internal.policy.Backlog;
+import dev.drain.internal.policy.Callers;
 import dev.drain.internal.policy.InFlight;
 import dev.drain.internal.policy.Internals;
 import dev.drain.internal.policy.Resource;
@@ -31,21 +31,21 @@ final class ThreadPerTaskResource extends ExecutorResource {
 
 	private final SimpleAsyncTaskExecutor executor;
 
-	private final Predicate<Thread> isCaller;
+	private final Callers callers;
 
 	private volatile boolean counting;
 
-	private ThreadPerTaskResource(String name, SimpleAsyncTaskExecutor executor, Predicate<Thread> isCaller) {
+	private ThreadPerTaskResource(String name, SimpleAsyncTaskExecutor executor, Callers callers) {
 		super(name);
 		this.executor = executor;
-		this.isCaller = isCaller;
+		this.callers = callers;
 	}
 
-	static @Nullable Resource of(String name, SimpleAsyncTaskExecutor executor, Predicate<Thread> isCaller) {
+	static @Nullable Resource of(String name, SimpleAsyncTaskExecutor executor, Callers callers) {
 		if (Boolean.TRUE.equals(Internals.field(executor, "cancelRemainingTasksOnClose", Boolean.class))) {
 			return null;
 		}
-		ThreadPerTaskResource resource = new ThreadPerTaskResource(name, executor, isCaller);
+		ThreadPerTaskResource resource = new ThreadPerTaskResource(name, executor, callers);
 		ThreadFactory factory = threadFactoryOf(executor);
 		// The executor ignores its factory while it is set to make virtual threads itself
 		executor.setVirtualThreads(false);
@@ -95,7 +95,7 @@ final class ThreadPerTaskResource extends ExecutorResource {
 
 	@Override
 	public boolean isBusy() {
-		return !threads().stream().allMatch(this.isCaller);
+		return !threads().stream().allMatch(this.callers::include);
 	}
 
 	@Override
@@ -117,7 +117,7 @@ final class ThreadPerTaskResource extends ExecutorResource {
 	public void abandon() {
 		this.counting = false;
 		this.executor.setTaskTerminationTimeout(0);
-		threads().stream().filter(this.isCaller.negate()).forEach(Thread::interrupt);
+		this.callers.interruptOthers(threads());
 	}
 
 	@Override

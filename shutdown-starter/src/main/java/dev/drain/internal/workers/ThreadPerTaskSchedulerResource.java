@@ -4,13 +4,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.function.Predicate;
 
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.scheduling.concurrent.SimpleAsyncTaskScheduler;
 
+import dev.drain.internal.policy.Callers;
 import dev.drain.internal.policy.Internals;
 import dev.drain.internal.policy.Resource;
 
@@ -25,7 +25,7 @@ final class ThreadPerTaskSchedulerResource extends SpringExecutorResource {
 	}
 
 	static @Nullable Resource of(String name, SimpleAsyncTaskScheduler scheduler,
-			ConfigurableApplicationContext context, Predicate<Thread> isCaller) {
+			ConfigurableApplicationContext context, Callers callers) {
 		List<Resource> parts = new ArrayList<>();
 		for (String field : List.of("triggerExecutor", "fixedDelayExecutor")) {
 			ScheduledThreadPoolExecutor pool = Internals.field(scheduler, field, ScheduledThreadPoolExecutor.class);
@@ -34,9 +34,9 @@ final class ThreadPerTaskSchedulerResource extends SpringExecutorResource {
 				return null;
 			}
 			pool.setThreadFactory(ThreadPerTaskResource.threadFactoryOf(scheduler));
-			parts.add(new ScheduledPoolResource(name, pool, isCaller));
+			parts.add(new ScheduledPoolResource(name, pool, callers));
 		}
-		Optional.ofNullable(ThreadPerTaskResource.of(name, scheduler, isCaller)).ifPresent(parts::add);
+		Optional.ofNullable(ThreadPerTaskResource.of(name, scheduler, callers)).ifPresent(parts::add);
 		return new ThreadPerTaskSchedulerResource(name, parts, context);
 	}
 

@@ -13,6 +13,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Predicate;
 
 import dev.drain.internal.policy.Backlog;
+import dev.drain.internal.policy.Callers;
 
 /**
  * A {@link ThreadPoolExecutor}. Its tasks are counted by asking the pool, so running one
@@ -24,7 +25,7 @@ class ThreadPoolResource extends ExecutorResource {
 
 	private final ThreadPoolExecutor pool;
 
-	private final Predicate<Thread> isCaller;
+	private final Callers callers;
 
 	private final Set<Thread> threads = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
@@ -41,10 +42,10 @@ class ThreadPoolResource extends ExecutorResource {
 
 	private volatile boolean abandoned;
 
-	ThreadPoolResource(String name, ThreadPoolExecutor pool, Predicate<Thread> isCaller) {
+	ThreadPoolResource(String name, ThreadPoolExecutor pool, Callers callers) {
 		super(name);
 		this.pool = pool;
-		this.isCaller = isCaller;
+		this.callers = callers;
 		this.prestarted = pool.getPoolSize() > 0;
 		ThreadFactory factory = pool.getThreadFactory();
 		pool.setThreadFactory((worker) -> {
@@ -116,7 +117,7 @@ class ThreadPoolResource extends ExecutorResource {
 		}
 		int busy = this.sealed ? this.pool.getPoolSize() : this.pool.getActiveCount();
 		// Callers are few, and finding them can be dear
-		return busy > MOST_CALLERS || (busy > 0 && busy > threads().stream().filter(this.isCaller).count());
+		return busy > MOST_CALLERS || (busy > 0 && busy > threads().stream().filter(this.callers::include).count());
 	}
 
 	@Override

@@ -1,13 +1,13 @@
 package dev.drain.internal.workers;
 
 import java.time.Duration;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ConfigurableApplicationContext;
 
 import dev.drain.ProcessWrapper;
+import dev.drain.internal.policy.Callers;
 
 /**
  * What adapters need of a drain. Each is looked up when it is first used, since adapters
@@ -15,10 +15,10 @@ import dev.drain.ProcessWrapper;
  *
  * @param context the application's context
  * @param processSupplier the process
- * @param isCaller whether a thread called {@code close()} or {@code System.exit}
+ * @param callers the threads that called {@code close()} or {@code System.exit}
  */
 public record Workplace(ConfigurableApplicationContext context, Supplier<ProcessWrapper> processSupplier,
-		Predicate<Thread> isCaller) {
+		Callers callers) {
 
 	/**
 	 * For a library's own wait, which would cut work short in silence. The drain's limit
