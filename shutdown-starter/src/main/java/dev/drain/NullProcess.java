@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 
 import org.jspecify.annotations.Nullable;
 
@@ -102,7 +103,11 @@ final class NullProcess extends ProcessWrapper {
 			return !event.isDone();
 		}
 		Thread.State state = thread.getState();
-		return state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING;
+		// Whoever holds a lock is about to release it
+		Object blocker = LockSupport.getBlocker(thread);
+		return (state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING)
+				&& (blocker == null || blocker.getClass().getEnclosingClass() != ReentrantLock.class)
+				&& thread.getState() == state;
 	}
 
 	@Override
@@ -221,8 +226,7 @@ final class NullProcess extends ProcessWrapper {
 	public void halt(int code) {
 		exit(code);
 		// A real halt ends hung threads. One left inside close() would hold up the exit
-		// of
-		// the JVM that runs the test.
+		// of the JVM that runs the test.
 		this.threads.stream().filter((thread) -> thread != Thread.currentThread()).forEach(Thread::interrupt);
 	}
 

@@ -2,12 +2,21 @@ package dev.drain;
 
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Named;
 
+import org.springframework.core.task.SimpleAsyncTaskExecutor;
+import org.springframework.scheduling.concurrent.SimpleAsyncTaskScheduler;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.NulledApp;
@@ -24,6 +33,28 @@ abstract class AbstractTaskTests {
 	final CountDownLatch gate = new CountDownLatch(1);
 
 	final AtomicInteger done = new AtomicInteger();
+
+	static Stream<Named<Supplier<Executor>>> executors() {
+		return Stream.of(Named.of("task executor", () -> taskExecutor((executor) -> {
+		})), Named.of("await-termination",
+				() -> taskExecutor((executor) -> executor.setWaitForTasksToCompleteOnShutdown(true))),
+				Named.of("accept-tasks",
+						() -> taskExecutor((executor) -> executor.setAcceptTasksAfterContextClose(true))),
+				Named.of("task scheduler", ThreadPoolTaskScheduler::new),
+				Named.of("thread per task", SimpleAsyncTaskExecutor::new),
+				Named.of("thread per task scheduler", SimpleAsyncTaskScheduler::new),
+				Named.of("task executor, prestarted",
+						() -> taskExecutor((executor) -> executor.setPrestartAllCoreThreads(true))),
+				Named.of("fixed pool", () -> Executors.newFixedThreadPool(2)),
+				Named.of("single thread", Executors::newSingleThreadExecutor),
+				Named.of("scheduled pool", () -> Executors.newScheduledThreadPool(1)),
+				Named.of("single scheduled thread", Executors::newSingleThreadScheduledExecutor),
+				Named.of("fork-join pool", () -> new ForkJoinPool(2)));
+	}
+
+	static Stream<Named<Supplier<Executor>>> plainServices() {
+		return executors().filter((executor) -> executor.getPayload().get() instanceof ExecutorService);
+	}
 
 	static ThreadPoolTaskExecutor taskExecutor(Consumer<ThreadPoolTaskExecutor> customizer) {
 		ThreadPoolTaskExecutor executor = new ThreadPoolTaskExecutor();
@@ -49,6 +80,15 @@ abstract class AbstractTaskTests {
 		catch (InterruptedException ex) {
 			Thread.currentThread().interrupt();
 		}
+	}
+
+	void handOver(Executor to, Executor next, int times) {
+		to.execute(() -> {
+			task();
+			if (times > 1) {
+				handOver(next, to, times - 1);
+			}
+		});
 	}
 
 	Runnable noteDone(String name) {

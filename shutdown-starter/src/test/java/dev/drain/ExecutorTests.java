@@ -19,12 +19,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
-import org.springframework.scheduling.concurrent.SimpleAsyncTaskScheduler;
-import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 
 import dev.drain.testing.ForkedApp;
-import dev.drain.testing.NulledApp;
-import dev.drain.testing.Phase;
 import dev.drain.testing.Pool;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -34,24 +30,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
  * Executors of every kind.
  */
 class ExecutorTests extends AbstractTaskTests {
-
-	static Stream<Named<Supplier<Executor>>> executors() {
-		return Stream.of(Named.of("task executor", () -> taskExecutor((executor) -> {
-		})), Named.of("await-termination",
-				() -> taskExecutor((executor) -> executor.setWaitForTasksToCompleteOnShutdown(true))),
-				Named.of("accept-tasks",
-						() -> taskExecutor((executor) -> executor.setAcceptTasksAfterContextClose(true))),
-				Named.of("task scheduler", ThreadPoolTaskScheduler::new),
-				Named.of("thread per task", SimpleAsyncTaskExecutor::new),
-				Named.of("thread per task scheduler", SimpleAsyncTaskScheduler::new),
-				Named.of("task executor, prestarted",
-						() -> taskExecutor((executor) -> executor.setPrestartAllCoreThreads(true))),
-				Named.of("fixed pool", () -> Executors.newFixedThreadPool(2)),
-				Named.of("single thread", Executors::newSingleThreadExecutor),
-				Named.of("scheduled pool", () -> Executors.newScheduledThreadPool(1)),
-				Named.of("single scheduled thread", Executors::newSingleThreadScheduledExecutor),
-				Named.of("fork-join pool", () -> new ForkJoinPool(2)));
-	}
 
 	@ParameterizedTest
 	@MethodSource("executors")
@@ -104,64 +82,8 @@ class ExecutorTests extends AbstractTaskTests {
 		assertThat(this.app.events()).containsExactly("outbox after 20");
 	}
 
-	private void handOver(Executor to, Executor next, int times) {
-		to.execute(() -> {
-			task();
-			if (times > 1) {
-				handOver(next, to, times - 1);
-			}
-		});
-	}
-
 	@ParameterizedTest
 	@MethodSource("executors")
-	void loopThatItsHoldersStopEndsStopsAtOnce(Supplier<Executor> factory) throws Exception {
-		Executor executor = factory.get();
-		this.app.bean("executor", executor).bean("owner", new Phase(0, this.gate::countDown), "executor").start();
-		startTask(executor, this::task);
-		assertThat(this.app.sigterm().exits.awaitCode(ForkedApp.PATIENCE)).isZero();
-	}
-
-	@ParameterizedTest
-	@MethodSource("plainServices")
-	void loopThatItsHoldersDestroyCallbackEndsStopsAtOnce(Supplier<Executor> factory) throws Exception {
-		Executor executor = factory.get();
-		this.app.bean("executor", executor).disposable("owner", this.gate::countDown, "executor").start();
-		startTask(executor, this::task);
-		assertThat(this.app.sigterm().exits.awaitCode(ForkedApp.PATIENCE)).isZero();
-	}
-
-	static Stream<Named<Supplier<Executor>>> plainServices() {
-		return executors().filter((executor) -> executor.getPayload().get() instanceof ExecutorService);
-	}
-
-	// Stock Spring waits for the pooled ones with default settings before it destroys
-	// anything
-	static Stream<Named<Supplier<Executor>>> executorsThatSpringDoesNotWaitFor() {
-		return executors().filter((executor) -> executor.getName().matches("await-.*|accept-.*|thread per task.*"));
-	}
-
-	@ParameterizedTest
-	@MethodSource("executorsThatSpringDoesNotWaitFor")
-	void tasksFinishBeforeTheBeanThatHoldsTheirExecutorIsDestroyed(Supplier<Executor> factory) throws Exception {
-		Executor executor = factory.get();
-		this.app.bean("executor", executor).disposable("owner", noteDone("owner"), "executor").start();
-		executor.execute(this::task);
-		assertThat(signalAndOpenGate()).isZero();
-		assertThat(this.app.events()).containsExactly("owner after 1");
-	}
-
-	@ParameterizedTest
-	@MethodSource("executorsThatSpringDoesNotWaitFor")
-	void loopThatItsHoldersDestroyCallbackEndsStopsHalfWay(Supplier<Executor> factory) throws Exception {
-		Executor executor = factory.get();
-		this.app.bean("executor", executor).disposable("owner", this.gate::countDown, "executor").start();
-		startTask(executor, this::task);
-		assertThat(this.app.sigterm().advance(11_250).exits.awaitCode(ForkedApp.PATIENCE)).isZero();
-	}
-
-	@ParameterizedTest
-	@MethodSource
 	void tasksThatTasksSubmitFinish(Supplier<Executor> factory) throws Exception {
 		Executor executor = factory.get();
 		this.app.bean("executor", executor).bean("pool", new Pool(noteDone("pool"))).start();
@@ -170,9 +92,22 @@ class ExecutorTests extends AbstractTaskTests {
 		assertThat(this.app.events()).containsExactly("pool after 8");
 	}
 
-	// A plain scheduled one may be rescheduling for ever, and is shut down first
-	static Stream<Named<Supplier<Executor>>> tasksThatTasksSubmitFinish() {
-		return executors().filter((executor) -> !executor.getName().contains("scheduled"));
+	static Stream<Named<ExecutorService>> taskThatWaitsForOneThatItSubmitsFinishes() {
+		return Stream.of(Named.of("fixed pool", Executors.newFixedThreadPool(2)),
+				Named.of("cached pool", Executors.newCachedThreadPool()),
+				Named.of("scheduled pool", Executors.newScheduledThreadPool(2)));
+	}
+
+	@ParameterizedTest(autoCloseArguments = false)
+	@MethodSource
+	void taskThatWaitsForOneThatItSubmitsFinishes(ExecutorService executor) throws Exception {
+		this.app.bean("executor", executor).bean("pool", new Pool(noteDone("pool"))).start();
+		startTask(executor, () -> {
+			task();
+			CompletableFuture.runAsync(this::task, executor).join();
+		});
+		assertThat(signalAndOpenGate()).isZero();
+		assertThat(this.app.events()).containsExactly("pool after 2");
 	}
 
 	@Test
@@ -261,15 +196,32 @@ class ExecutorTests extends AbstractTaskTests {
 
 	@Test
 	void droppedTasksAreCounted() throws Exception {
+		assertFifteenAreDropped(taskExecutor((configured) -> configured.setAwaitTerminationSeconds(999)));
+	}
+
+	static Stream<Named<ExecutorService>> droppedTasksOfAPlainExecutorAreCounted() {
+		return Stream.of(Named.of("fixed pool", Executors.newFixedThreadPool(1)),
+				Named.of("single thread", Executors.newSingleThreadExecutor()),
+				Named.of("scheduled pool", Executors.newScheduledThreadPool(1)),
+				Named.of("single scheduled thread", Executors.newSingleThreadScheduledExecutor()),
+				Named.of("fork-join pool", new ForkJoinPool(1)));
+	}
+
+	@ParameterizedTest(autoCloseArguments = false)
+	@MethodSource
+	void droppedTasksOfAPlainExecutorAreCounted(ExecutorService executor) throws Exception {
+		assertFifteenAreDropped(executor);
+	}
+
+	private void assertFifteenAreDropped(Executor executor) throws Exception {
 		MeterRegistry registry = new SimpleMeterRegistry();
-		Executor executor = taskExecutor((configured) -> configured.setAwaitTerminationSeconds(999));
 		this.app.properties("drain.timeout=25s").bean("registry", registry).bean("executor", executor).start();
-		startTask(executor, () -> this.app.pass(NulledApp.FOR_EVER));
+		startTask(executor, this::task);
 		for (int i = 0; i < 14; i++) {
 			executor.execute(this::task);
 		}
 		assertThat(this.app.sigterm().advance(22_500).exits.awaitCode(ForkedApp.PATIENCE)).isOne();
-		assertThat(this.app.log()).anyMatch((line) -> line.contains("it has 1 running, 14 queued"));
+		assertThat(this.app.log()).anyMatch((line) -> line.contains(" 14 queued"));
 		assertThat(registry.get("drain.work.abandoned").tag("resource", "executor").counter().count()).isEqualTo(15);
 	}
 

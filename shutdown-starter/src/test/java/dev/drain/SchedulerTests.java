@@ -3,14 +3,18 @@ package dev.drain;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,6 +92,84 @@ class SchedulerTests extends AbstractTaskTests {
 		assertThat(this.app.advance(1_000).exits.awaitCode(ForkedApp.PATIENCE)).isZero();
 	}
 
+	@ParameterizedTest
+	@MethodSource("schedulers")
+	void firingOfATriggerThatFallsWithinTheDrainIsSkipped(Supplier<TaskScheduler> factory) throws Exception {
+		TaskScheduler scheduler = factory.get();
+		this.app.bean("scheduler", scheduler).drainable("request", DrainGroup.WEB, this.app.work("request", 1)).start();
+		// A trigger is asked on the scheduler's one thread, which this one holds until
+		// after the signal
+		CountDownLatch held = new CountDownLatch(1);
+		scheduler.schedule(this.done::incrementAndGet, (context) -> {
+			if (context.lastCompletion() == null) {
+				return Instant.now();
+			}
+			held.countDown();
+			task();
+			return null;
+		});
+		held.await();
+		Future<?> firing = scheduler.schedule(this.app.note("fired"), new PeriodicTrigger(Duration.ofHours(1)));
+		this.app.sigterm();
+		this.gate.countDown();
+		Awaitility.await().until(firing::isDone);
+		assertThat(this.app.advance(1_000).exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+		assertThat(this.app.events()).doesNotContain("fired");
+	}
+
+	@ParameterizedTest
+	@MethodSource("schedulers")
+	void periodicTaskThatARequestInFlightSchedulesIsAcceptedAndNeverRuns(Supplier<TaskScheduler> factory)
+			throws Exception {
+		TaskScheduler scheduler = factory.get();
+		List<Future<?>> scheduled = new CopyOnWriteArrayList<>();
+		this.app.bean("scheduler", scheduler).drainable("request", DrainGroup.WEB, () -> {
+			scheduled.add(scheduler.scheduleAtFixedRate(this.app.note("fired"), Duration.ofMillis(1)));
+			scheduled.add(scheduler.schedule(this.app.note("fired"), new PeriodicTrigger(Duration.ofMillis(1))));
+		});
+		assertThat(this.app.start().sigterm().exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+		assertThat(scheduled).hasSize(2).allMatch(Future::isCancelled);
+		assertThat(this.app.events()).isEmpty();
+	}
+
+	@Test
+	void scheduledMethodOnAPlainSchedulerEndsWithTheIntake() {
+		ScheduledThreadPoolExecutor scheduler = new ScheduledThreadPoolExecutor(1);
+		this.app.context.register(Yearly.class);
+		this.app.bean("scheduler", scheduler).drainable("request", DrainGroup.WEB, this.app.work("request", 1)).start();
+		Future<?> firing = (Future<?>) scheduler.getQueue().element();
+		assertThat(this.app.sigterm().exits.codes()).isEmpty();
+		assertThat(firing).isCancelled();
+	}
+
+	static Stream<Named<ScheduledExecutorService>> plainSchedulers() {
+		return Stream.of(Named.of("pool", Executors.newScheduledThreadPool(1)),
+				Named.of("single thread", Executors.newSingleThreadScheduledExecutor()));
+	}
+
+	@ParameterizedTest(autoCloseArguments = false)
+	@MethodSource("plainSchedulers")
+	void plainSchedulerThatNeverCatchesUpWithItsRateStopsAtOnce(ScheduledExecutorService scheduler) throws Exception {
+		this.app.properties("drain.timeout=1h").bean("scheduler", scheduler).start();
+		this.gate.countDown();
+		scheduler.scheduleAtFixedRate(this::task, 0, 1, TimeUnit.NANOSECONDS);
+		Awaitility.await().until(() -> this.done.get() > 2);
+		assertThat(this.app.sigterm().exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+	}
+
+	@ParameterizedTest(autoCloseArguments = false)
+	@MethodSource("plainSchedulers")
+	void taskOfAPlainSchedulerCanScheduleItsOwnTimeLimit(ScheduledExecutorService scheduler) throws Exception {
+		this.app.bean("scheduler", scheduler).bean("pool", new Pool(noteDone("pool"))).start();
+		startTask(scheduler, () -> {
+			task();
+			scheduler.schedule(this.app.note("too late"), 1, TimeUnit.HOURS);
+			task();
+		});
+		assertThat(signalAndOpenGate()).isZero();
+		assertThat(this.app.events()).containsExactly("pool after 2");
+	}
+
 	@Test
 	void nextFiringOfAScheduledMethodIsCancelledWithTheIntake() throws Exception {
 		ThreadPoolTaskScheduler scheduler = new ThreadPoolTaskScheduler();
@@ -109,6 +191,21 @@ class SchedulerTests extends AbstractTaskTests {
 		}
 		assertThat(this.app.sigterm().exits.awaitCode(ForkedApp.PATIENCE)).isZero();
 		assertThat(this.app.log()).last().asString().contains("1 cancelled task");
+	}
+
+	@Test
+	void endlessTaskOfALibrarysOwnSchedulerDoesNotHoldUpAPlainOne() throws Exception {
+		ScheduledExecutorService scheduler = Executors.newSingleThreadScheduledExecutor();
+		ScheduledExecutorService librarys = Executors.newSingleThreadScheduledExecutor();
+		this.app.bean("scheduler", scheduler).start();
+		scheduler.schedule(this::task, 1, TimeUnit.HOURS);
+		startTask(librarys, this::task);
+		try {
+			assertThat(this.app.sigterm().exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+		}
+		finally {
+			librarys.shutdownNow();
+		}
 	}
 
 	@EnableScheduling

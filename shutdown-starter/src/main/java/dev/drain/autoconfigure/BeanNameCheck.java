@@ -61,8 +61,7 @@ final class BeanNameCheck {
 			// A child context inherits the settings of the parent that stops this bean
 			return;
 		}
-		// The instance, since the declared type of a lazy bean may hide that it can be
-		// closed
+		// The declared type of a lazy bean may hide that it can be closed
 		Object bean = this.beanFactory.isSingleton(name) ? this.beanFactory.getBean(name) : null;
 		if (!(bean instanceof Lifecycle || bean instanceof AutoCloseable)) {
 			throw new InvalidDrainPropertyException(property,

@@ -71,7 +71,7 @@ class DrainConfiguration {
 				? runtime.get().adaptDrainable(name, drainable) : null;
 		List<ResourceAdapter> adapters = new ArrayList<>(List.of(drainables));
 		adapters.addAll(WorkerAdapters.of(new Workplace(context, () -> runtime.get().process(),
-				(thread) -> runtime.get().callers().include(thread))));
+				(thread) -> runtime.get().callers().include(thread), Thread.currentThread())));
 		return new ResourceDetector(context.getBeanFactory(), () -> runtime.get().progress(), adapters);
 	}
 

@@ -26,15 +26,20 @@ final class DrainRuntimeHints implements RuntimeHintsRegistrar {
 	static final List<String> MEMBERS = """
 			org.springframework.beans.factory.support.DefaultSingletonBeanRegistry disposableBeans
 			org.springframework.core.task.SimpleAsyncTaskExecutor cancelRemainingTasksOnClose taskTerminationTimeout virtualThreadDelegate
-			org.springframework.core.task.support.TaskExecutorAdapter concurrentExecutor
-			org.springframework.scheduling.concurrent.ConcurrentTaskExecutor concurrentExecutor
+			org.springframework.core.task.support.TaskExecutorAdapter concurrentExecutor taskDecorator
+			org.springframework.scheduling.concurrent.ConcurrentTaskExecutor adaptedExecutor
 			org.springframework.scheduling.concurrent.ExecutorConfigurationSupport executor awaitTerminationMillis acceptTasksAfterContextClose waitForTasksToCompleteOnShutdown
 			org.springframework.scheduling.concurrent.SimpleAsyncTaskScheduler triggerExecutor fixedDelayExecutor
+			org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor taskDecorator
 			org.springframework.security.concurrent.DelegatingSecurityContextExecutor delegate
 			io.micrometer.core.instrument.internal.TimedExecutorService delegate
 			io.micrometer.core.instrument.internal.TimedScheduledExecutorService delegate
-			org.springframework.amqp.rabbit.listener.AbstractMessageListenerContainer shutdownTimeout
+			org.springframework.amqp.rabbit.listener.AbstractMessageListenerContainer shutdownTimeout stopNow
+			org.springframework.amqp.rabbit.listener.SimpleMessageListenerContainer consumers
+			org.springframework.amqp.rabbit.listener.BlockingQueueConsumer thread
 			org.springframework.kafka.listener.ContainerProperties isAwaitAsyncResultsOnStop()
+			org.springframework.kafka.listener.KafkaMessageListenerContainer listenerConsumer
+			org.springframework.kafka.listener.KafkaMessageListenerContainer$ListenerConsumer consumerThread offsetsInThisBatch
 			org.springframework.batch.core.job.AbstractJob isRestartable()
 			org.springframework.batch.core.job.JobExecution getStepExecutions()
 			org.springframework.batch.core.step.StepExecution setTerminateOnly()

@@ -7,11 +7,11 @@ import java.util.stream.Stream;
 
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
+import org.springframework.amqp.rabbit.annotation.Queue;
 import org.springframework.amqp.rabbit.annotation.RabbitListener;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.ApplicationRunner;
@@ -19,6 +19,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.jms.annotation.JmsListener;
 import org.springframework.kafka.annotation.KafkaListener;
 
+import dev.drain.Drain;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
@@ -57,6 +58,9 @@ class ListenersIT {
 				Fixtures.work(1_000);
 				app.open("message").assertExit(0);
 				assertThat(app.events()).filteredOn((event) -> event.startsWith("got")).containsExactly("got 0");
+				if (store != Store.ARTEMIS) {
+					assertThat(app.events()).contains(name + " has 1");
+				}
 			}
 			try (ForkedApp next = builder.properties("drain.timeout=4s").start()) {
 				long started = System.nanoTime();
@@ -66,14 +70,12 @@ class ListenersIT {
 				assertThat(next.awaitEvent("at message").sigterm().assertExit(1).output())
 					.contains("Gave up on " + name + " (workers)", "Fixtures.passGate");
 			}
-			assertThat(store.read(server, "out", "in")).containsExactlyInAnyOrderElementsOf(
-					Stream.concat(Stream.of("out 0"), IntStream.range(1, BACKLOG).mapToObj((i) -> "in " + i)).toList());
+			assertOnlyTheFirstIsHandled(store, server);
 		}
 	}
 
 	@Test
-	@DisabledIfSystemProperty(named = "forked.classpath", matches = ".+",
-			disabledReason = "Older versions of Spring for Apache Kafka cannot wait for a future")
+
 	void asynchronousKafkaListenerFinishesBeforeItsStoresClose() throws Exception {
 		try (ServerProcess server = Store.KAFKA.start()) {
 			try (ForkedApp app = Store.KAFKA.fork(server, AsyncKafka.class).start()) {
@@ -85,6 +87,31 @@ class ListenersIT {
 			}
 			assertThat(Store.KAFKA.read(server, "out", "in")).containsExactly("out 0");
 		}
+	}
+
+	@Test
+	void directRabbitContainerGivesBackWhatItHasPrefetched() throws Exception {
+		try (ServerProcess server = Store.RABBIT.start()) {
+			try (ForkedApp app = Store.RABBIT.fork(server, Backlog.class).start()) {
+				app.sigterm().assertExit(0);
+			}
+			try (ForkedApp app = Store.RABBIT.fork(server, Rabbit.class, IdleRabbit.class)
+				.properties("spring.rabbitmq.listener.type=direct")
+				.start()) {
+				app.awaitEvent("at message")
+					.sigterm()
+					.awaitOutput("Still draining workers")
+					.open("message")
+					.assertExit(0);
+				assertThat(app.output()).doesNotContain("ERROR");
+			}
+			assertOnlyTheFirstIsHandled(Store.RABBIT, server);
+		}
+	}
+
+	private static void assertOnlyTheFirstIsHandled(Store store, ServerProcess server) throws Exception {
+		assertThat(store.read(server, "out", "in")).containsExactlyInAnyOrderElementsOf(
+				Stream.concat(Stream.of("out 0"), IntStream.range(1, BACKLOG).mapToObj((i) -> "in " + i)).toList());
 	}
 
 	@Test
@@ -120,7 +147,15 @@ class ListenersIT {
 		@Autowired
 		Ledger ledger;
 
+		@Autowired
+		Drain drain;
+
 		void handle(String message) {
+			this.drain.snapshot()
+				.work()
+				.stream()
+				.filter((work) -> work.remaining() > 0)
+				.forEach((work) -> event(work.resource() + " has " + work.remaining()));
 			event("got " + message);
 			passGate("message");
 			this.ledger.write("out", message);
@@ -156,6 +191,15 @@ class ListenersIT {
 		@RabbitListener(queues = "in")
 		void on(String message) {
 			handle(message);
+		}
+
+	}
+
+	static class IdleRabbit {
+
+		@RabbitListener(queuesToDeclare = @Queue("idle"))
+		void on(String message) {
+			event("got " + message);
 		}
 
 	}

@@ -75,7 +75,8 @@ public final class ServerProcess implements AutoCloseable {
 	void runJava(String kind) throws Exception {
 		environment("CLASSPATH", System.getProperty("java.class.path"));
 		run(List.of(Path.of(System.getProperty("java.home"), "bin", "java"), "-XX:TieredStopAtLevel=1",
-				"-XX:+UseSerialGC", "-Djava.io.tmpdir=" + this.folder, JavaServers.class.getName(), kind));
+				"-XX:+UseSerialGC", "-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote",
+				"-Djava.io.tmpdir=" + this.folder, JavaServers.class.getName(), kind));
 		this.port = Integer.parseInt(awaitLog("READY ON (\\d+)\\s").group(1));
 	}
 

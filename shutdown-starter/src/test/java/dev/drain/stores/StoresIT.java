@@ -30,7 +30,7 @@ import static org.assertj.core.api.Assertions.assertThat;
  */
 class StoresIT {
 
-	private static final Duration TIMEOUT = Duration.ofSeconds(30);
+	private static final Duration GRACE_PERIOD = Duration.ofSeconds(30);
 
 	@ParameterizedTest
 	@EnumSource
@@ -54,11 +54,11 @@ class StoresIT {
 	}
 
 	private static void frozenServerIsGivenUp(Store store, ServerProcess server) throws Exception {
-		// With caps, each step after a hang still has a second, which a busy machine
-		// needs
-		ForkedApp.Builder builder = store.fork(server, Caller.class)
-			.properties("drain.timeout=" + TIMEOUT, "drain.groups.workers.timeout=3s", "drain.groups.stores.timeout=3s",
-					"drain.groups.stores.beans=lastStore");
+		ForkedApp.Builder builder = store.fork(server, Caller.class).properties("drain.groups.stores.beans=lastStore");
+		// The full run has the time for the defaults
+		if (!Boolean.getBoolean("installed-servers")) {
+			builder.properties("drain.groups.workers.timeout=3s", "drain.groups.stores.timeout=3s");
+		}
 		try (ForkedApp idle = builder.start(); ForkedApp calling = builder.start()) {
 			server.freeze();
 			calling.open("call").awaitEvent("calling").sigterm();
@@ -70,7 +70,9 @@ class StoresIT {
 				.isEqualTo(idle.output().matches("(?s).*Gave up on \\S+ \\(stores\\).*") ? 1 : 0);
 			for (ForkedApp app : List.of(idle, calling)) {
 				assertThat(app.events()).as(app.output()).contains("last store closed");
-				assertThat(app.signalToExit()).isLessThan(TIMEOUT);
+				assertThat(app.signalToExit()).isLessThan(GRACE_PERIOD);
+				assertThat(app.output().split("Gave up on \\S+ \\(stores\\)")).as(app.output())
+					.hasSizeLessThanOrEqualTo(2);
 			}
 		}
 	}

@@ -285,8 +285,7 @@ public final class ForkedApp implements AutoCloseable {
 			return new ForkedApp(builder.start());
 		}
 
-		// A build that a script runs in the background does, and its children inherit
-		// that
+		// A build that a script runs in the background does, and so do its children
 		private static boolean ignoresSigint() throws IOException {
 			Path status = Path.of("/proc/self/status");
 			return Files.exists(status) && Files.readAllLines(status)

@@ -27,8 +27,7 @@ public class Launcher {
 			sources.add(Class.forName(name));
 		}
 		Thread main = Thread.currentThread();
-		// An exiting JVM waits 300 ms for a thread that is reading, which benchmarks
-		// cannot have
+		// An exiting JVM waits 300 ms for a reading thread, which spoils benchmarks
 		if (!Boolean.getBoolean("deaf")) {
 			Fixtures.daemon("orders", Launcher::takeOrders);
 		}

@@ -46,7 +46,7 @@ public final class NulledApp implements AutoCloseable {
 	private final CompletableFuture<Void> over = new CompletableFuture<>();
 
 	public NulledApp() {
-		// The console's lock parks threads, which the nulled clock would take for waiting
+
 		AppenderBase<ILoggingEvent> appender = new AppenderBase<>() {
 			@Override
 			protected void append(ILoggingEvent event) {

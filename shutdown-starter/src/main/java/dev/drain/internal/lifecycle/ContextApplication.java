@@ -2,11 +2,8 @@ package dev.drain.internal.lifecycle;
 
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +18,6 @@ import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.ContextRefreshedEvent;
 import org.springframework.context.event.SmartApplicationListener;
 import org.springframework.core.PriorityOrdered;
-import org.springframework.util.ClassUtils;
 
 import dev.drain.internal.policy.Application;
 import dev.drain.internal.policy.ShutdownPolicy;
@@ -168,27 +164,7 @@ public final class ContextApplication
 		if (!inCreation.isEmpty()) {
 			return String.join(", ", inCreation);
 		}
-		Map<String, String> beansByClass = new HashMap<>();
-		for (String name : beanFactory.getSingletonNames()) {
-			Object bean = beanFactory.getSingleton(name);
-			if (bean != null) {
-				beansByClass.putIfAbsent(outerClass(bean.getClass().getName()), name);
-				beansByClass.put(ClassUtils.getUserClass(bean).getName(), name);
-			}
-		}
-		return Arrays.stream(thread.getStackTrace())
-			.map(StackTraceElement::getClassName)
-			.filter((type) -> Stream.of("java.", "org.springframework.", "dev.drain.internal.")
-				.noneMatch(type::startsWith))
-			.map(beansByClass::get)
-			.filter(Objects::nonNull)
-			.findFirst()
-			.orElse(name());
-	}
-
-	private static String outerClass(String name) {
-		int lambda = name.indexOf("$$Lambda");
-		return (lambda >= 0) ? name.substring(0, lambda) : name;
+		return new BeanFrames(beanFactory).of(thread).stream().map((names) -> names.get(0)).findFirst().orElse(name());
 	}
 
 }

@@ -3,9 +3,11 @@ package dev.drain.internal.lifecycle;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,9 @@ import org.springframework.boot.availability.AvailabilityChangeEvent;
 import org.springframework.boot.availability.ReadinessState;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.Lifecycle;
+import org.springframework.scheduling.config.OneTimeTask;
+import org.springframework.scheduling.config.ScheduledTask;
+import org.springframework.scheduling.config.ScheduledTaskHolder;
 
 import dev.drain.DrainGroup;
 import dev.drain.internal.policy.Failure;
@@ -74,7 +79,8 @@ public final class ContextDrain {
 		this.holds = holds;
 		this.dependencies = new Dependencies(this.beanFactory);
 		this.disposables = new Disposables((DefaultSingletonBeanRegistry) this.beanFactory);
-		this.resources = new ResourceDrain(policy, progress, this.dependencies, this::mayEndALoop);
+		this.resources = new ResourceDrain(policy, progress, this.dependencies,
+				new Holders(this.beanFactory, this.disposables));
 		this.swallowedFailures = new SwallowedFailures(context, this.relay, progress);
 	}
 
@@ -105,7 +111,22 @@ public final class ContextDrain {
 			}
 		}
 		this.progress.enter(DrainGroup.WEB);
+		this.relay.once("@Scheduled", "is being cancelled", this::cancelScheduledMethods);
 		this.resources.stopIntake();
+	}
+
+	/**
+	 * On whatever scheduler they run, and without interrupting one that is running.
+	 */
+	private void cancelScheduledMethods() {
+		for (ScheduledTaskHolder holder : this.beanFactory.getBeansOfType(ScheduledTaskHolder.class, false, false)
+			.values()) {
+			for (ScheduledTask task : holder.getScheduledTasks()) {
+				if (!(task.getTask() instanceof OneTimeTask)) {
+					task.cancel(false);
+				}
+			}
+		}
 	}
 
 	private void refuseTraffic() {
@@ -171,7 +192,7 @@ public final class ContextDrain {
 			close(order.executors());
 			close(order.ordinary());
 			this.resources.await(DrainGroup.STORES);
-			this.resources.finish(this.holds);
+			this.resources.finish(this.holds, this::closeEarly);
 			close(order.stores());
 			this.progress.endGroup();
 			close(order.telemetry());
@@ -190,15 +211,35 @@ public final class ContextDrain {
 		for (String name : names) {
 			Resource resource = awaited.get(name);
 			if (resource != null && this.beanFactory.containsSingleton(name)) {
-				this.resources.finish(resource);
+				this.resources.finish(resource, this::closeEarly);
 			}
 			if (lifecycleStop.isRunning(name)) {
 				lifecycleStop.stop(List.of(name));
 			}
-			if (this.disposables.contains(name) || isNamed(name)) {
+			if (resource == null && this.progress.hasAbandoned(name) && this.late.stores().contains(name)) {
+				// Its close would wait for the same server, in the other stores' time
+				this.disposables.remove(name);
+			}
+			else if (this.disposables.contains(name) || isNamed(name)) {
 				this.relay.once(name, "is closing", () -> destroy(name));
 			}
 		}
+	}
+
+	/**
+	 * Close beans ahead of their turn, after those that depend on them. Resources, the
+	 * stores and what the stores need are not taken along.
+	 */
+	private void closeEarly(List<String> beans) {
+		Set<String> eligible = new HashSet<>(beans);
+		eligible.addAll(destroyOrder().executors());
+		eligible.addAll(destroyOrder().ordinary());
+		eligible.removeAll(this.resources.awaited().keySet());
+		this.late.all().forEach(eligible::remove);
+		close(this.dependencies.dependentsFirst(beans, new HashSet<>()::add)
+			.stream()
+			.filter(eligible::contains)
+			.toList());
 	}
 
 	private void destroy(String name) throws Exception {
@@ -231,35 +272,26 @@ public final class ContextDrain {
 	private DestroyOrder destroyOrder() {
 		DestroyOrder order = this.destroyOrder;
 		if (order == null) {
-			List<String> executors = new ArrayList<>();
+
 			List<String> storeDrainables = new ArrayList<>();
 			List<String> workers = new ArrayList<>();
 			for (Resource resource : this.resources.awaited().values()) {
 				if (resource.group() == DrainGroup.WORKERS && !isNamed(resource.beanName())) {
 					workers.add(resource.beanName());
 				}
-				if (this.resources.waitsForHolders(resource)) {
-					executors.add(resource.beanName());
-				}
-				else if (resource.group() == DrainGroup.STORES && !isNamed(resource.beanName())) {
+				if (resource.group() == DrainGroup.STORES && !isNamed(resource.beanName())) {
 					storeDrainables.add(resource.beanName());
 				}
 			}
-			Collections.reverse(executors);
+
 			Collections.reverse(storeDrainables);
 			List<String> newestFirst = this.disposables.newestFirst();
 			newestFirst.remove(DESTROY_CALLBACK);
-			order = DestroyOrder.of(this.dependencies, newestFirst, executors, storeDrainables, workers, this.late);
+			order = DestroyOrder.of(this.dependencies, newestFirst, this.resources.executorsLeft(), storeDrainables,
+					workers, this.late);
 			this.destroyOrder = order;
 		}
 		return order;
-	}
-
-	private boolean mayEndALoop(String holder) {
-		Object bean = this.beanFactory.getSingleton(holder);
-		return bean != null && !bean.getClass().getName().startsWith("org.springframework.")
-				&& (this.disposables.contains(holder)
-						|| (bean instanceof Lifecycle lifecycle && lifecycle.isRunning()));
 	}
 
 	private boolean isNamed(String name) {

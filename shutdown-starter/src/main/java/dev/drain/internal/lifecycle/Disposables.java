@@ -67,12 +67,21 @@ final class Disposables {
 			this.registry.destroySingleton(name);
 			return;
 		}
-		DisposableBean callbacks;
-		synchronized (this.registered) {
-			callbacks = this.registered.remove(name);
-		}
+		DisposableBean callbacks = remove(name);
 		if (callbacks != null) {
 			callbacks.destroy();
+		}
+	}
+
+	/**
+	 * Take a bean's callbacks from Spring.
+	 */
+	@Nullable DisposableBean remove(String name) {
+		if (this.registered == null) {
+			return null;
+		}
+		synchronized (this.registered) {
+			return this.registered.remove(name);
 		}
 	}
 
@@ -81,11 +90,7 @@ final class Disposables {
 	 * longer creates beans.
 	 */
 	void runFirst(String name, DisposableBean action) {
-		if (this.registered != null) {
-			synchronized (this.registered) {
-				this.registered.remove(name);
-			}
-		}
+		remove(name);
 		this.registry.registerDisposableBean(name, action);
 	}
 

@@ -1,10 +1,9 @@
 package dev.drain.internal.lifecycle;
 
-import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collection;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -14,14 +13,15 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 import dev.drain.DrainGroup;
-import dev.drain.internal.policy.Poll;
 import dev.drain.internal.policy.Progress;
 import dev.drain.internal.policy.Relay;
 import dev.drain.internal.policy.Resource;
 import dev.drain.internal.policy.ShutdownPolicy;
+import dev.drain.internal.policy.TaskRunner;
 import dev.drain.internal.policy.Waits;
 
 /**
@@ -37,32 +37,32 @@ final class ResourceDrain {
 
 	private final Dependencies dependencies;
 
-	private final Predicate<String> mayEndALoop;
+	private final Holders holders;
 
-	private final Map<DrainGroup, CompletableFuture<?>> groups = new ConcurrentHashMap<>();
+	private final EndlessWork endless;
 
-	private final Set<Resource> stalled = ConcurrentHashMap.newKeySet();
+	private final Map<DrainGroup, Map<Resource, CompletableFuture<?>>> started = new ConcurrentHashMap<>();
 
-	private final Set<DrainGroup> finishedGroups = ConcurrentHashMap.newKeySet();
+	private final Set<DrainGroup> finished = ConcurrentHashMap.newKeySet();
 
-	private final Set<Resource> drainedWithGroup = ConcurrentHashMap.newKeySet();
-
-	ResourceDrain(ShutdownPolicy policy, Progress progress, Dependencies dependencies, Predicate<String> mayEndALoop) {
+	ResourceDrain(ShutdownPolicy policy, Progress progress, Dependencies dependencies, Holders holders) {
 		this.progress = progress;
 		this.relay = policy.relay();
 		this.waits = policy.waits();
 		this.dependencies = dependencies;
-		this.mayEndALoop = mayEndALoop;
+		this.holders = holders;
+		this.endless = new EndlessWork(policy.process(), holders);
 	}
 
 	/**
-	 * Return the resources whose work is awaited, by bean name.
+	 * Return the resources whose work is awaited, by bean name. A lazy bean can add one
+	 * at any time.
 	 */
 	Map<String, Resource> awaited() {
 		Map<String, Resource> awaited = new LinkedHashMap<>();
 		for (Resource resource : this.progress.resources()) {
-			// The starter's own have no bean, so a bean may happen to share their name
 			if (!this.progress.settings().ignores(resource)) {
+				// The starter's own have no bean, so a bean may share their name
 				String name = resource.beanName();
 				awaited.put(awaited.containsKey(name) ? name + "#" : name, resource);
 			}
@@ -76,110 +76,100 @@ final class ResourceDrain {
 		}
 	}
 
-	boolean waitsForHolders(Resource resource) {
-		return resource.turn() == Resource.Turn.AFTER_HOLDERS || this.stalled.contains(resource);
-	}
-
 	List<String> holdersOfBusyExecutors() {
 		List<String> holders = new ArrayList<>();
 		for (Resource resource : awaited().values()) {
-			if (resource.turn() == Resource.Turn.WITH_GROUP_UNLESS_HELD && resource.isBusy()) {
-				holders.addAll(holdersOf(resource));
+			if (resource instanceof TaskRunner runner && runner.turn() == TaskRunner.Turn.WITH_GROUP_UNLESS_HELD
+					&& runner.isBusy()) {
+				holders.addAll(this.holders.injectedWith(runner));
 			}
 		}
 		return holders;
 	}
 
-	private List<String> holdersOf(Resource resource) {
-		return Arrays.stream(this.dependencies.dependentsOf(resource.beanName())).filter(this.mayEndALoop).toList();
-	}
-
-	private CompletableFuture<?> drain(Resource resource, Instant limit) {
-		if (resource.turn() != Resource.Turn.WITH_GROUP_UNLESS_HELD || this.stalled.contains(resource)) {
-			return this.waits.drain(resource, resource, limit);
-		}
-		return this.waits.drain(resource, (timeLeft) -> drainUnlessStalled(resource, timeLeft), limit);
-	}
-
 	/**
-	 * Its tasks may need a holder, or be a loop that only the holder's destroy callback
-	 * ends. When none has finished in half the time, it is taken for the second.
+	 * Return the executors whose work goes on once their group is over. The plain ones
+	 * come first, since they may be feeding the others, and otherwise the newest does.
 	 */
-	private void drainUnlessStalled(Resource resource, Duration timeLeft) throws Exception {
-		if (holdersOf(resource).isEmpty()) {
-			resource.drain(timeLeft);
-			return;
-		}
-		Duration patience = timeLeft.dividedBy(2);
-		while (resource.isBusy()) {
-			Map<String, Long> before = resource.tally();
-			Duration until = this.progress.elapsed().plus(patience);
-			Poll.whileTrue(() -> resource.isBusy() && resource.tally().equals(before)
-					&& this.progress.elapsed().compareTo(until) < 0);
-			if (this.progress.elapsed().compareTo(until) >= 0) {
-				this.stalled.add(resource);
-				return;
+	List<String> executorsLeft() {
+		Deque<String> plain = new ArrayDeque<>();
+		Deque<String> others = new ArrayDeque<>();
+		for (Resource resource : awaited().values()) {
+			if (comesAfterHolders(resource)) {
+				plain.addFirst(resource.beanName());
+			}
+			else if (isSetAside(resource) || (resource instanceof TaskRunner runner && runner.isFed())) {
+				others.addFirst(resource.beanName());
 			}
 		}
+		plain.addAll(others);
+		return List.copyOf(plain);
+	}
+
+	private static boolean comesAfterHolders(Resource resource) {
+		return resource instanceof TaskRunner runner && runner.turn() == TaskRunner.Turn.AFTER_HOLDERS;
+	}
+
+	private boolean isSetAside(Resource resource) {
+		return this.endless.waitFor(resource) != null;
 	}
 
 	/**
 	 * Set a group's resources draining side by side, each once its dependents have.
 	 */
 	void start(DrainGroup group) {
-		if (this.groups.containsKey(group)) {
+		if (this.started.containsKey(group)) {
 			return;
 		}
-		Map<String, Resource> members = new LinkedHashMap<>();
-		for (Map.Entry<String, Resource> resource : awaited().entrySet()) {
-			if (resource.getValue().group() == group && !waitsForHolders(resource.getValue())) {
-				members.put(resource.getKey(), resource.getValue());
-			}
-		}
-		this.drainedWithGroup.addAll(members.values());
-		Map<String, CompletableFuture<?>> drained = new HashMap<>();
+		Map<String, Resource> members = awaited();
+		members.values().removeIf((resource) -> resource.group() != group || comesAfterHolders(resource));
+		Map<String, CompletableFuture<?>> done = new HashMap<>();
+		Map<Resource, CompletableFuture<?>> drains = new LinkedHashMap<>();
 		for (String name : this.dependencies.dependentsFirst(members.keySet(), new HashSet<>()::add)) {
-			CompletableFuture<?> turn = allOf(drained, Arrays.asList(this.dependencies.dependentsOf(name)));
+			CompletableFuture<?> turn = CompletableFuture.allOf(Stream.of(this.dependencies.dependentsOf(name))
+				.map(done::get)
+				.filter(Objects::nonNull)
+				.toArray(CompletableFuture<?>[]::new));
 			Resource member = members.get(name);
-			drained.put(name, (member != null) ? drainAfter(turn, member) : turn);
-		}
-		this.groups.put(group, allOf(drained, members.keySet()));
-	}
-
-	private CompletableFuture<?> drainAfter(CompletableFuture<?> turn, Resource resource) {
-		return turn.thenCompose((done) -> drain(resource, this.progress.limit(resource.group())));
-	}
-
-	private static CompletableFuture<?> allOf(Map<String, CompletableFuture<?>> futures, Collection<String> names) {
-		List<CompletableFuture<?>> present = new ArrayList<>();
-		for (String name : names) {
-			if (futures.containsKey(name)) {
-				present.add(futures.get(name));
+			if (member != null) {
+				turn = turn.thenCompose((ready) -> drain(member, this.progress.limit(group)));
+				drains.put(member, turn);
 			}
+			done.put(name, turn);
 		}
-		return CompletableFuture.allOf(present.toArray(new CompletableFuture<?>[0]));
+		this.started.put(group, drains);
 	}
 
 	/**
 	 * Wait for a group, and then for whatever its resources have handed to each other.
 	 */
 	void await(DrainGroup group) {
-		if (this.finishedGroups.contains(group)) {
+		if (this.finished.contains(group)) {
 			return;
 		}
 		start(group);
-		this.relay.await(Objects.requireNonNull(this.groups.get(group)));
+		Map<Resource, CompletableFuture<?>> drains = Objects.requireNonNull(this.started.get(group));
+		List<TaskRunner> runners = new ArrayList<>();
+		drains.forEach((resource, drained) -> {
+			if (resource instanceof TaskRunner runner) {
+				runners.add(runner);
+			}
+			else {
+				this.relay.await(drained);
+			}
+		});
+		runners.forEach(TaskRunner::fence);
+		drains.values().forEach(this.relay::await);
 		Instant limit = this.progress.limit(group);
-		// Work can move from one not yet asked to one just asked, so one quiet round is
-		// too few
+		// Two quiet rounds, since work can move from one not yet asked to one just asked
 		for (int quietRounds = 0; quietRounds < 2; quietRounds++) {
-			for (Resource resource : this.drainedWithGroup) {
-				if (resource.group() == group && !this.stalled.contains(resource) && awaitIfBusy(resource, limit)) {
+			for (Resource resource : drains.keySet()) {
+				if (!isSetAside(resource) && awaitIfBusy(resource, limit)) {
 					quietRounds = -1;
 				}
 			}
 		}
-		this.finishedGroups.add(group);
+		this.finished.add(group);
 	}
 
 	/**
@@ -196,25 +186,44 @@ final class ResourceDrain {
 
 	/**
 	 * Have a resource refuse work, and wait for the last that it accepted.
+	 * @param destroy destroys beans ahead of their turn, so that they can end that work
 	 */
-	void finish(Resource resource) {
-		if (resource.group() == this.progress.group() && !waitsForHolders(resource)) {
+	void finish(Resource resource, Consumer<List<String>> destroy) {
+		if (resource.group() == this.progress.group() && !comesAfterHolders(resource)) {
 			await(resource.group());
 		}
-		if (!this.waits.hasFailed(resource)) {
-			// Its holders have had their chance to end a loop
-			this.stalled.add(resource);
-			this.relay.once(resource.name(), "is shutting down", resource::seal);
+		if (this.waits.hasFailed(resource)) {
+			return;
+		}
+		this.relay.once(resource.name(), "is shutting down", resource::seal);
+		if (!isSetAside(resource)) {
 			awaitIfBusy(resource, this.progress.limit(resource.group()));
+		}
+		CompletableFuture<?> setAside = this.endless.waitFor(resource);
+		if (setAside != null && resource instanceof TaskRunner runner) {
+			destroy.accept(this.holders.of(runner));
+			this.relay.await(setAside);
+			if (isBusy(runner)) {
+				this.relay.await(this.waits.drain(runner, this.progress.limit(runner.group())));
+			}
 		}
 	}
 
 	private boolean awaitIfBusy(Resource resource, Instant limit) {
-		boolean busy = !this.waits.hasFailed(resource) && resource.isBusy();
+		boolean busy = isBusy(resource);
 		if (busy) {
 			this.relay.await(drain(resource, limit));
 		}
 		return busy;
+	}
+
+	private boolean isBusy(Resource resource) {
+		return !this.waits.hasFailed(resource) && resource.isBusy();
+	}
+
+	private CompletableFuture<?> drain(Resource resource, Instant limit) {
+		CompletableFuture<?> drained = this.waits.drain(resource, limit);
+		return (resource instanceof TaskRunner runner) ? this.endless.watch(runner, drained, limit) : drained;
 	}
 
 }

@@ -40,6 +40,10 @@ public sealed interface Failure {
 			return new Abandoned(culprit.name(), culprit.group(), after, backlog, stacks);
 		}
 
+		Abandoned with(Backlog backlog) {
+			return new Abandoned(this.name, this.group, this.after, backlog, this.stacks);
+		}
+
 	}
 
 	/**

@@ -23,8 +23,7 @@ public final class Holds implements Resource {
 
 	Drain.Hold take(String name) {
 		Runnable release = this.held.add(new Held(name, Thread.currentThread()));
-		// Checked after adding, so that the drain sees the hold or the caller sees the
-		// seal
+		// In this order, the drain sees the hold or the caller sees the seal
 		if (this.sealed && !this.callers.include(Thread.currentThread())) {
 			release.run();
 			throw new IllegalStateException("Too late to begin '" + name + "': the stores are closing");

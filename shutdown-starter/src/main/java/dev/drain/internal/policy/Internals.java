@@ -30,6 +30,11 @@ public final class Internals {
 		return cast(ReflectionUtils.getField(field, target), type);
 	}
 
+	public static boolean hasField(Object target, String name) {
+		Field field = ReflectionUtils.findField(target.getClass(), name);
+		return field != null && field.trySetAccessible();
+	}
+
 	public static <T> @Nullable T call(Object target, String name, Class<T> type) {
 		Method method = ReflectionUtils.findMethod(target.getClass(), name);
 		if (method == null || !method.trySetAccessible()) {

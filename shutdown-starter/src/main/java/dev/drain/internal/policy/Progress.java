@@ -200,6 +200,11 @@ public final class Progress {
 		this.failures.add(failure);
 	}
 
+	public synchronized boolean hasAbandoned(String name) {
+		return this.failures.stream()
+			.anyMatch((failure) -> failure instanceof Failure.Abandoned && failure.name().equals(name));
+	}
+
 	void markFailed() {
 		this.failed = true;
 	}

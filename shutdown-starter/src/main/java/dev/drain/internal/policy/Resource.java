@@ -3,6 +3,8 @@ package dev.drain.internal.policy;
 import java.time.Duration;
 import java.util.Map;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.drain.DrainGroup;
 import dev.drain.Drainable;
 
@@ -59,11 +61,20 @@ public interface Resource extends Drainable, Awaited {
 	}
 
 	/**
-	 * Return when to wait for this resource.
-	 * @return its turn
+	 * Correct a backlog by what only {@link #abandon} brings to light.
+	 * @param seen the backlog from just before
+	 * @return what was dropped
 	 */
-	default Turn turn() {
-		return Turn.WITH_GROUP;
+	default Backlog dropped(Backlog seen) {
+		return seen;
+	}
+
+	/**
+	 * Return what the application must use in place of the bean, for its work to be seen.
+	 * @return an object of the same public types, or {@code null} for the bean itself
+	 */
+	default @Nullable Object standIn() {
+		return null;
 	}
 
 	/**
@@ -88,17 +99,6 @@ public interface Resource extends Drainable, Awaited {
 	 */
 	default Map<String, Long> tally() {
 		return Map.of();
-	}
-
-	/**
-	 * When a resource is awaited. The destroy callback of a bean that holds an executor
-	 * may be what ends a loop on it, so where stock Spring does not wait first, nor can a
-	 * drain.
-	 */
-	enum Turn {
-
-		WITH_GROUP, WITH_GROUP_UNLESS_HELD, AFTER_HOLDERS
-
 	}
 
 	/**

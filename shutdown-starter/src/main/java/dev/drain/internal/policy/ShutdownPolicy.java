@@ -164,8 +164,7 @@ public final class ShutdownPolicy implements ProcessWrapper.Owner {
 	 * The last bean has been destroyed.
 	 */
 	public void onDrainFinished() {
-		// After a signal there is more to watch: a web server is destroyed after the
-		// beans
+		// After a signal there is more to watch: a web server is destroyed last
 		if (this.ending != Ending.CLOSE_THEN_EXIT && this.relay.finish()) {
 			report();
 			ProcessWrapper.Owner other = this.process.owner();
@@ -274,6 +273,10 @@ public final class ShutdownPolicy implements ProcessWrapper.Owner {
 
 	private Application application() {
 		return Objects.requireNonNull(this.application, "The policy has not been started");
+	}
+
+	public ProcessWrapper process() {
+		return this.process;
 	}
 
 	public Relay relay() {

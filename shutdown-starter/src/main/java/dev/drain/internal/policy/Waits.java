@@ -9,10 +9,10 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.UnaryOperator;
 
 import org.jspecify.annotations.Nullable;
 
-import dev.drain.Drainable;
 import dev.drain.ProcessWrapper;
 
 /**
@@ -66,8 +66,7 @@ public final class Waits {
 	 */
 	@SuppressWarnings("FutureReturnValueIgnored")
 	public CompletableFuture<?> watch(Awaited awaited, CompletableFuture<?> callback) {
-		Wait wait = new Wait(awaited, this.progress.limit(awaited.group()), () -> {
-		});
+		Wait wait = new Wait(awaited, this.progress.limit(awaited.group()), UnaryOperator.identity());
 		callback.thenRun(wait::succeed);
 		return wait.over;
 	}
@@ -75,27 +74,27 @@ public final class Waits {
 	/**
 	 * Drain a resource on a thread of its own, unless it has failed before.
 	 * @param resource the resource
-	 * @param how what to block in, which is the resource itself as a rule
 	 * @param limit when to abandon it
 	 * @return completes when it has drained, failed or been abandoned
 	 */
-	public CompletableFuture<?> drain(Resource resource, Drainable how, Instant limit) {
+	public CompletableFuture<?> drain(Resource resource, Instant limit) {
 		if (this.failed.contains(resource)) {
 			return CompletableFuture.completedFuture(true);
 		}
 		AtomicReference<@Nullable Thread> drainer = new AtomicReference<>();
-		Wait wait = new Wait(resource, limit, () -> {
+		Wait wait = new Wait(resource, limit, (seen) -> {
 			this.failed.add(resource);
 			Thread thread = drainer.get();
 			if (thread != null) {
 				thread.interrupt();
 			}
 			resource.abandon();
+			return resource.dropped(seen);
 		});
 		this.process.spawn("drain-" + resource.name(), () -> {
 			drainer.set(Thread.currentThread());
 			try {
-				how.drain(Budget.until(limit, this.process.now()));
+				resource.drain(Budget.until(limit, this.process.now()));
 				wait.succeed();
 			}
 			catch (Throwable ex) {
@@ -125,11 +124,11 @@ public final class Waits {
 
 		private final Instant limit;
 
-		private final Runnable abandon;
+		private final UnaryOperator<Backlog> abandon;
 
 		private final Runnable cancelTimer;
 
-		Wait(Awaited awaited, Instant limit, Runnable abandon) {
+		Wait(Awaited awaited, Instant limit, UnaryOperator<Backlog> abandon) {
 			this.awaited = awaited;
 			this.limit = limit;
 			this.abandon = abandon;
@@ -159,10 +158,18 @@ public final class Waits {
 
 		private void expire() {
 			if (Waits.this.pending.remove(this)) {
-				Waits.this.process.spawn("drain-abandon", () -> end(() -> {
-					Waits.this.progress.giveUpOn(this.awaited);
-					this.abandon.run();
-				}));
+				Waits.this.process.spawn("drain-abandon", () -> end(this::giveUp));
+			}
+		}
+
+		// The stacks are taken first, since abandoning interrupts
+		private void giveUp() {
+			Failure.Abandoned failure = Failure.Abandoned.of(this.awaited, Waits.this.progress.elapsed());
+			try {
+				failure = failure.with(this.abandon.apply(failure.backlog()));
+			}
+			finally {
+				Waits.this.progress.fail(failure);
 			}
 		}
 

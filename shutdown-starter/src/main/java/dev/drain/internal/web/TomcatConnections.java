@@ -79,8 +79,7 @@ final class TomcatConnections implements Connections {
 		if (busy == 0) {
 			return 0;
 		}
-		// Every request passes through that stage, so only a count that has held is
-		// believed
+		// Every request passes through that stage, so only a lasting count is believed
 		long discarding = this.endpoints.stream().mapToLong(TomcatConnections::discardingInput).sum();
 		this.looksWithSameCounts = (busy == this.lastBusy && discarding > 0) ? this.looksWithSameCounts + 1 : 0;
 		this.lastBusy = busy;
@@ -159,8 +158,7 @@ final class TomcatConnections implements Connections {
 		this.endpoints.forEach((endpoint) -> endpoint.setExecutorTerminationTimeoutMillis(0));
 		for (Container application : this.tomcat.getHost().findChildren()) {
 			if (application instanceof StandardContext context) {
-				// A servlet waits for a twentieth of this at a time, and zero would be
-				// for ever
+				// A servlet waits a twentieth of this at a time, and zero is for ever
 				context.setUnloadDelay(20);
 				for (Container servlet : context.findChildren()) {
 					// Which is when it reads the delay

@@ -90,8 +90,7 @@ public final class BatchAdapter implements ResourceAdapter {
 			if (method.getName().equals("beforeJob") && args != null) {
 				this.running.put(Thread.currentThread(), args[0]);
 			}
-			// During a drain its thread is watched, since the repository is updated once
-			// more
+			// A drain watches its thread, since the repository is updated once more
 			else if (!this.draining) {
 				this.running.remove(Thread.currentThread());
 			}

@@ -2,6 +2,7 @@ package dev.drain.internal.workers;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Future;
 
 import dev.drain.DrainGroup;
 import dev.drain.internal.policy.Backlog;
@@ -32,6 +33,17 @@ abstract class ExecutorResource implements Resource {
 	@Override
 	public void drain(Duration timeLeft) throws InterruptedException {
 		Poll.whileTrue(this::isBusy);
+	}
+
+	/**
+	 * Release whoever is waiting for tasks that will never run.
+	 */
+	static void cancel(List<Runnable> dropped) {
+		for (Runnable task : dropped) {
+			if (task instanceof Future<?> future) {
+				future.cancel(false);
+			}
+		}
 	}
 
 	final Backlog backlog(int count, String text, List<Thread> threads) {

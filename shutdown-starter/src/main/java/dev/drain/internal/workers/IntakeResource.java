@@ -41,6 +41,11 @@ class IntakeResource implements Resource {
 	private volatile boolean stopping;
 
 	/**
+	 * Noted before the stop, since a container forgets them as that begins.
+	 */
+	private volatile List<Thread> consumers = List.of();
+
+	/**
 	 * Create the resource.
 	 * @param name what to call it, if the bean is a library's own with an unwieldy name
 	 * @param workCode the code that a thread is inside of while it has work in hand
@@ -75,10 +80,13 @@ class IntakeResource implements Resource {
 
 	@Override
 	public final void stopIntake() {
+
 		this.stopping = true;
+
 		this.workplace.process().spawn("drain-stop-" + this.name, () -> {
 			this.stopper = Thread.currentThread();
 			try {
+				this.consumers = consumerThreads().toList();
 				if (this.bean.isRunning()) {
 					stop(() -> this.stopped.complete(true));
 				}
@@ -93,7 +101,7 @@ class IntakeResource implements Resource {
 		});
 	}
 
-	void stop(Runnable callback) {
+	void stop(Runnable callback) throws InterruptedException {
 		this.bean.stop(callback);
 	}
 
@@ -105,7 +113,7 @@ class IntakeResource implements Resource {
 				return;
 			}
 			catch (TimeoutException ex) {
-				List<Thread> working = Stacks.threadsInside(this.workCode);
+				List<Thread> working = working();
 				if (!working.isEmpty() && this.workplace.callers().includeAll(working)) {
 					return;
 				}
@@ -114,17 +122,34 @@ class IntakeResource implements Resource {
 	}
 
 	/**
-	 * The containers do not say what they have in hand, and asking the threads is too
-	 * dear for every scrape of a running application.
+	 * Looking at every thread is too dear for each scrape of a running application.
 	 */
 	@Override
 	public final int remaining() {
-		return (this.stopping && !this.stopped.isDone()) ? Stacks.threadsInside(this.workCode).size() : 0;
+		return (this.stopping && !this.stopped.isDone()) ? working().size() : working(consumerThreads()).size();
+	}
+
+	/**
+	 * Return the threads that consume, as far as the library shows them. Virtual ones
+	 * cannot be found otherwise.
+	 */
+	Stream<Thread> consumerThreads() {
+		return Stream.empty();
+	}
+
+	private List<Thread> working() {
+		return Stream.concat(working(this.consumers.stream()).stream(), Stacks.threadsInside(this.workCode).stream())
+			.distinct()
+			.toList();
+	}
+
+	private List<Thread> working(Stream<Thread> threads) {
+		return threads.filter((thread) -> Stacks.isInside(thread, this.workCode)).toList();
 	}
 
 	@Override
 	public final Backlog backlog() {
-		List<Thread> working = Stacks.threadsInside(this.workCode);
+		List<Thread> working = working();
 		if (!working.isEmpty()) {
 			return new Backlog(working.size(), "has " + working.size() + " in hand", working);
 		}
@@ -133,7 +158,7 @@ class IntakeResource implements Resource {
 
 	@Override
 	public final void abandon() {
-		this.workplace.callers().interruptOthers(Stacks.threadsInside(this.workCode));
+		this.workplace.callers().interruptOthers(working());
 	}
 
 }

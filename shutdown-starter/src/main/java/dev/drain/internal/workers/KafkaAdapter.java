@@ -3,7 +3,9 @@ package dev.drain.internal.workers;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,9 @@ import dev.drain.internal.policy.ResourceAdapter;
  * their last poll, and do not wait for a listener that returns a future.
  */
 final class KafkaAdapter implements ResourceAdapter {
+
+	private static final boolean AWAITS_FUTURES = ClassUtils.hasMethod(ContainerProperties.class,
+			"isAwaitAsyncResultsOnStop");
 
 	private final Workplace workplace;
 
@@ -58,21 +63,30 @@ final class KafkaAdapter implements ResourceAdapter {
 		if (!this.workplace.isSet("spring.kafka.listener.immediate-stop")) {
 			properties.setStopImmediate(true);
 		}
-		if (!this.workplace.isSet("spring.kafka.listener.await-async-results-on-stop")
-				&& ClassUtils.hasMethod(ContainerProperties.class, "isAwaitAsyncResultsOnStop")) {
+		if (!this.workplace.isSet("spring.kafka.listener.await-async-results-on-stop") && AWAITS_FUTURES) {
 			properties.setAwaitAsyncResultsOnStop(true);
 		}
 	}
 
 	private Resource listeners(String name, SmartLifecycle bean,
 			Supplier<Collection<MessageListenerContainer>> containers) {
-		return new IntakeResource("kafkaListeners", name, bean,
-				"org.springframework.kafka.listener.KafkaMessageListenerContainer$ListenerConsumer.invokeListener",
-				this.workplace) {
+		return new IntakeResource("kafkaListeners", name, bean, KafkaConsumer.LISTENER, this.workplace) {
 			@Override
-			void stop(Runnable callback) {
+			void stop(Runnable callback) throws InterruptedException {
 				containers.get().forEach(KafkaAdapter::liftShutdownTimeout);
+				if (!AWAITS_FUTURES) {
+					KafkaAsyncStop.stop(containers.get());
+				}
 				super.stop(callback);
+			}
+
+			@Override
+			Stream<Thread> consumerThreads() {
+				return containers.get()
+					.stream()
+					.flatMap(KafkaConsumer::in)
+					.map(KafkaConsumer::thread)
+					.filter(Objects::nonNull);
 			}
 		};
 	}

@@ -1,14 +1,20 @@
 package dev.drain.internal.workers;
 
 import java.util.Collection;
+import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.amqp.core.AcknowledgeMode;
 import org.springframework.amqp.rabbit.listener.AbstractMessageListenerContainer;
+import org.springframework.amqp.rabbit.listener.DirectMessageListenerContainer;
 import org.springframework.amqp.rabbit.listener.RabbitListenerEndpointRegistry;
 import org.springframework.amqp.rabbit.listener.SimpleMessageListenerContainer;
 import org.springframework.context.SmartLifecycle;
@@ -42,11 +48,33 @@ final class RabbitAdapter implements ResourceAdapter {
 		return new IntakeResource("rabbitListeners", name, bean,
 				AbstractMessageListenerContainer.class.getName() + ".executeListener", this.workplace) {
 			@Override
-			void stop(Runnable callback) {
+			void stop(Runnable callback) throws InterruptedException {
 				containers.get().forEach(RabbitAdapter.this::stopAfterTheMessageInHand);
 				super.stop(callback);
+				containers.get().forEach(RabbitAdapter.this::returnWhatADirectOneHasPrefetched);
+			}
+
+			@Override
+			Stream<Thread> consumerThreads() {
+				return containers.get().stream().flatMap(RabbitAdapter::threadsOf);
 			}
 		};
+	}
+
+	// A direct container listens on the threads of the client
+	private static Stream<Thread> threadsOf(Object container) {
+		Set<?> consumers = (container instanceof SimpleMessageListenerContainer)
+				? Internals.field(container, "consumers", Set.class) : null;
+		try {
+			return Stream.of((consumers != null) ? consumers.toArray() : new Object[0])
+				.filter(Objects::nonNull)
+				.map((consumer) -> Internals.field(consumer, "thread", Thread.class))
+				.filter(Objects::nonNull);
+		}
+		catch (ConcurrentModificationException | IndexOutOfBoundsException ex) {
+			// The set is read without its lock, which a frozen broker can hold up
+			return threadsOf(container);
+		}
 	}
 
 	private void stopAfterTheMessageInHand(Object container) {
@@ -55,12 +83,27 @@ final class RabbitAdapter implements ResourceAdapter {
 						AbstractMessageListenerContainer.DEFAULT_SHUTDOWN_TIMEOUT)) {
 			timed.setShutdownTimeout(Workplace.NO_LIMIT.toMillis());
 		}
-		// The broker takes back what was prefetched, unless it expects no acknowledgement
-		if (container instanceof SimpleMessageListenerContainer simple
-				&& simple.getAcknowledgeMode() != AcknowledgeMode.NONE
-				&& !this.workplace.isSet("spring.rabbitmq.listener.simple.force-stop")) {
+		if (container instanceof SimpleMessageListenerContainer simple && mayReturnMessages(simple, "simple")) {
 			simple.setForceStop(true);
 		}
+	}
+
+	/**
+	 * With {@code forceStop} it would wait for ever for a consumer that is idle. So it
+	 * cancels its consumers as usual, and only then is told to close each channel after
+	 * the message in hand.
+	 */
+	private void returnWhatADirectOneHasPrefetched(Object container) {
+		if (container instanceof DirectMessageListenerContainer direct && mayReturnMessages(direct, "direct")) {
+			Optional.ofNullable(Internals.field(direct, "stopNow", AtomicBoolean.class))
+				.ifPresent((stopNow) -> stopNow.set(true));
+		}
+	}
+
+	// The broker takes back what was prefetched, unless it expects no acknowledgement
+	private boolean mayReturnMessages(AbstractMessageListenerContainer container, String type) {
+		return container.getAcknowledgeMode() != AcknowledgeMode.NONE
+				&& !this.workplace.isSet("spring.rabbitmq.listener." + type + ".force-stop");
 	}
 
 }

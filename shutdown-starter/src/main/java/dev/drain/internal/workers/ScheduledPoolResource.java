@@ -7,11 +7,11 @@ import java.util.concurrent.Future;
 import java.util.concurrent.RunnableScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
 
 import org.jspecify.annotations.Nullable;
 
-import dev.drain.internal.policy.Callers;
 import dev.drain.internal.policy.Stacks;
 
 /**
@@ -19,16 +19,14 @@ import dev.drain.internal.policy.Stacks;
  */
 final class ScheduledPoolResource extends ThreadPoolResource {
 
-	private static final String TRIGGER = "org.springframework.scheduling.concurrent.ReschedulingRunnable";
-
 	private final ScheduledThreadPoolExecutor pool;
 
 	private volatile @Nullable Future<?> keepAlive;
 
-	private volatile long cancelled;
+	private final LongAdder cancelled = new LongAdder();
 
-	ScheduledPoolResource(String name, ScheduledThreadPoolExecutor pool, Callers callers) {
-		super(name, pool, callers);
+	ScheduledPoolResource(String name, ScheduledThreadPoolExecutor pool, Workplace workplace) {
+		super(name, pool, workplace);
 		this.pool = pool;
 	}
 
@@ -38,24 +36,30 @@ final class ScheduledPoolResource extends ThreadPoolResource {
 	 */
 	void endPeriodicTasks() {
 		if (!this.pool.isShutdown() && this.pool.getExecuteExistingDelayedTasksAfterShutdownPolicy()) {
-			// A pool that is shut down runs whatever is in its queue, until that is empty
-			this.keepAlive = this.pool.schedule(() -> {
+			// A pool that is shut down terminates once its queue is empty
+			Future<?> keepAlive = this.pool.schedule(() -> {
 			}, 365, TimeUnit.DAYS);
-			acceptAfterShutdown(this::enqueueOneTimeTask);
+			this.keepAlive = keepAlive;
+			acceptAfterShutdown((task) -> !keepAlive.isDone() && accept((RunnableScheduledFuture<?>) task, true));
 		}
 		this.pool.shutdown();
 	}
 
-	private boolean enqueueOneTimeTask(Runnable task) {
-		Future<?> keepAlive = this.keepAlive;
+	/**
+	 * A task that will not run is cancelled. To refuse it would fail the work in hand
+	 * that submits it.
+	 */
+	private boolean accept(RunnableScheduledFuture<?> task, boolean evenIfNotDue) {
 		// A trigger schedules each firing as a task of its own
-		if (keepAlive == null || keepAlive.isDone() || ((RunnableScheduledFuture<?>) task).isPeriodic()
-				|| Stacks.isInside(Thread.currentThread(), TRIGGER + ".schedule")) {
-			return false;
+		if (task.isPeriodic() || Stacks.isInside(Thread.currentThread(), TriggerClock.TRIGGER + ".schedule")) {
+			return task.cancel(false);
 		}
-		this.pool.getQueue().add(task);
-		this.pool.prestartCoreThread();
-		return true;
+		if (!evenIfNotDue && !isDue(task)) {
+			this.cancelled.increment();
+			return task.cancel(false);
+		}
+		noteSubmission();
+		return enqueue(task);
 	}
 
 	@Override
@@ -64,7 +68,8 @@ final class ScheduledPoolResource extends ThreadPoolResource {
 		if (keepAlive != null) {
 			keepAlive.cancel(false);
 		}
-		this.cancelled = count((task) -> !task.isPeriodic() && !isDue(task));
+		acceptAfterShutdown((task) -> isOwnThread() && accept((RunnableScheduledFuture<?>) task, false));
+		this.cancelled.add(count((task) -> !task.isPeriodic() && !isDue(task)));
 		this.pool.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
 		this.pool.setContinueExistingPeriodicTasksAfterShutdownPolicy(false);
 		this.pool.shutdown();
@@ -85,14 +90,14 @@ final class ScheduledPoolResource extends ThreadPoolResource {
 		return count;
 	}
 
-	private static boolean isDue(Delayed task) {
+	static boolean isDue(Delayed task) {
 		return task.getDelay(TimeUnit.NANOSECONDS) <= 0;
 	}
 
 	@Override
 	public Map<String, Long> tally() {
 		Map<String, Long> tally = new HashMap<>(super.tally());
-		tally.put("cancelled task", this.cancelled);
+		tally.put("cancelled task", this.cancelled.sum());
 		return tally;
 	}
 

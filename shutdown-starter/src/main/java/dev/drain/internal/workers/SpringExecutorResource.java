@@ -4,84 +4,85 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.scheduling.config.OneTimeTask;
-import org.springframework.scheduling.config.ScheduledTask;
-import org.springframework.scheduling.config.ScheduledTaskHolder;
+import org.jspecify.annotations.Nullable;
 
 import dev.drain.internal.policy.Backlog;
-import dev.drain.internal.policy.Resource;
+import dev.drain.internal.policy.TaskRunner;
 
 /**
  * One of Spring's executors or schedulers, which consists of pools.
  */
-abstract class SpringExecutorResource extends ExecutorResource {
+abstract class SpringExecutorResource extends ExecutorResource implements TaskRunner {
 
-	private final List<Resource> parts;
+	private final List<? extends TaskRunner> parts;
 
-	private final ConfigurableApplicationContext context;
+	private final @Nullable TriggerClock clock;
 
-	SpringExecutorResource(String name, List<Resource> parts, ConfigurableApplicationContext context) {
+	SpringExecutorResource(String name, List<? extends TaskRunner> parts, @Nullable TriggerClock clock) {
 		super(name);
 		this.parts = parts;
-		this.context = context;
+		this.clock = clock;
 	}
 
 	@Override
 	public void stopIntake() {
-		for (Resource part : this.parts) {
-			part.stopIntake();
-			if (part instanceof ScheduledPoolResource pool) {
-				cancelScheduledMethods();
-				pool.endPeriodicTasks();
-			}
+		if (this.clock != null) {
+			this.clock.endTriggers();
 		}
-	}
-
-	/**
-	 * The next firing of a cron expression would survive the shutdown.
-	 */
-	private void cancelScheduledMethods() {
-		for (ScheduledTaskHolder holder : this.context.getBeansOfType(ScheduledTaskHolder.class, false, false)
-			.values()) {
-			for (ScheduledTask task : holder.getScheduledTasks()) {
-				if (!(task.getTask() instanceof OneTimeTask)) {
-					task.cancel(false);
-				}
+		for (TaskRunner part : this.parts) {
+			part.stopIntake();
+			if (part instanceof ThreadPoolResource pool) {
+				pool.exemptThreads();
+			}
+			if (part instanceof ScheduledPoolResource pool) {
+				pool.endPeriodicTasks();
 			}
 		}
 	}
 
 	@Override
 	public final boolean isBusy() {
-		for (Resource part : this.parts) {
-			if (part.isBusy()) {
-				return true;
-			}
-		}
-		return false;
+		return this.parts.stream().anyMatch(TaskRunner::isBusy);
+	}
+
+	@Override
+	public void fence() {
+		this.parts.forEach(TaskRunner::fence);
+	}
+
+	@Override
+	public final boolean isFed() {
+		return this.parts.stream().anyMatch(TaskRunner::isFed);
+	}
+
+	@Override
+	public final List<Thread> loops() {
+		return this.parts.stream().flatMap((part) -> part.loops().stream()).toList();
+	}
+
+	@Override
+	public final boolean runsOnlyLoops() {
+		return this.parts.stream().allMatch((part) -> part.remaining() == 0 || part.runsOnlyLoops());
 	}
 
 	@Override
 	public final void seal() {
-		for (Resource part : this.parts) {
-			part.seal();
-		}
+		this.parts.forEach(TaskRunner::seal);
 	}
 
 	@Override
 	public void abandon() {
-		this.parts.forEach(Resource::abandon);
+		this.parts.forEach(TaskRunner::abandon);
 	}
 
 	@Override
 	public final int remaining() {
-		return this.parts.stream().mapToInt(Resource::remaining).sum();
+		return this.parts.stream().mapToInt(TaskRunner::remaining).sum();
 	}
 
 	@Override
 	public final Backlog backlog() {
-		List<Backlog> backlogs = this.parts.stream().map(Resource::backlog).toList();
+		List<Backlog> backlogs = this.parts.stream().map(TaskRunner::backlog).toList();
 		int count = backlogs.stream().mapToInt(Backlog::count).sum();
 		return (backlogs.size() == 1) ? backlogs.get(0) : backlog(count, "has " + count + " running",
 				backlogs.stream().flatMap((backlog) -> backlog.threads().stream()).toList());
@@ -90,7 +91,7 @@ abstract class SpringExecutorResource extends ExecutorResource {
 	@Override
 	public final Map<String, Long> tally() {
 		Map<String, Long> tally = new HashMap<>();
-		for (Resource part : this.parts) {
+		for (TaskRunner part : this.parts) {
 			part.tally().forEach((noun, count) -> tally.merge(noun, count, Long::sum));
 		}
 		return tally;

@@ -7,9 +7,10 @@ import java.util.Objects;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.scheduling.concurrent.ExecutorConfigurationSupport;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 
 import dev.drain.internal.policy.Internals;
-import dev.drain.internal.policy.Resource;
 
 /**
  * One of Spring's pooled executors or schedulers. Spring itself waits only until no task
@@ -19,11 +20,16 @@ final class TaskExecutorResource extends SpringExecutorResource {
 
 	private final ExecutorConfigurationSupport executor;
 
+	private final ThreadPoolResource pool;
+
 	private final ConfigurableApplicationContext context;
 
-	TaskExecutorResource(ExecutorConfigurationSupport executor, Resource pool, ConfigurableApplicationContext context) {
-		super(pool.name(), List.of(pool), context);
+	TaskExecutorResource(ExecutorConfigurationSupport executor, ThreadPoolResource pool,
+			ConfigurableApplicationContext context) {
+		super(pool.name(), List.of(pool), (executor instanceof ThreadPoolTaskScheduler scheduler)
+				? TriggerClock.install(scheduler.getClock(), scheduler::setClock) : null);
 		this.executor = executor;
+		this.pool = pool;
 		this.context = context;
 	}
 
@@ -32,9 +38,16 @@ final class TaskExecutorResource extends SpringExecutorResource {
 		if (this.executor.getPhase() < ExecutorConfigurationSupport.DEFAULT_PHASE) {
 			return Turn.AFTER_HOLDERS;
 		}
-		// Either makes it skip its stop phase
-		boolean late = isSet("waitForTasksToCompleteOnShutdown") || isSet("acceptTasksAfterContextClose");
-		return late ? Turn.WITH_GROUP_UNLESS_HELD : Turn.WITH_GROUP;
+		// Spring would not have waited for the tasks that keep coming
+		return (skipsItsStopPhase() || this.pool.hasBeenHandedMore()) ? Turn.WITH_GROUP_UNLESS_HELD : Turn.WITH_GROUP;
+	}
+
+	private boolean skipsItsStopPhase() {
+		return isSet("waitForTasksToCompleteOnShutdown") || isSet("acceptTasksAfterContextClose");
+	}
+
+	private boolean isSet(String flag) {
+		return Boolean.TRUE.equals(Internals.field(this.executor, flag, Boolean.class));
 	}
 
 	@Override
@@ -43,15 +56,26 @@ final class TaskExecutorResource extends SpringExecutorResource {
 				Objects.requireNonNullElse(Internals.field(this.executor, "awaitTerminationMillis", Long.class), 0L));
 	}
 
-	private boolean isSet(String flag) {
-		return Boolean.TRUE.equals(Internals.field(this.executor, flag, Boolean.class));
-	}
-
 	@Override
 	public void stopIntake() {
 		super.stopIntake();
 		// It misses the event if a listener ahead of it fails, and stop() then pauses it
 		this.executor.onApplicationEvent(new ContextClosedEvent(this.context));
+	}
+
+	@Override
+	public void fence() {
+		if (this.executor instanceof ThreadPoolTaskExecutor tasks) {
+			TaskDecorators.add(tasks, tasks::setTaskDecorator, (task) -> {
+				this.pool.noteSubmission();
+				return task;
+			});
+		}
+		// Among several threads, the outsiders' tasks could overtake one that Spring
+		// would wait for
+		if (skipsItsStopPhase() || this.pool.hasOneThread()) {
+			super.fence();
+		}
 	}
 
 	@Override

@@ -1,80 +1,70 @@
 package dev.drain.internal.workers;
 
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Predicate;
 
 import org.jspecify.annotations.Nullable;
 
-import org.springframework.core.task.SimpleAsyncTaskExecutor;
-import org.springframework.core.task.VirtualThreadTaskExecutor;
+import org.springframework.core.task.TaskRejectedException;
 
 import dev.drain.internal.policy.Backlog;
-import dev.drain.internal.policy.Callers;
 import dev.drain.internal.policy.InFlight;
-import dev.drain.internal.policy.Internals;
-import dev.drain.internal.policy.Resource;
+import dev.drain.internal.policy.TaskRunner;
 
 /**
- * A {@link SimpleAsyncTaskExecutor}, which is what Spring Boot uses with virtual threads.
- * It is counted by its threads: a task decorator would replace the user's, and would
- * count rejected tasks too.
+ * An executor that gives each task a thread, virtual as a rule. It keeps no list of them,
+ * and no other list has virtual threads, so each task is tracked as it is submitted.
  */
-final class ThreadPerTaskResource extends ExecutorResource {
+class ThreadPerTaskResource extends ExecutorResource implements TaskRunner {
 
 	private final InFlight<Task> tasks = new InFlight<>();
 
 	private final LongAdder completed = new LongAdder();
 
-	private final SimpleAsyncTaskExecutor executor;
+	private final Workplace workplace;
 
-	private final Callers callers;
+	private volatile boolean draining;
 
-	private volatile boolean counting;
+	private volatile boolean fenced;
 
-	private ThreadPerTaskResource(String name, SimpleAsyncTaskExecutor executor, Callers callers) {
+	private volatile boolean fed;
+
+	private volatile boolean sealed;
+
+	private volatile boolean abandoned;
+
+	ThreadPerTaskResource(String name, Workplace workplace) {
 		super(name);
-		this.executor = executor;
-		this.callers = callers;
+		this.workplace = workplace;
 	}
 
-	static @Nullable Resource of(String name, SimpleAsyncTaskExecutor executor, Callers callers) {
-		if (Boolean.TRUE.equals(Internals.field(executor, "cancelRemainingTasksOnClose", Boolean.class))) {
-			return null;
-		}
-		ThreadPerTaskResource resource = new ThreadPerTaskResource(name, executor, callers);
-		ThreadFactory factory = threadFactoryOf(executor);
-		// The executor ignores its factory while it is set to make virtual threads itself
-		executor.setVirtualThreads(false);
-		executor.setThreadFactory((task) -> resource.newThread(factory, task));
-		return resource;
-	}
-
-	static ThreadFactory threadFactoryOf(SimpleAsyncTaskExecutor executor) {
-		if (Internals.field(executor, "virtualThreadDelegate", Object.class) != null) {
-			return new VirtualThreadTaskExecutor(executor.getThreadNamePrefix()).getVirtualThreadFactory();
-		}
-		return Objects.requireNonNullElse(executor.getThreadFactory(), executor::createThread);
-	}
-
-	private Thread newThread(ThreadFactory factory, Runnable action) {
-		Task task = new Task();
-		task.thread = factory.newThread(() -> {
-			try {
-				action.run();
+	/**
+	 * Count a task from now until what is returned has run.
+	 */
+	final Task track(Runnable action) {
+		boolean outsiders = this.fenced && Outsiders.includeCurrentThread();
+		if (outsiders) {
+			this.fed = true;
+			if (this.sealed) {
+				throw new TaskRejectedException(name() + " has shut down");
 			}
-			finally {
-				if (this.counting) {
-					this.completed.increment();
-				}
-				task.untrack.run();
-			}
-		});
-		task.untrack = this.tasks.add(task);
-		return task.thread;
+		}
+		return new Task(action, this.workplace.isStartingThread(), outsiders);
+	}
+
+	final void execute(Runnable action, Executor executor) {
+		Task task = track(Objects.requireNonNull(action));
+		try {
+			executor.execute(task);
+		}
+		catch (RuntimeException ex) {
+			task.untrack.run();
+			throw ex;
+		}
 	}
 
 	@Override
@@ -83,57 +73,104 @@ final class ThreadPerTaskResource extends ExecutorResource {
 	}
 
 	@Override
-	public Duration configuredWait() {
-		return Duration.ofMillis(
-				Objects.requireNonNullElse(Internals.field(this.executor, "taskTerminationTimeout", Long.class), 0L));
+	public final void stopIntake() {
+		this.draining = true;
+		threads((task) -> true).forEach(Outsiders::exempt);
 	}
 
 	@Override
-	public void stopIntake() {
-		this.counting = true;
+	public final void fence() {
+		this.fenced = true;
+	}
+
+	@Override
+	public final boolean isFed() {
+		return this.fed;
+	}
+
+	@Override
+	public final void seal() {
+		this.fenced = true;
+		this.sealed = true;
+	}
+
+	final boolean isSealed() {
+		return this.sealed;
 	}
 
 	@Override
 	public boolean isBusy() {
-		return !threads().stream().allMatch(this.callers::include);
+		return this.tasks.list()
+			.stream()
+			.anyMatch((task) -> (this.sealed || !task.outsiders) && !this.workplace.callers().include(task.thread));
 	}
 
 	@Override
-	public int remaining() {
+	public final int remaining() {
 		return this.tasks.list().size();
 	}
 
-	private List<Thread> threads() {
-		return this.tasks.list().stream().map((task) -> task.thread).toList();
+	@Override
+	public final List<Thread> loops() {
+		return threads((task) -> task.fromStartUp);
+	}
+
+	private List<Thread> threads(Predicate<Task> matches) {
+		return this.tasks.list().stream().filter(matches).map((task) -> task.thread).filter(Objects::nonNull).toList();
 	}
 
 	@Override
 	public Backlog backlog() {
-		List<Thread> threads = threads();
-		return backlog(threads.size(), "has " + threads.size() + " running", threads);
+		int running = remaining();
+		return backlog(running, "has " + running + " running", threads((task) -> true));
 	}
 
 	@Override
 	public void abandon() {
-		this.counting = false;
-		this.executor.setTaskTerminationTimeout(0);
-		this.callers.interruptOthers(threads());
+		this.abandoned = true;
+		this.workplace.callers().interruptOthers(threads((task) -> true));
 	}
 
 	@Override
-	public Map<String, Long> tally() {
+	public final Map<String, Long> tally() {
 		return Map.of("task", this.completed.sum());
 	}
 
-	/**
-	 * Both fields are set before the thread starts.
-	 */
-	@SuppressWarnings("NullAway.Init")
-	private static final class Task {
+	final class Task implements Runnable {
 
-		private Thread thread;
+		private final Runnable action;
 
-		private Runnable untrack;
+		private final boolean fromStartUp;
+
+		private final boolean outsiders;
+
+		private final Runnable untrack;
+
+		private volatile @Nullable Thread thread;
+
+		private Task(Runnable action, boolean fromStartUp, boolean outsiders) {
+			this.action = action;
+			this.fromStartUp = fromStartUp;
+			this.outsiders = outsiders;
+			this.untrack = ThreadPerTaskResource.this.tasks.add(this);
+		}
+
+		@Override
+		public void run() {
+			this.thread = Thread.currentThread();
+			if (ThreadPerTaskResource.this.draining) {
+				Outsiders.exempt(Thread.currentThread());
+			}
+			try {
+				this.action.run();
+			}
+			finally {
+				if (ThreadPerTaskResource.this.draining && !ThreadPerTaskResource.this.abandoned) {
+					ThreadPerTaskResource.this.completed.increment();
+				}
+				this.untrack.run();
+			}
+		}
 
 	}
 

@@ -4,30 +4,38 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.WeakHashMap;
-import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 
 import dev.drain.internal.policy.Backlog;
-import dev.drain.internal.policy.Callers;
+import dev.drain.internal.policy.Stacks;
+import dev.drain.internal.policy.TaskRunner;
 
 /**
  * A {@link ThreadPoolExecutor}. Its tasks are counted by asking the pool, so running one
  * costs nothing extra.
  */
-class ThreadPoolResource extends ExecutorResource {
+class ThreadPoolResource extends ExecutorResource implements TaskRunner {
 
 	private static final int MOST_CALLERS = 16;
 
 	private final ThreadPoolExecutor pool;
 
-	private final Callers callers;
+	private final Workplace workplace;
 
-	private final Set<Thread> threads = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+	/**
+	 * Its threads, and whether each was made for a task of the starting thread's.
+	 */
+	private final Map<Thread, Boolean> threads = Collections.synchronizedMap(new WeakHashMap<>());
+
+	/**
+	 * How many tasks it will have completed when only those of outsiders are left.
+	 */
+	private final AtomicLong owed = new AtomicLong();
 
 	/**
 	 * Whether it had threads before they could be noted.
@@ -38,21 +46,32 @@ class ThreadPoolResource extends ExecutorResource {
 
 	private volatile long completedInTime = Long.MAX_VALUE;
 
+	private volatile boolean exempt;
+
+	private volatile boolean handedMore;
+
+	private volatile boolean fenced;
+
+	private volatile boolean fed;
+
 	private volatile boolean sealed;
 
 	private volatile boolean abandoned;
 
-	ThreadPoolResource(String name, ThreadPoolExecutor pool, Callers callers) {
+	ThreadPoolResource(String name, ThreadPoolExecutor pool, Workplace workplace) {
 		super(name);
 		this.pool = pool;
-		this.callers = callers;
+		this.workplace = workplace;
 		this.prestarted = pool.getPoolSize() > 0;
 		ThreadFactory factory = pool.getThreadFactory();
 		pool.setThreadFactory((worker) -> {
 			Thread thread = factory.newThread(worker);
 			if (thread != null) {
-				this.threads.add(thread);
+				this.threads.put(thread, workplace.isStartingThread());
 				BusyThreads.claim(thread);
+				if (this.exempt) {
+					Outsiders.exempt(thread);
+				}
 			}
 			return thread;
 		});
@@ -66,6 +85,54 @@ class ThreadPoolResource extends ExecutorResource {
 	@Override
 	public void stopIntake() {
 		this.completedBefore = this.pool.getCompletedTaskCount();
+	}
+
+	/**
+	 * Have what its tasks submit, to any executor, count as follow-ups.
+	 */
+	final void exemptThreads() {
+		this.exempt = true;
+		new ArrayList<>(this.threads.keySet()).forEach(Outsiders::exempt);
+		if (this.prestarted) {
+			Stacks.threadsInside(ThreadPoolExecutor.class.getName() + ".runWorker").forEach(Outsiders::exempt);
+		}
+	}
+
+	final boolean hasOneThread() {
+		return this.pool.getPoolSize() <= 1;
+	}
+
+	@Override
+	public final void fence() {
+		oweWhatIsInHand();
+		this.fenced = true;
+	}
+
+	/**
+	 * Hear of a task that the calling thread is submitting during a drain.
+	 */
+	final void noteSubmission() {
+		this.handedMore = true;
+		if (this.fenced && Outsiders.includeCurrentThread()) {
+			this.fed = true;
+		}
+		else {
+			oweWhatIsInHand();
+		}
+	}
+
+	// Plus one that is being submitted, and one between the queue and a thread
+	private void oweWhatIsInHand() {
+		this.owed.accumulateAndGet(remaining() + this.pool.getCompletedTaskCount() + 2, Math::max);
+	}
+
+	final boolean hasBeenHandedMore() {
+		return this.handedMore;
+	}
+
+	@Override
+	public final boolean isFed() {
+		return this.fed;
 	}
 
 	@Override
@@ -85,15 +152,29 @@ class ThreadPoolResource extends ExecutorResource {
 	}
 
 	private boolean followUp(Runnable task) {
-		boolean own = this.threads.contains(Thread.currentThread());
-		if (!own && !BusyThreads.isInsideTask(Thread.currentThread())) {
+		// Only its own thread is sure to come back to the queue
+		if (isOwnThread() && enqueue(task)) {
+			return true;
+		}
+		if (!isOwnThread() && !BusyThreads.isInsideTask(Thread.currentThread())) {
 			return false;
 		}
-		// Only its own thread is sure to come back to the queue
-		if (!own || !this.pool.getQueue().offer(task)) {
-			task.run();
-		}
+		task.run();
 		return true;
+	}
+
+	final boolean isOwnThread() {
+		return this.threads.containsKey(Thread.currentThread());
+	}
+
+	/**
+	 * A pool that is shut down runs whatever is in its queue, but has let its idle
+	 * threads go.
+	 */
+	final boolean enqueue(Runnable task) {
+		boolean queued = this.pool.getQueue().offer(task);
+		this.pool.prestartCoreThread();
+		return queued;
 	}
 
 	/**
@@ -110,6 +191,9 @@ class ThreadPoolResource extends ExecutorResource {
 
 	@Override
 	public final boolean isBusy() {
+		if (this.fed && !this.sealed && this.pool.getCompletedTaskCount() >= this.owed.get()) {
+			return false;
+		}
 		// A task on its way from the queue to a thread shows in neither count. Once the
 		// pool is sealed its idle threads end, and the number of threads is exact.
 		if (queued() > 0) {
@@ -117,7 +201,8 @@ class ThreadPoolResource extends ExecutorResource {
 		}
 		int busy = this.sealed ? this.pool.getPoolSize() : this.pool.getActiveCount();
 		// Callers are few, and finding them can be dear
-		return busy > MOST_CALLERS || (busy > 0 && busy > threads().stream().filter(this.callers::include).count());
+		return busy > MOST_CALLERS
+				|| (busy > 0 && busy > threads().stream().filter(this.workplace.callers()::include).count());
 	}
 
 	@Override
@@ -130,11 +215,24 @@ class ThreadPoolResource extends ExecutorResource {
 	}
 
 	private List<Thread> threads() {
-		List<Thread> threads = new ArrayList<>(this.threads);
+		List<Thread> threads = new ArrayList<>(this.threads.keySet());
 		if (this.prestarted) {
 			threads.addAll(BusyThreads.ofUnknownPools());
 		}
 		return threads;
+	}
+
+	@Override
+	public final List<Thread> loops() {
+		return threads().stream()
+			.filter((thread) -> this.threads.getOrDefault(thread, true) && BusyThreads.isInsideTask(thread))
+			.toList();
+	}
+
+	// Its threads outlive their first tasks, so any progress speaks against it
+	@Override
+	public final boolean runsOnlyLoops() {
+		return this.pool.getCompletedTaskCount() == this.completedBefore && TaskRunner.super.runsOnlyLoops();
 	}
 
 	@Override
@@ -149,11 +247,7 @@ class ThreadPoolResource extends ExecutorResource {
 	public final void abandon() {
 		this.abandoned = true;
 		this.completedInTime = this.pool.getCompletedTaskCount();
-		for (Runnable dropped : this.pool.shutdownNow()) {
-			if (dropped instanceof Future<?> future) {
-				future.cancel(false);
-			}
-		}
+		cancel(this.pool.shutdownNow());
 	}
 
 	@Override

@@ -16,15 +16,20 @@ import dev.drain.internal.policy.Callers;
  * @param context the application's context
  * @param processSupplier the process
  * @param callers the threads that called {@code close()} or {@code System.exit}
+ * @param startingThread the thread that starts the application
  */
 public record Workplace(ConfigurableApplicationContext context, Supplier<ProcessWrapper> processSupplier,
-		Callers callers) {
+		Callers callers, Thread startingThread) {
 
 	/**
 	 * For a library's own wait, which would cut work short in silence. The drain's limit
 	 * takes its place.
 	 */
 	static final Duration NO_LIMIT = Duration.ofDays(1);
+
+	boolean isStartingThread() {
+		return Thread.currentThread() == this.startingThread;
+	}
 
 	ProcessWrapper process() {
 		return this.processSupplier.get();

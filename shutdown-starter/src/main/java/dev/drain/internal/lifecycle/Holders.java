@@ -1,0 +1,60 @@
+package dev.drain.internal.lifecycle;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.context.Lifecycle;
+
+import dev.drain.internal.policy.TaskRunner;
+
+/**
+ * Finds the beans whose stop or destroy callback may end the work on an executor.
+ */
+final class Holders {
+
+	private final ConfigurableListableBeanFactory beanFactory;
+
+	private final Disposables disposables;
+
+	Holders(ConfigurableListableBeanFactory beanFactory, Disposables disposables) {
+		this.beanFactory = beanFactory;
+		this.disposables = disposables;
+	}
+
+	List<String> injectedWith(TaskRunner runner) {
+		return Stream.of(this.beanFactory.getDependentBeans(runner.beanName())).filter(this::hasCallbackLeft).toList();
+	}
+
+	/**
+	 * Return those, and the beans whose code its loops run: an {@code @Async} bean, or
+	 * the class that declares the executor.
+	 */
+	List<String> of(TaskRunner runner) {
+		Set<String> holders = new LinkedHashSet<>(injectedWith(runner));
+		BeanFrames frames = new BeanFrames(this.beanFactory);
+		for (Thread loop : runner.loops()) {
+			frames.of(loop)
+				.stream()
+				.map((names) -> names.stream().filter(this::mayOwnALoop).toList())
+				.filter((names) -> !names.isEmpty())
+				.reduce((inner, outer) -> outer)
+				.ifPresent(holders::addAll);
+		}
+		return List.copyOf(holders);
+	}
+
+	// Closing a client that a task is stuck in would end the task, but not finish it
+	private boolean mayOwnALoop(String name) {
+		return hasCallbackLeft(name) && !(this.beanFactory.getSingleton(name) instanceof AutoCloseable);
+	}
+
+	private boolean hasCallbackLeft(String name) {
+		Object bean = this.beanFactory.getSingleton(name);
+		return bean != null && !bean.getClass().getName().startsWith("org.springframework.")
+				&& (this.disposables.contains(name) || (bean instanceof Lifecycle lifecycle && lifecycle.isRunning()));
+	}
+
+}

@@ -1,0 +1,46 @@
+package dev.drain.internal.workers;
+
+import java.util.Map;
+import java.util.stream.Stream;
+
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.kafka.listener.ConcurrentMessageListenerContainer;
+import org.springframework.kafka.listener.KafkaMessageListenerContainer;
+import org.springframework.kafka.listener.MessageListenerContainer;
+
+import dev.drain.internal.policy.Internals;
+import dev.drain.internal.policy.Stacks;
+
+/**
+ * The poll loop of a Kafka listener container, which keeps it private.
+ */
+record KafkaConsumer(Object loop) {
+
+	static final String LISTENER = KafkaMessageListenerContainer.class.getName() + "$ListenerConsumer.invokeListener";
+
+	static Stream<KafkaConsumer> in(MessageListenerContainer container) {
+		if (container instanceof ConcurrentMessageListenerContainer<?, ?> concurrent) {
+			return concurrent.getContainers().stream().flatMap(KafkaConsumer::in);
+		}
+		return Stream.ofNullable(Internals.field(container, "listenerConsumer", Object.class)).map(KafkaConsumer::new);
+	}
+
+	@Nullable Thread thread() {
+		return Internals.field(this.loop, "consumerThread", Thread.class);
+	}
+
+	boolean isInsideTheListener() {
+		Thread thread = thread();
+		return thread != null && Stacks.isInside(thread, LISTENER);
+	}
+
+	/**
+	 * Return the offsets of its last poll that are not yet acknowledged, by partition.
+	 * @return the offsets, or {@code null} if its listener is not asynchronous
+	 */
+	@Nullable Map<?, ?> unacknowledged() {
+		return Internals.field(this.loop, "offsetsInThisBatch", Map.class);
+	}
+
+}
