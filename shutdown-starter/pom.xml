@@ -13,6 +13,11 @@
 	<name>Drain starter</name>
 	<description>Drains web, workers and stores on SIGTERM, under a watchdog, with an honest exit code</description>
 
+	<properties>
+		<!-- How many forked tests run side by side -->
+		<forks>4</forks>
+	</properties>
+
 	<dependencies>
 		<dependency>
 			<groupId>org.springframework.boot</groupId>
@@ -342,8 +347,8 @@
 							junit.jupiter.execution.parallel.enabled=true
 							junit.jupiter.execution.parallel.mode.default=concurrent
 							junit.jupiter.execution.parallel.config.strategy=fixed
-							junit.jupiter.execution.parallel.config.fixed.parallelism=3
-							junit.jupiter.execution.parallel.config.fixed.max-pool-size=3
+							junit.jupiter.execution.parallel.config.fixed.parallelism=${forks}
+							junit.jupiter.execution.parallel.config.fixed.max-pool-size=${forks}
 						</configurationParameters>
 					</properties>
 				</configuration>
@@ -357,6 +362,7 @@
 			<id>servers</id>
 			<properties>
 				<installed-servers>true</installed-servers>
+				<forks>3</forks>
 			</properties>
 		</profile>
 	</profiles>

@@ -51,7 +51,7 @@ class DrainWebConfiguration {
 	@Bean
 	@Lazy(false)
 	Streams drainStreams(DrainRuntime runtime, Requests requests) {
-		return new Streams(requests, runtime.progress().settings(), runtime.properties().web().streams().timeout());
+		return new Streams(requests, runtime.progress(), runtime.properties().web().streams().timeout());
 	}
 
 	@Bean
@@ -111,7 +111,7 @@ class DrainWebConfiguration {
 				WebSockets webSockets, DrainRuntime runtime) {
 			return new ReactiveWebSocketAdapter(
 					SingletonSupplier.of(() -> adapters.orderedStream().findFirst().orElseThrow()), webSockets,
-					runtime.process(), runtime.progress().settings());
+					runtime.process(), runtime.progress());
 		}
 
 	}

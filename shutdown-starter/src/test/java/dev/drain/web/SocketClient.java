@@ -2,9 +2,11 @@ package dev.drain.web;
 
 import java.net.http.HttpClient;
 import java.net.http.WebSocket;
+import java.nio.ByteBuffer;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
 import dev.drain.testing.ForkedApp;
@@ -15,6 +17,8 @@ import dev.drain.testing.ForkedApp;
 final class SocketClient implements WebSocket.Listener {
 
 	private final BlockingQueue<String> received = new LinkedBlockingQueue<>();
+
+	private final Semaphore pongs = new Semaphore(0);
 
 	private final WebSocket socket;
 
@@ -30,6 +34,14 @@ final class SocketClient implements WebSocket.Listener {
 		return this;
 	}
 
+	/**
+	 * Wait until the server has read all that was sent.
+	 */
+	void flush() throws Exception {
+		this.socket.sendPing(ByteBuffer.allocate(0)).get();
+		this.pongs.acquire();
+	}
+
 	String next() throws InterruptedException {
 		return this.received.poll(ForkedApp.PATIENCE.toSeconds(), TimeUnit.SECONDS);
 	}
@@ -37,6 +49,13 @@ final class SocketClient implements WebSocket.Listener {
 	@Override
 	public CompletionStage<?> onText(WebSocket socket, CharSequence text, boolean last) {
 		this.received.add(text.toString());
+		socket.request(1);
+		return null;
+	}
+
+	@Override
+	public CompletionStage<?> onPong(WebSocket socket, ByteBuffer message) {
+		this.pongs.release();
 		socket.request(1);
 		return null;
 	}

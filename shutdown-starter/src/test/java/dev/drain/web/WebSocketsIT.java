@@ -91,7 +91,7 @@ class WebSocketsIT {
 
 	@ParameterizedTest
 	@EnumSource(names = { "TOMCAT", "JETTY" })
-	void stompMessageIsAnswered(Server server) throws Exception {
+	void stompMessageIsAnsweredAndALateOneIsCounted(Server server) throws Exception {
 		try (ForkedApp app = server.fork(Stomp.class).start()) {
 			SocketClient client = new SocketClient(app, Transport.CLEAR, "/stomp")
 				.send("CONNECT\naccept-version:1.2\n\n\0");
@@ -102,10 +102,11 @@ class WebSocketsIT {
 			SocketClient idle = new SocketClient(app, Transport.CLEAR, "/stomp");
 			app.awaitEvent("at message").sigterm();
 			assertThat(idle.next()).isEqualTo("close 1001");
+			client.send("SEND\ndestination:/app/ask\n\ntoo late\0").flush();
 			app.open("message");
 			assertThat(client.next()).startsWith("MESSAGE").contains("answer to question");
 			assertThat(client.next()).isEqualTo("close 1001");
-			app.assertExit(0);
+			assertThat(app.assertExit(0).output()).contains("1 refused message");
 		}
 	}
 

@@ -1,6 +1,5 @@
 package dev.drain.internal.web;
 
-import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -17,7 +16,7 @@ import org.springframework.web.server.ServerWebExchange;
 
 import dev.drain.ProcessWrapper;
 import dev.drain.internal.policy.Internals;
-import dev.drain.internal.policy.Settings;
+import dev.drain.internal.policy.Progress;
 
 /**
  * Comes between WebFlux and the application's WebSocket handlers on Reactor Netty.
@@ -30,14 +29,14 @@ public final class ReactiveWebSocketAdapter implements HandlerAdapter, Ordered {
 
 	private final ProcessWrapper process;
 
-	private final Duration subscriptionAge;
+	private final Progress progress;
 
 	public ReactiveWebSocketAdapter(Supplier<WebSocketHandlerAdapter> delegate, WebSockets webSockets,
-			ProcessWrapper process, Settings settings) {
+			ProcessWrapper process, Progress progress) {
 		this.delegate = delegate;
 		this.webSockets = webSockets;
 		this.process = process;
-		this.subscriptionAge = settings.timeout();
+		this.progress = progress;
 	}
 
 	@Override
@@ -72,7 +71,8 @@ public final class ReactiveWebSocketAdapter implements HandlerAdapter, Ordered {
 		if (connection == null) {
 			return handler.handle(session);
 		}
-		return new NettySocket(session, connection, this.process, this.subscriptionAge).serve(handler, this.webSockets);
+		return new NettySocket(session, connection, this.process, this.progress.settings().timeout()).serve(handler,
+				this.webSockets);
 	}
 
 }

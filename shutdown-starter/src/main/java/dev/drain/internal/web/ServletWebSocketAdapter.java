@@ -119,6 +119,9 @@ public final class ServletWebSocketAdapter implements HandlerAdapter, Ordered {
 					socket.endHandling();
 				}
 			}
+			else {
+				ServletWebSocketAdapter.this.webSockets.refuseMessage();
+			}
 		}
 
 		@Override

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 import dev.drain.DrainGroup;
 import dev.drain.internal.policy.Backlog;
 import dev.drain.internal.policy.Budget;
+import dev.drain.internal.policy.Progress;
 import dev.drain.internal.policy.Resource;
-import dev.drain.internal.policy.Settings;
 
 /**
  * Decides when to end each event stream. They are requests too, and are awaited as such.
@@ -21,7 +21,7 @@ public final class Streams implements Resource {
 
 	private final Requests requests;
 
-	private final Duration subscriptionAge;
+	private final Progress progress;
 
 	private final @Nullable Duration timeout;
 
@@ -29,9 +29,9 @@ public final class Streams implements Resource {
 
 	private final AtomicLong dropped = new AtomicLong();
 
-	public Streams(Requests requests, Settings settings, @Nullable Duration timeout) {
+	public Streams(Requests requests, Progress progress, @Nullable Duration timeout) {
 		this.requests = requests;
-		this.subscriptionAge = settings.timeout();
+		this.progress = progress;
 		this.timeout = timeout;
 		requests.whileDraining(this::endThoseDue);
 	}
@@ -69,7 +69,7 @@ public final class Streams implements Resource {
 	 * Any other stream may be an answer in progress, such as a model's tokens.
 	 */
 	private boolean isSubscription(TrackedRequest request, EventStream stream, Patience patience, Instant now) {
-		return request.isGet() && request.started().plus(this.subscriptionAge).isBefore(patience.start())
+		return request.isGet() && request.started().plus(this.progress.settings().timeout()).isBefore(patience.start())
 				&& !now.isBefore(stream.lastEvent().plus(Patience.SILENCE));
 	}
 

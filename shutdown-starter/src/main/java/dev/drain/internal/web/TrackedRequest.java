@@ -55,10 +55,16 @@ final class TrackedRequest {
 	}
 
 	String describe(Instant now) {
-		// Path parameters can hold a session id
-		String path = this.path.replaceAll(";[^/]*", "");
-		return StringUtils.truncate(this.method + " " + path, LONGEST_PATH) + " for "
+
+		return StringUtils.truncate(this.method + " " + withoutParameters(this.path), LONGEST_PATH) + " for "
 				+ Duration.between(this.started, now).toSeconds() + "s";
+	}
+
+	/**
+	 * Path parameters can hold a session id, which must stay out of the log.
+	 */
+	static String withoutParameters(String path) {
+		return path.replaceAll(";[^/]*", "");
 	}
 
 }

@@ -20,7 +20,7 @@ abstract class TrackedSocket {
 	private long lastMark;
 
 	TrackedSocket(@Nullable URI uri) {
-		this.path = (uri != null) ? uri.getRawPath().replaceAll(";[^/]*", "") : "a WebSocket";
+		this.path = (uri != null) ? TrackedRequest.withoutParameters(uri.getRawPath()) : "a WebSocket";
 	}
 
 	/**

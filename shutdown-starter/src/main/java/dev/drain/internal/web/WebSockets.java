@@ -36,6 +36,8 @@ public final class WebSockets implements Resource {
 
 	private final AtomicLong closed = new AtomicLong();
 
+	private final AtomicLong refused = new AtomicLong();
+
 	private final ProcessWrapper process;
 
 	private final Callers callers;
@@ -66,6 +68,13 @@ public final class WebSockets implements Resource {
 				untrack.run();
 			}
 		};
+	}
+
+	/**
+	 * Count a message that arrived too late to be answered.
+	 */
+	void refuseMessage() {
+		this.refused.incrementAndGet();
 	}
 
 	@Override
@@ -156,7 +165,8 @@ public final class WebSockets implements Resource {
 
 	@Override
 	public Map<String, Long> tally() {
-		return Map.of("closed WebSocket", this.closed.get(), "dropped client", (long) this.dropped.size());
+		return Map.of("closed WebSocket", this.closed.get(), "dropped client", (long) this.dropped.size(),
+				"refused message", this.refused.get());
 	}
 
 }
