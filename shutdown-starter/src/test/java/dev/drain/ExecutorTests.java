@@ -7,6 +7,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -16,11 +17,13 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
 
 import dev.drain.testing.ForkedApp;
+import dev.drain.testing.Phase;
 import dev.drain.testing.Pool;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -110,10 +113,16 @@ class ExecutorTests extends AbstractTaskTests {
 		assertThat(this.app.events()).containsExactly("pool after 2");
 	}
 
-	@Test
-	void tasksThatTwoPlainPoolsHandToEachOtherFinish() throws Exception {
-		Executor one = Executors.newFixedThreadPool(1);
-		Executor other = Executors.newCachedThreadPool();
+	static Stream<Arguments> tasksThatTwoPlainExecutorsHandToEachOtherFinish() {
+		return plainServices().flatMap((one) -> plainServices().map((other) -> Arguments.of(one, other)));
+	}
+
+	@ParameterizedTest
+	@MethodSource
+	void tasksThatTwoPlainExecutorsHandToEachOtherFinish(Supplier<Executor> first, Supplier<Executor> second)
+			throws Exception {
+		Executor one = first.get();
+		Executor other = second.get();
 		this.app.bean("one", one).bean("other", other).bean("pool", new Pool(noteDone("pool"))).start();
 		handOver(one, other, 20);
 		assertThat(signalAndOpenGate()).isZero();
@@ -168,6 +177,32 @@ class ExecutorTests extends AbstractTaskTests {
 		this.app.bean("pool", new Pool(noteDone("pool"))).start();
 		assertThat(signalAndOpenGate()).isZero();
 		assertThat(this.app.events()).containsExactly("pool after 1");
+	}
+
+	@ParameterizedTest
+	@MethodSource("executors")
+	void destroyCallbackOfABeanThatHoldsNoExecutorCanStillSubmit(Supplier<Executor> factory) throws Exception {
+		Executor executor = factory.get();
+		this.app.bean("executor", executor).disposable("outbox", () -> executor.execute(this::task));
+		this.app.bean("flush", new Phase(0, () -> executor.execute(this::task)))
+			.bean("pool", new Pool(noteDone("pool")))
+			.start();
+		assertThat(signalAndOpenGate()).isZero();
+		assertThat(this.app.events()).containsExactly("pool after 2");
+	}
+
+	@Test
+	void tasksQueuedBehindOneThatClosesTheContextFinish() throws Exception {
+		Executor executor = Executors.newFixedThreadPool(1);
+		this.app.bean("executor", executor).bean("pool", new Pool(noteDone("pool"))).start();
+		Future<?> closed = CompletableFuture.runAsync(() -> {
+			task();
+			this.app.context.close();
+		}, executor);
+		executor.execute(this::task);
+		this.gate.countDown();
+		closed.get(60, TimeUnit.SECONDS);
+		assertThat(this.app.events()).containsExactly("pool after 2");
 	}
 
 	@Test

@@ -21,9 +21,12 @@ import org.springframework.core.task.VirtualThreadTaskExecutor;
 import org.springframework.core.task.support.TaskExecutorAdapter;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.annotation.EnableAsync;
+import org.springframework.security.concurrent.DelegatingSecurityContextExecutorService;
 
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
+import dev.drain.testing.Launcher;
+import dev.drain.testing.Stack;
 import dev.drain.testing.WithPool;
 
 import static dev.drain.testing.Fixtures.event;
@@ -43,7 +46,7 @@ class ExecutorsIT {
 	@ParameterizedTest
 	@MethodSource("kinds")
 	void runningQueuedAndFollowUpTasksFinishBeforeTheStoresClose(Kind kind) throws Exception {
-		try (ForkedApp app = ForkedApp.of(kind.source, WithPool.class, Chains.class).start()) {
+		try (ForkedApp app = kind.fork(Chains.class).start()) {
 			app.awaitEvent("at task").sigterm().awaitEvent("workers began");
 			// A follow-up that came at once might be ahead of a shutdown
 			Fixtures.work(500);
@@ -66,7 +69,7 @@ class ExecutorsIT {
 	@ParameterizedTest
 	@MethodSource("kinds")
 	void backlogThatDoesNotFitIsCountedAndInterrupted(Kind kind) throws Exception {
-		try (ForkedApp app = ForkedApp.of(kind.source, WithPool.class, Chains.class)
+		try (ForkedApp app = kind.fork(Chains.class)
 			.properties("drain.groups.workers.timeout=1s", "drain.groups.stores.timeout=2s")
 			.start()) {
 			app.awaitEvent("at task").sigterm().assertExit(1);
@@ -80,15 +83,22 @@ class ExecutorsIT {
 	@ParameterizedTest
 	@MethodSource("kinds")
 	void taskThatCallsExitIsNotAwaited(Kind kind) throws Exception {
-		try (ForkedApp app = ForkedApp.of(kind.source, WithPool.class, Exit.class).start()) {
+		try (ForkedApp app = kind.fork(Exit.class).start()) {
 			assertThat(app.open("exit").assertExit(3).events()).contains("pool closed");
+		}
+	}
+
+	@Test
+	void taskQueuedBehindOneThatCallsExitOnASingleThreadIsAFailure() throws Exception {
+		try (ForkedApp app = ForkedApp.of(SingleThread.class, Exit.class).start()) {
+			assertThat(app.open("exit").assertExit(1).output()).contains("has 1 queued behind it");
 		}
 	}
 
 	@ParameterizedTest
 	@MethodSource("kinds")
 	void loopThatItsOwnDestroyCallbackEndsStopsCleanly(Kind kind) throws Exception {
-		try (ForkedApp app = ForkedApp.of(kind.source, WithPool.class, Loop.class)
+		try (ForkedApp app = kind.fork(Loop.class)
 			// Or Spring itself would wait for the loop
 			.properties("spring.task.execution.shutdown.await-termination=true", "drain.timeout=10s")
 			.start()) {
@@ -100,12 +110,16 @@ class ExecutorsIT {
 	enum Kind {
 
 		BOOT(BootsExecutor.class), PLAIN(PlainVirtual.class), ADAPTED(AdaptedVirtual.class),
-		SPRING(SpringVirtual.class);
+		SPRING(SpringVirtual.class), SECURED(SecuredVirtual.class);
 
 		private final Class<?> source;
 
 		Kind(Class<?> source) {
 			this.source = source;
+		}
+
+		ForkedApp.Builder fork(Class<?> tasks) {
+			return ForkedApp.of(this.source, WithPool.class, tasks).with(Stack.SECURITY);
 		}
 
 	}
@@ -115,6 +129,20 @@ class ExecutorsIT {
 	}
 
 	static class BootsExecutor {
+
+	}
+
+	static class SingleThread {
+
+		@Bean
+		ExecutorService taskExecutor() {
+			return Executors.newSingleThreadExecutor();
+		}
+
+		@Bean
+		Launcher.AfterRun queue(ExecutorService executor) {
+			return () -> executor.execute(() -> event("queued ran"));
+		}
 
 	}
 
@@ -137,6 +165,15 @@ class ExecutorsIT {
 				task.run();
 			});
 			return adapter;
+		}
+
+	}
+
+	static class SecuredVirtual {
+
+		@Bean
+		ExecutorService taskExecutor() throws ReflectiveOperationException {
+			return new DelegatingSecurityContextExecutorService(virtualThreadPerTask());
 		}
 
 	}

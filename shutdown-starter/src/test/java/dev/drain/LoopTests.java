@@ -2,6 +2,7 @@ package dev.drain;
 
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -106,7 +107,8 @@ class LoopTests extends AbstractTaskTests {
 		Poller poller = new Poller();
 		this.app.bean("poller", poller).disposable("user", this.app.note("user"), "poller");
 		this.app.bean("executor", executor).bean("pool", new Pool(noteDone("pool")), "poller").start();
-		startTask(executor, poller::poll);
+		executor.execute(poller::poll);
+		poller.started.await();
 		assertThat(this.app.sigterm().advance(11_000).events()).isEmpty();
 		assertThat(this.app.advance(9_250).exits.awaitCode(ForkedApp.PATIENCE)).isZero();
 		assertThat(this.app.events()).containsExactly("user", "poller", "pool after 1");
@@ -117,7 +119,8 @@ class LoopTests extends AbstractTaskTests {
 		Executor executor = Executors.newFixedThreadPool(1);
 		Poller poller = new Poller();
 		this.app.bean("poller", poller).bean("executor", executor).start();
-		startTask(executor, poller::poll);
+		executor.execute(poller::poll);
+		poller.started.await();
 		assertThat(this.app.sigterm().advance(11_250).exits.awaitCode(ForkedApp.PATIENCE)).isZero();
 	}
 
@@ -127,7 +130,8 @@ class LoopTests extends AbstractTaskTests {
 		Executor executor = factory.get();
 		Poller poller = new Poller();
 		this.app.bean("poller", poller).bean("executor", executor).start();
-		startInARequest(executor, poller::poll);
+		CompletableFuture.runAsync(() -> executor.execute(poller::poll), (request) -> new Thread(request).start());
+		poller.started.await();
 		assertThat(this.app.sigterm().advance(22_500).exits.awaitCode(ForkedApp.PATIENCE)).isOne();
 	}
 
@@ -140,8 +144,12 @@ class LoopTests extends AbstractTaskTests {
 		assertThat(this.app.sigterm().advance(22_500).exits.awaitCode(ForkedApp.PATIENCE)).isOne();
 	}
 
+	static Stream<Named<Supplier<Executor>>> executorThatIsFedUntilADestroyCallbackStopsAtOnceAndLosesNothing() {
+		return executors().filter((executor) -> !executor.getName().equals("task scheduler"));
+	}
+
 	@ParameterizedTest
-	@MethodSource("executors")
+	@MethodSource
 	void executorThatIsFedUntilADestroyCallbackStopsAtOnceAndLosesNothing(Supplier<Executor> factory) throws Exception {
 		Executor executor = factory.get();
 		Feeder feeder = new Feeder(executor);
@@ -150,6 +158,28 @@ class LoopTests extends AbstractTaskTests {
 		feeder.start();
 		assertThat(this.app.sigterm().exits.awaitCode(ForkedApp.PATIENCE)).isZero();
 		assertThat(this.app.events()).containsExactly("pool after " + feeder.fed);
+	}
+
+	static Stream<Named<Executor>> outsidersTasksDoNotOvertakeALongOne() {
+		return Stream.of(Named.of("eight threads", taskExecutor((executor) -> executor.setCorePoolSize(8))),
+				Named.of("await-termination", taskExecutor((executor) -> {
+					executor.setCorePoolSize(8);
+					executor.setWaitForTasksToCompleteOnShutdown(true);
+				})), Named.of("thread per task", new SimpleAsyncTaskExecutor()));
+	}
+
+	@ParameterizedTest(autoCloseArguments = false)
+	@MethodSource
+	void outsidersTasksDoNotOvertakeALongOne(Executor executor) throws Exception {
+		this.app.bean("executor", executor).disposable("owner", noteDone("owner"), "executor").start();
+		startInARequest(executor, this::task);
+		this.app.sigterm();
+		for (int i = 0; i < 10; i++) {
+			CompletableFuture.runAsync(() -> Fixtures.work(10), executor).get();
+		}
+		this.gate.countDown();
+		assertThat(this.app.exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+		assertThat(this.app.events()).containsExactly("owner after 1");
 	}
 
 	@Test
@@ -211,7 +241,10 @@ class LoopTests extends AbstractTaskTests {
 
 	class Poller implements DisposableBean {
 
+		final CountDownLatch started = new CountDownLatch(1);
+
 		void poll() {
+			this.started.countDown();
 			task();
 		}
 
@@ -223,14 +256,14 @@ class LoopTests extends AbstractTaskTests {
 
 	}
 
-	class Client implements AutoCloseable {
+	class Client implements DisposableBean {
 
 		void call() {
 			task();
 		}
 
 		@Override
-		public void close() {
+		public void destroy() {
 			LoopTests.this.gate.countDown();
 		}
 

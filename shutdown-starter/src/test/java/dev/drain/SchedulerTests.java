@@ -190,7 +190,7 @@ class SchedulerTests extends AbstractTaskTests {
 			scheduler.scheduleAtFixedRate(this.done::incrementAndGet, 0, 1, TimeUnit.MILLISECONDS);
 		}
 		assertThat(this.app.sigterm().exits.awaitCode(ForkedApp.PATIENCE)).isZero();
-		assertThat(this.app.log()).last().asString().contains("1 cancelled task");
+		assertThat(this.app.log()).last().asString().contains("2 cancelled tasks");
 	}
 
 	@Test

@@ -1,7 +1,9 @@
 package dev.drain;
 
 import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
 import java.util.stream.Stream;
 
 import io.micrometer.core.instrument.binder.jvm.ExecutorServiceMetrics;
@@ -18,6 +20,7 @@ import org.springframework.scheduling.concurrent.ConcurrentTaskExecutor;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 import org.springframework.security.concurrent.DelegatingSecurityContextExecutorService;
 import org.springframework.security.task.DelegatingSecurityContextAsyncTaskExecutor;
+import org.springframework.util.Assert;
 
 import dev.drain.testing.Pool;
 
@@ -50,6 +53,31 @@ class WrappedExecutorTests extends AbstractTaskTests {
 		}
 		assertThat(signalAndOpenGate()).isZero();
 		assertThat(this.app.events()).containsExactly("pool after 10");
+	}
+
+	@Test
+	void followUpsFinishBehindAWrapperThatIsNotKnown() throws Exception {
+		ExecutorService executor = Executors.unconfigurableExecutorService(Executors.newFixedThreadPool(4));
+		this.app.bean("executor", executor).bean("pool", new Pool(noteDone("pool"))).start();
+		handOver(executor, executor, 20);
+		assertThat(signalAndOpenGate()).isZero();
+		assertThat(this.app.events()).containsExactly("pool after 20");
+	}
+
+	@Test
+	void executorThatTakesTasksOnlyFromRequestsIsStillAwaited() throws Exception {
+		Thread request = Thread.currentThread();
+		ExecutorService executor = new ForkJoinPool(1) {
+			@Override
+			public void execute(Runnable task) {
+				Assert.state(Thread.currentThread() == request, "No request");
+				super.execute(task);
+			}
+		};
+		this.app.bean("executor", executor).bean("pool", new Pool(noteDone("pool"))).start();
+		executor.execute(this::task);
+		assertThat(signalAndOpenGate()).isZero();
+		assertThat(this.app.events()).containsExactly("pool after 1");
 	}
 
 	@Test

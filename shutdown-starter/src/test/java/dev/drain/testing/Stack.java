@@ -63,6 +63,8 @@ public enum Stack {
 			"spring-boot-(opentelemetry|micrometer-tracing.*)|micrometer-(registry-otlp|tracing.*)|opentelemetry-.*|protobuf-java|context-propagation"
 					+ "|okhttp.*|okio.*|kotlin-stdlib|aopalliance"),
 
+	SECURITY("spring-security-core"),
+
 	DEV_TOOLS("spring-boot-devtools"),
 
 	CLOUD("spring-cloud-.*|feign-.*|spring-security-crypto|commons-(fileupload.*|io|text|lang3)|spring-boot-(restclient|http-client)"),

@@ -12,7 +12,10 @@ import org.springframework.util.MultiValueMap;
  */
 final class BeanFrames {
 
-	private static final List<String> FRAMEWORK = List.of("java.", "org.springframework.", "dev.drain.internal.");
+	private static final List<String> FRAMEWORK = List.of("java.", "jdk.", "io.micrometer.", "org.springframework.",
+			"dev.drain.internal.");
+
+	private static final String LAMBDA = "$$Lambda";
 
 	private final MultiValueMap<String, String> beansByClass = new LinkedMultiValueMap<>();
 
@@ -22,7 +25,7 @@ final class BeanFrames {
 			Object bean = beanFactory.getSingleton(name);
 			for (Class<?> type = (bean != null) ? bean.getClass() : null; type != null; type = type.getSuperclass()) {
 				// The code of a lambda is in the class that declares it
-				int lambda = type.getName().indexOf("$$Lambda");
+				int lambda = type.getName().indexOf(LAMBDA);
 				if (lambda >= 0) {
 					lambdas.add(type.getName().substring(0, lambda), name);
 				}
@@ -35,14 +38,14 @@ final class BeanFrames {
 	}
 
 	/**
-	 * Return the names for each frame that has any, from the innermost frame outwards.
+	 * Return the names for each frame that is no framework's, from the innermost
+	 * outwards.
 	 */
 	List<List<String>> of(Thread thread) {
 		return Stream.of(thread.getStackTrace())
 			.map(StackTraceElement::getClassName)
-			.filter((type) -> FRAMEWORK.stream().noneMatch(type::startsWith))
+			.filter((type) -> !type.contains(LAMBDA) && FRAMEWORK.stream().noneMatch(type::startsWith))
 			.map(this::beansOf)
-			.filter((names) -> !names.isEmpty())
 			.toList();
 	}
 

@@ -164,7 +164,7 @@ public final class ContextApplication
 		if (!inCreation.isEmpty()) {
 			return String.join(", ", inCreation);
 		}
-		return new BeanFrames(beanFactory).of(thread).stream().map((names) -> names.get(0)).findFirst().orElse(name());
+		return new BeanFrames(beanFactory).of(thread).stream().flatMap(List::stream).findFirst().orElse(name());
 	}
 
 }

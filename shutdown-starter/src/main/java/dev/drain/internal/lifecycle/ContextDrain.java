@@ -30,6 +30,7 @@ import dev.drain.internal.policy.Progress;
 import dev.drain.internal.policy.Relay;
 import dev.drain.internal.policy.Resource;
 import dev.drain.internal.policy.ShutdownPolicy;
+import dev.drain.internal.policy.TaskRunner;
 
 /**
  * The drain of one application context, from the top. Spring calls in three times as it
@@ -189,7 +190,7 @@ public final class ContextDrain {
 			drain(DrainGroup.WORKERS);
 			this.progress.enter(DrainGroup.STORES);
 			DestroyOrder order = destroyOrder();
-			close(order.executors());
+			windDown(order.executors());
 			close(order.ordinary());
 			this.resources.await(DrainGroup.STORES);
 			this.resources.finish(this.holds, this::closeEarly);
@@ -203,6 +204,22 @@ public final class ContextDrain {
 		}
 		this.swallowedFailures.unwatch();
 		this.policy.onDrainFinished();
+	}
+
+	/**
+	 * Destroy the holders of executors, and wait for each executor after its own.
+	 */
+	private void windDown(List<String> names) {
+		Map<String, Resource> awaited = this.resources.awaited();
+		for (String name : names) {
+			if (awaited.get(name) instanceof TaskRunner runner && destroyOrder().comesLater(name)) {
+				this.resources.windDown(runner, this::closeEarly);
+			}
+			else {
+				close(List.of(name));
+			}
+		}
+		this.resources.awaitExecutors(names);
 	}
 
 	private void close(List<String> names) {

@@ -10,7 +10,8 @@ import java.util.Set;
  * The order of the destroy callbacks. Dependents always come first; where no dependency
  * decides, the order is that of these parts, and within a part Spring's own.
  *
- * @param executors executors that are awaited after their holders, with those holders
+ * @param executors executors that are awaited after their holders, with those holders.
+ * They are destroyed in one of the later parts
  * @param ordinary the beans that no store needs
  * @param stores the stores, and what they needed
  * @param telemetry the beans that report on the drain, and what they need
@@ -27,6 +28,7 @@ record DestroyOrder(List<String> executors, List<String> ordinary, List<String> 
 		needed.addAll(reporting);
 		// An executor that a store holds would take the store with it
 		List<String> first = dependencies.dependentsFirst(without(executors, needed), seen::add);
+		executors.forEach(seen::remove);
 		List<String> second = dependencies.dependentsFirst(without(newestFirst, needed), seen::add);
 		// But its tasks still finish before the other stores close
 		stores.addAll(storeDrainables.size(), without(workers, reporting));
@@ -37,6 +39,10 @@ record DestroyOrder(List<String> executors, List<String> ordinary, List<String> 
 		rest.addAll(newestFirst);
 		rest.addAll(reporting);
 		return new DestroyOrder(first, second, third, dependencies.dependentsFirst(rest, seen::add));
+	}
+
+	boolean comesLater(String name) {
+		return this.ordinary.contains(name) || this.stores.contains(name);
 	}
 
 	private static List<String> without(Collection<String> names, Set<String> excluded) {

@@ -58,11 +58,15 @@ final class EndlessWork {
 		drained.thenRun(this.process.at(time, () -> this.process.spawn("drain-patience", action)));
 	}
 
+	boolean isSetAside(Resource resource) {
+		return this.setAside.containsKey(resource);
+	}
+
 	/**
-	 * Return the wait that has been set aside.
+	 * Return the wait that has been set aside, and forget it.
 	 */
-	@Nullable CompletableFuture<?> waitFor(Resource resource) {
-		return this.setAside.get(resource);
+	@Nullable CompletableFuture<?> takeUp(Resource resource) {
+		return this.setAside.remove(resource);
 	}
 
 }

@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.context.Lifecycle;
+import org.springframework.util.CollectionUtils;
 
 import dev.drain.internal.policy.TaskRunner;
 
@@ -36,19 +37,12 @@ final class Holders {
 		Set<String> holders = new LinkedHashSet<>(injectedWith(runner));
 		BeanFrames frames = new BeanFrames(this.beanFactory);
 		for (Thread loop : runner.loops()) {
-			frames.of(loop)
-				.stream()
-				.map((names) -> names.stream().filter(this::mayOwnALoop).toList())
-				.filter((names) -> !names.isEmpty())
-				.reduce((inner, outer) -> outer)
-				.ifPresent(holders::addAll);
+			// Any further in may be a client, whose close would end a task but not finish
+			// it
+			List<String> outermost = CollectionUtils.lastElement(frames.of(loop));
+			Stream.ofNullable(outermost).flatMap(List::stream).filter(this::hasCallbackLeft).forEach(holders::add);
 		}
 		return List.copyOf(holders);
-	}
-
-	// Closing a client that a task is stuck in would end the task, but not finish it
-	private boolean mayOwnALoop(String name) {
-		return hasCallbackLeft(name) && !(this.beanFactory.getSingleton(name) instanceof AutoCloseable);
 	}
 
 	private boolean hasCallbackLeft(String name) {

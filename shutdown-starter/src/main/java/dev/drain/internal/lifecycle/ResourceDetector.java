@@ -1,14 +1,11 @@
 package dev.drain.internal.lifecycle;
 
 import java.util.List;
-import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
-
-import org.jspecify.annotations.Nullable;
 
 import org.springframework.aop.scope.ScopedObject;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -48,8 +45,7 @@ public final class ResourceDetector implements BeanPostProcessor, SmartInitializ
 	public Object postProcessAfterInitialization(Object bean, String name) {
 		if (this.beanFactory.containsBeanDefinition(name)
 				&& this.beanFactory.getMergedBeanDefinition(name).isSingleton()) {
-			Resource resource = detect(name, bean);
-			return (resource != null) ? Objects.requireNonNullElse(resource.standIn(), bean) : bean;
+			return detect(name, bean);
 		}
 		return bean;
 	}
@@ -67,10 +63,10 @@ public final class ResourceDetector implements BeanPostProcessor, SmartInitializ
 		publish();
 	}
 
-	private @Nullable Resource detect(String name, Object bean) {
+	private Object detect(String name, Object bean) {
 		// A scoped proxy stands for instances that come and go
 		if (this.detected.contains(name) || bean instanceof ScopedObject) {
-			return null;
+			return bean;
 		}
 		for (ResourceAdapter adapter : this.adapters) {
 			Resource resource = adapter.adapt(name, bean);
@@ -78,10 +74,10 @@ public final class ResourceDetector implements BeanPostProcessor, SmartInitializ
 				this.detected.add(name);
 				this.found.add(resource);
 				publish();
-				return resource;
+				return adapter.standIn(name, bean);
 			}
 		}
-		return null;
+		return bean;
 	}
 
 	private void publish() {

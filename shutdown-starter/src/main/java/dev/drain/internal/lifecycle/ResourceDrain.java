@@ -3,6 +3,7 @@ package dev.drain.internal.lifecycle;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -111,7 +112,7 @@ final class ResourceDrain {
 	}
 
 	private boolean isSetAside(Resource resource) {
-		return this.endless.waitFor(resource) != null;
+		return this.endless.isSetAside(resource);
 	}
 
 	/**
@@ -160,16 +161,19 @@ final class ResourceDrain {
 		});
 		runners.forEach(TaskRunner::fence);
 		drains.values().forEach(this.relay::await);
-		Instant limit = this.progress.limit(group);
+		awaitTogether(drains.keySet(), this.progress.limit(group));
+		this.finished.add(group);
+	}
+
+	private void awaitTogether(Collection<? extends Resource> resources, Instant limit) {
 		// Two quiet rounds, since work can move from one not yet asked to one just asked
 		for (int quietRounds = 0; quietRounds < 2; quietRounds++) {
-			for (Resource resource : drains.keySet()) {
+			for (Resource resource : resources) {
 				if (!isSetAside(resource) && awaitIfBusy(resource, limit)) {
 					quietRounds = -1;
 				}
 			}
 		}
-		this.finished.add(group);
 	}
 
 	/**
@@ -192,14 +196,46 @@ final class ResourceDrain {
 		if (resource.group() == this.progress.group() && !comesAfterHolders(resource)) {
 			await(resource.group());
 		}
-		if (this.waits.hasFailed(resource)) {
-			return;
+		if (!this.waits.hasFailed(resource)) {
+			this.relay.once(resource.name(), "is shutting down", resource::seal);
+			awaitWithHolders(resource, destroy);
 		}
-		this.relay.once(resource.name(), "is shutting down", resource::seal);
+	}
+
+	/**
+	 * Wait for an executor whose holders are gone, and leave it open.
+	 */
+	void windDown(TaskRunner runner, Consumer<List<String>> destroy) {
+		if (!this.waits.hasFailed(runner)) {
+			this.relay.once(runner.name(), "is winding down", runner::windDown);
+			awaitWithHolders(runner, destroy);
+		}
+	}
+
+	/**
+	 * Wait for whatever those executors have handed to each other, or back to those of
+	 * the workers.
+	 */
+	void awaitExecutors(Collection<String> woundDown) {
+		List<TaskRunner> runners = new ArrayList<>();
+		for (Resource resource : awaited().values()) {
+			if (resource instanceof TaskRunner runner
+					&& (!comesAfterHolders(runner) || woundDown.contains(runner.beanName()))) {
+				runners.add(runner);
+			}
+		}
+		if (!woundDown.isEmpty()) {
+			runners.forEach(TaskRunner::fence);
+			awaitTogether(runners, this.progress.limit(DrainGroup.WORKERS));
+
+		}
+	}
+
+	private void awaitWithHolders(Resource resource, Consumer<List<String>> destroy) {
 		if (!isSetAside(resource)) {
 			awaitIfBusy(resource, this.progress.limit(resource.group()));
 		}
-		CompletableFuture<?> setAside = this.endless.waitFor(resource);
+		CompletableFuture<?> setAside = this.endless.takeUp(resource);
 		if (setAside != null && resource instanceof TaskRunner runner) {
 			destroy.accept(this.holders.of(runner));
 			this.relay.await(setAside);

@@ -35,6 +35,18 @@ public final class Internals {
 		return field != null && field.trySetAccessible();
 	}
 
+	public static void set(Object target, String name, Object value) {
+		Field field = ReflectionUtils.findField(target.getClass(), name);
+		try {
+			if (field != null && field.trySetAccessible()) {
+				field.set(target, value);
+			}
+		}
+		catch (IllegalAccessException ex) {
+			logMissing(target, name);
+		}
+	}
+
 	public static <T> @Nullable T call(Object target, String name, Class<T> type) {
 		Method method = ReflectionUtils.findMethod(target.getClass(), name);
 		if (method == null || !method.trySetAccessible()) {

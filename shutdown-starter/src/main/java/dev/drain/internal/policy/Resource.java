@@ -3,8 +3,6 @@ package dev.drain.internal.policy;
 import java.time.Duration;
 import java.util.Map;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.drain.DrainGroup;
 import dev.drain.Drainable;
 
@@ -67,14 +65,6 @@ public interface Resource extends Drainable, Awaited {
 	 */
 	default Backlog dropped(Backlog seen) {
 		return seen;
-	}
-
-	/**
-	 * Return what the application must use in place of the bean, for its work to be seen.
-	 * @return an object of the same public types, or {@code null} for the bean itself
-	 */
-	default @Nullable Object standIn() {
-		return null;
 	}
 
 	/**

@@ -16,4 +16,15 @@ public interface ResourceAdapter {
 	 */
 	@Nullable Resource adapt(String name, Object bean);
 
+	/**
+	 * Return what the application must use as a bean that has been adapted, for its work
+	 * to be seen.
+	 * @param name the bean's name
+	 * @param bean the singleton
+	 * @return an object of the same public types
+	 */
+	default Object standIn(String name, Object bean) {
+		return bean;
+	}
+
 }

@@ -32,6 +32,15 @@ public interface TaskRunner extends Resource {
 	}
 
 	/**
+	 * Its holders are gone, so what it has now is awaited. Tell its loops and periodic
+	 * tasks to end, but go on taking what other executors and destroy callbacks submit.
+	 * Must not block.
+	 */
+	default void windDown() {
+		fence();
+	}
+
+	/**
 	 * Return the threads whose tasks may be loops, having been there since start-up.
 	 * @return the threads
 	 */

@@ -1,7 +1,9 @@
 package dev.drain.internal.workers;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
@@ -11,10 +13,12 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 
+import org.springframework.util.Assert;
+
+import dev.drain.ProcessWrapper;
 import dev.drain.internal.policy.Backlog;
-import dev.drain.internal.policy.Callers;
-import dev.drain.internal.policy.Poll;
 import dev.drain.internal.policy.Stacks;
 import dev.drain.internal.policy.TaskRunner;
 
@@ -32,18 +36,24 @@ final class ExecutorServiceResource extends ExecutorResource implements TaskRunn
 
 	private final ExecutorService service;
 
-	private final Callers callers;
+	private final Workplace workplace;
 
 	private final IdleProbe probe;
 
 	private volatile boolean awaited;
 
+	private volatile boolean watched;
+
+	private volatile boolean sealed;
+
 	private volatile int dropped;
 
-	ExecutorServiceResource(String name, ExecutorService service, Callers callers) {
+	private volatile long cancelled;
+
+	ExecutorServiceResource(String name, ExecutorService service, Workplace workplace) {
 		super(name);
 		this.service = service;
-		this.callers = callers;
+		this.workplace = workplace;
 		this.probe = new IdleProbe(service);
 	}
 
@@ -53,29 +63,31 @@ final class ExecutorServiceResource extends ExecutorResource implements TaskRunn
 	}
 
 	@Override
-	public void seal() {
+	public void windDown() {
 		this.awaited = this.service != ForkJoinPool.commonPool();
 	}
 
 	@Override
+	public void seal() {
+		this.sealed = true;
+		windDown();
+	}
+
+	private boolean isScheduler() {
+		return this.service instanceof ScheduledExecutorService && !(this.service instanceof ForkJoinPool);
+	}
+
+	@Override
 	public boolean isBusy() {
-		return this.awaited && !this.service.isTerminated();
+		return !this.service.isTerminated() && (this.awaited || (this.watched && !isQuiet()));
 	}
 
 	@Override
 	public void drain(Duration timeLeft) throws InterruptedException {
-		if (!this.service.isShutdown()) {
-			awaitIdle(timeLeft.dividedBy(2));
-			this.probe.whenItsTurnComes(() -> {
-			});
-			this.service.shutdown();
+		this.watched = !this.service.isShutdown() && awaitIdle(timeLeft) && !this.sealed;
+		if (!this.watched) {
+			shutDown();
 		}
-		BooleanSupplier onlyCallers = twice(this::runsOnlyCallers);
-		BooleanSupplier nothingDue = twice(this::hasNothingDue);
-		// A wrapped common pool ignores shutdown
-		Poll.whileTrue(
-				() -> this.service.isShutdown() && !this.service.awaitTermination(LOOK_MILLIS, TimeUnit.MILLISECONDS)
-						&& !onlyCallers.getAsBoolean() && !nothingDue.getAsBoolean());
 		this.awaited = false;
 	}
 
@@ -83,14 +95,54 @@ final class ExecutorServiceResource extends ExecutorResource implements TaskRunn
 	 * Shutting down refuses the tasks that its tasks submit, so it has to wait. But not
 	 * for ever, since it is also what ends periodic tasks, and a loop may be watching for
 	 * it.
+	 * @return whether it has been seen to be idle
 	 */
-	private void awaitIdle(Duration patience) throws InterruptedException {
-		long giveUp = System.nanoTime() + patience.toNanos();
+	private boolean awaitIdle(Duration timeLeft) throws InterruptedException {
+		ProcessWrapper process = this.workplace.process();
+		Instant lastMoment = process.now().plus(timeLeft.minus(timeLeft.dividedBy(10)));
 		BooleanSupplier onlyCallers = twice(this::runsOnlyCallers);
 		BooleanSupplier onlyPeriodic = twice(this::runsOnlyPeriodicTasks);
-		this.probe.start();
-		Poll.whileTrue(() -> !this.probe.awaitIdle(LOOK_MILLIS) && System.nanoTime() - giveUp < 0
-				&& !onlyCallers.getAsBoolean() && !onlyPeriodic.getAsBoolean());
+		if (!this.probe.start()) {
+			return false;
+		}
+		while (true) {
+			boolean queueIsEmpty = this.probe.awaitEmptyQueue(LOOK_MILLIS);
+			if (queueIsEmpty && IntStream.range(0, 2).allMatch((look) -> isQuiet())) {
+				return true;
+			}
+			if (onlyCallers.getAsBoolean() || onlyPeriodic.getAsBoolean()
+					|| (!process.now().isBefore(lastMoment) && !this.probe.isTakingTurns())) {
+				return false;
+			}
+			Thread.sleep(queueIsEmpty ? LOOK_MILLIS : 0);
+		}
+	}
+
+	private void shutDown() throws InterruptedException {
+		this.probe.markEndOfQueue();
+		this.service.shutdown();
+		BooleanSupplier onlyCallers = twice(this::runsOnlyCallers);
+		BooleanSupplier nothingDue = twice(this::hasNothingDue);
+		// A wrapped common pool ignores shutdown
+		while (this.service.isShutdown() && !this.service.awaitTermination(LOOK_MILLIS, TimeUnit.MILLISECONDS)) {
+			if (nothingDue.getAsBoolean()) {
+				this.cancelled = dropQueue().size();
+				return;
+			}
+			if (onlyCallers.getAsBoolean()) {
+				failIfTasksAreStuckBehindAnExit();
+				return;
+			}
+		}
+	}
+
+	private void failIfTasksAreStuckBehindAnExit() {
+		if (this.probe.queued() > 0
+				&& this.probe.busyThreads().stream().allMatch(this.workplace.process()::isInsideExit)) {
+			abandon();
+			Assert.state(this.dropped <= 0,
+					() -> "The task that called System.exit has " + this.dropped + " queued behind it");
+		}
 	}
 
 	/**
@@ -104,18 +156,22 @@ final class ExecutorServiceResource extends ExecutorResource implements TaskRunn
 		};
 	}
 
+	private boolean isQuiet() {
+		return !(this.service instanceof ForkJoinPool pool && !pool.isQuiescent())
+				&& this.workplace.callers().includeAll(this.probe.busyThreads());
+	}
+
 	/**
 	 * One of the callers may be this executor's, which would then never terminate.
 	 */
 	private boolean runsOnlyCallers() {
 		List<Thread> busy = this.probe.busyThreads();
-		return !busy.isEmpty() && this.callers.includeAll(busy);
+		return !busy.isEmpty() && this.workplace.callers().includeAll(busy);
 	}
 
 	private boolean runsOnlyPeriodicTasks() {
-		List<Thread> busy = scheduledTasks();
-		return isScheduler() && !busy.isEmpty()
-				&& busy.stream().allMatch((thread) -> Stacks.isInside(thread, PERIODIC_TASK));
+		List<Thread> busy = isScheduler() ? scheduledTasks() : List.of();
+		return !busy.isEmpty() && busy.stream().allMatch((thread) -> Stacks.isInside(thread, PERIODIC_TASK));
 	}
 
 	/**
@@ -123,10 +179,6 @@ final class ExecutorServiceResource extends ExecutorResource implements TaskRunn
 	 */
 	private boolean hasNothingDue() {
 		return isScheduler() && this.probe.queued() == 0 && scheduledTasks().isEmpty();
-	}
-
-	private boolean isScheduler() {
-		return this.service instanceof ScheduledExecutorService && !(this.service instanceof ForkJoinPool);
 	}
 
 	private List<Thread> scheduledTasks() {
@@ -164,17 +216,26 @@ final class ExecutorServiceResource extends ExecutorResource implements TaskRunn
 	@Override
 	public void abandon() {
 		int probes = this.probe.queued();
-		List<Runnable> queue = this.service.shutdownNow();
-		this.dropped = (int) queue.stream()
+		this.dropped = (int) dropQueue().stream()
 			.filter((task) -> !(task instanceof Delayed delayed) || ScheduledPoolResource.isDue(delayed))
 			.count() - probes;
+	}
+
+	private List<Runnable> dropQueue() {
+		List<Runnable> queue = this.service.shutdownNow();
 		cancel(queue);
+		return queue;
 	}
 
 	@Override
 	public Backlog dropped(Backlog seen) {
 		return (this.dropped > 0) ? backlog(seen.count() + this.dropped,
 				"has " + this.dropped + " queued, " + seen.text(), seen.threads()) : seen;
+	}
+
+	@Override
+	public Map<String, Long> tally() {
+		return Map.of("cancelled task", this.cancelled);
 	}
 
 }

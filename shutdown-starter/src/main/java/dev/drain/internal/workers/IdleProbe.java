@@ -5,15 +5,15 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * Finds out when an executor's queue is empty. It goes to the back of the queue again and
- * again, until nothing comes between its turns.
+ * A task that looks into an executor from inside. It goes to the back of the queue again
+ * and again, until nothing comes between its turns, and notes the threads that it meets.
  */
 final class IdleProbe {
 
@@ -25,51 +25,59 @@ final class IdleProbe {
 
 	private final ExecutorService service;
 
-	private final CountDownLatch idle = new CountDownLatch(1);
+	private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
 
 	private final AtomicInteger queued = new AtomicInteger();
 
-	private final Set<String> threadNames = ConcurrentHashMap.newKeySet();
+	private volatile CountDownLatch empty = new CountDownLatch(1);
 
 	IdleProbe(ExecutorService service) {
 		this.service = service;
 	}
 
-	void start() {
-		submit(0);
+	/**
+	 * Begin to take turns.
+	 * @return {@code false} if the executor does not take the probe
+	 */
+	boolean start() {
+		this.empty = new CountDownLatch(1);
+		return takeTurn(0, this.empty);
 	}
 
-	private void submit(int quietTurns) {
+	private boolean takeTurn(int quietTurns, CountDownLatch empty) {
 		long submitted = System.nanoTime();
-		boolean accepted = whenItsTurnComes(() -> {
+		return submit(() -> {
 			int turns = (System.nanoTime() - submitted < QUIET_NANOS) ? quietTurns + 1 : 0;
-			if (turns < QUIET_TURNS) {
-				submit(turns);
-			}
-			else {
-				this.idle.countDown();
+			if (turns == QUIET_TURNS || !takeTurn(turns, empty)) {
+				empty.countDown();
 			}
 		});
-		if (!accepted) {
-			this.idle.countDown();
-		}
 	}
 
 	/**
-	 * Run an action after all that is queued and due.
-	 * @return {@code false} if the executor refuses it
+	 * Stay {@link #queued()} until all that is due now has begun.
 	 */
-	boolean whenItsTurnComes(Runnable action) {
+	void markEndOfQueue() {
+		submit(() -> {
+		});
+	}
+
+	private boolean submit(Runnable action) {
+		// Its handler for refused tasks is not to hear of the probe
+		if (this.service.isShutdown()) {
+			return false;
+		}
 		this.queued.incrementAndGet();
 		try {
 			this.service.execute(() -> {
-				this.threadNames.add(withoutNumber(Thread.currentThread()));
+				this.threads.add(Thread.currentThread());
 				this.queued.decrementAndGet();
 				action.run();
 			});
 			return true;
 		}
-		catch (RejectedExecutionException ex) {
+		catch (RuntimeException ex) {
+			// It may be full, or take tasks only from a thread that serves a request
 			this.queued.decrementAndGet();
 			return false;
 		}
@@ -82,24 +90,34 @@ final class IdleProbe {
 		return this.queued.get();
 	}
 
+	boolean awaitEmptyQueue(long millis) throws InterruptedException {
+		return this.empty.await(millis, TimeUnit.MILLISECONDS);
+	}
+
+	/**
+	 * Whether tasks are still coming and going, which a loop would not allow.
+	 */
+	boolean isTakingTurns() {
+		return !this.threads.isEmpty() && this.empty.getCount() > 0;
+	}
+
 	/**
 	 * Return the threads that are running a task, and for all that is known are the
-	 * executor's. Once the probe has had a turn, it knows what they are called.
+	 * executor's: those that the probe has met, and those that are named like them.
 	 */
 	List<Thread> busyThreads() {
-		return BusyThreads.ofUnknownPools()
+		Set<String> names = this.threads.stream().map(IdleProbe::withoutNumber).collect(Collectors.toSet());
+		Stream<Thread> alike = BusyThreads.ofUnknownPools()
 			.stream()
-			.filter((thread) -> this.threadNames.isEmpty() || this.threadNames.contains(withoutNumber(thread)))
-			.toList();
+			.filter((thread) -> names.isEmpty() || names.contains(withoutNumber(thread)));
+		// Virtual ones are in no list
+		Stream<Thread> met = this.threads.stream()
+			.filter((thread) -> !thread.getName().startsWith("drain-") && BusyThreads.isInsideTask(thread));
+		return Stream.concat(alike, met).distinct().toList();
 	}
 
 	private static String withoutNumber(Thread thread) {
 		return NUMBER.matcher(thread.getName()).replaceFirst("");
-	}
-
-	boolean awaitIdle(long millis) throws InterruptedException {
-		return this.idle.await(millis, TimeUnit.MILLISECONDS)
-				&& !(this.service instanceof ForkJoinPool pool && !pool.isQuiescent());
 	}
 
 }

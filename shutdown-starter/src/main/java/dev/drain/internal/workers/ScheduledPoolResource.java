@@ -45,6 +45,12 @@ final class ScheduledPoolResource extends ThreadPoolResource {
 		this.pool.shutdown();
 	}
 
+	@Override
+	public void windDown() {
+		this.pool.setContinueExistingPeriodicTasksAfterShutdownPolicy(false);
+		endPeriodicTasks();
+	}
+
 	/**
 	 * A task that will not run is cancelled. To refuse it would fail the work in hand
 	 * that submits it.
@@ -58,8 +64,7 @@ final class ScheduledPoolResource extends ThreadPoolResource {
 			this.cancelled.increment();
 			return task.cancel(false);
 		}
-		noteSubmission();
-		return enqueue(task);
+		return enqueue(onSubmission(task));
 	}
 
 	@Override

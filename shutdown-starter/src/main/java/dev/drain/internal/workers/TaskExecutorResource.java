@@ -3,6 +3,7 @@ package dev.drain.internal.workers;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.event.ContextClosedEvent;
@@ -23,6 +24,8 @@ final class TaskExecutorResource extends SpringExecutorResource {
 	private final ThreadPoolResource pool;
 
 	private final ConfigurableApplicationContext context;
+
+	private final AtomicBoolean listening = new AtomicBoolean();
 
 	TaskExecutorResource(ExecutorConfigurationSupport executor, ThreadPoolResource pool,
 			ConfigurableApplicationContext context) {
@@ -65,16 +68,16 @@ final class TaskExecutorResource extends SpringExecutorResource {
 
 	@Override
 	public void fence() {
-		if (this.executor instanceof ThreadPoolTaskExecutor tasks) {
-			TaskDecorators.add(tasks, tasks::setTaskDecorator, (task) -> {
-				this.pool.noteSubmission();
-				return task;
-			});
+		if (!(this.executor instanceof ThreadPoolTaskExecutor tasks)) {
+			return;
 		}
-		// Among several threads, the outsiders' tasks could overtake one that Spring
-		// would wait for
+		if (this.listening.compareAndSet(false, true)) {
+			TaskDecorators.add(tasks, tasks::setTaskDecorator, this.pool::onSubmission);
+		}
+		// Otherwise Spring would wait for the outsiders' tasks too, as long as they
+		// overlap
 		if (skipsItsStopPhase() || this.pool.hasOneThread()) {
-			super.fence();
+			this.pool.fenceOffOutsiders();
 		}
 	}
 

@@ -81,6 +81,10 @@ class ThreadPerTaskResource extends ExecutorResource implements TaskRunner {
 	@Override
 	public final void fence() {
 		this.fenced = true;
+		for (Task task : this.tasks.list()) {
+			task.outsiders = false;
+		}
+		threads((task) -> true).forEach(Outsiders::exempt);
 	}
 
 	@Override
@@ -90,8 +94,8 @@ class ThreadPerTaskResource extends ExecutorResource implements TaskRunner {
 
 	@Override
 	public final void seal() {
-		this.fenced = true;
 		this.sealed = true;
+		fence();
 	}
 
 	final boolean isSealed() {
@@ -142,7 +146,7 @@ class ThreadPerTaskResource extends ExecutorResource implements TaskRunner {
 
 		private final boolean fromStartUp;
 
-		private final boolean outsiders;
+		private volatile boolean outsiders;
 
 		private final Runnable untrack;
 
@@ -158,7 +162,7 @@ class ThreadPerTaskResource extends ExecutorResource implements TaskRunner {
 		@Override
 		public void run() {
 			this.thread = Thread.currentThread();
-			if (ThreadPerTaskResource.this.draining) {
+			if (ThreadPerTaskResource.this.draining && !this.outsiders) {
 				Outsiders.exempt(Thread.currentThread());
 			}
 			try {

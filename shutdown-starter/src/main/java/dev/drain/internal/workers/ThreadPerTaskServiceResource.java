@@ -6,10 +6,6 @@ import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 
-import org.jspecify.annotations.Nullable;
-
-import org.springframework.core.task.support.TaskExecutorAdapter;
-
 import dev.drain.internal.policy.Backlog;
 import dev.drain.internal.policy.Poll;
 
@@ -24,25 +20,21 @@ final class ThreadPerTaskServiceResource extends ThreadPerTaskResource {
 
 	private final ExecutorService service;
 
-	private final @Nullable ExecutorService standIn;
+	private volatile boolean woundDown;
 
-	/**
-	 * Create the resource.
-	 * @param adapter the bean, if the service is none itself
-	 */
-	ThreadPerTaskServiceResource(String name, ExecutorService service, @Nullable TaskExecutorAdapter adapter,
-			Workplace workplace) {
+	ThreadPerTaskServiceResource(String name, ExecutorService service, Workplace workplace) {
 		super(name, workplace);
 		this.service = service;
-		this.standIn = (adapter == null) ? new StandIn() : null;
-		if (adapter != null) {
-			TaskDecorators.add(adapter, adapter::setTaskDecorator, this::track);
-		}
+	}
+
+	ExecutorService standIn() {
+		return new StandIn();
 	}
 
 	@Override
-	public @Nullable Object standIn() {
-		return this.standIn;
+	public void windDown() {
+		this.woundDown = true;
+		fence();
 	}
 
 	@Override
@@ -59,8 +51,10 @@ final class ThreadPerTaskServiceResource extends ThreadPerTaskResource {
 	@Override
 	public void drain(Duration timeLeft) throws InterruptedException {
 		Poll.whileTrue(() -> super.isBusy() && !this.service.isTerminated());
-		this.service.shutdown();
-		super.drain(timeLeft);
+		if (isSealed()) {
+			this.service.shutdown();
+			super.drain(timeLeft);
+		}
 	}
 
 	@Override
@@ -94,7 +88,8 @@ final class ThreadPerTaskServiceResource extends ThreadPerTaskResource {
 		// A loop may be watching for this
 		@Override
 		public boolean isShutdown() {
-			return isSealed() || ThreadPerTaskServiceResource.this.service.isShutdown();
+			return ThreadPerTaskServiceResource.this.woundDown || isSealed()
+					|| ThreadPerTaskServiceResource.this.service.isShutdown();
 		}
 
 		@Override

@@ -5,11 +5,14 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionHandler;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
+
+import org.jspecify.annotations.Nullable;
 
 import dev.drain.internal.policy.Backlog;
 import dev.drain.internal.policy.Stacks;
@@ -33,11 +36,6 @@ class ThreadPoolResource extends ExecutorResource implements TaskRunner {
 	private final Map<Thread, Boolean> threads = Collections.synchronizedMap(new WeakHashMap<>());
 
 	/**
-	 * How many tasks it will have completed when only those of outsiders are left.
-	 */
-	private final AtomicLong owed = new AtomicLong();
-
-	/**
 	 * Whether it had threads before they could be noted.
 	 */
 	private final boolean prestarted;
@@ -50,9 +48,7 @@ class ThreadPoolResource extends ExecutorResource implements TaskRunner {
 
 	private volatile boolean handedMore;
 
-	private volatile boolean fenced;
-
-	private volatile boolean fed;
+	private volatile @Nullable PoolFence fence;
 
 	private volatile boolean sealed;
 
@@ -99,31 +95,28 @@ class ThreadPoolResource extends ExecutorResource implements TaskRunner {
 	}
 
 	final boolean hasOneThread() {
-		return this.pool.getPoolSize() <= 1;
+		return this.pool.getCorePoolSize() <= 1 && (this.pool.getMaximumPoolSize() == 1
+				|| this.pool.getQueue().remainingCapacity() > Integer.MAX_VALUE / 2);
 	}
 
-	@Override
-	public final void fence() {
-		oweWhatIsInHand();
-		this.fenced = true;
+	/**
+	 * Put up a new fence, so that all the tasks that it has now are awaited.
+	 */
+	final void fenceOffOutsiders() {
+		// Any other queue may look at what its tasks are
+		if (this.pool.getQueue() instanceof LinkedBlockingQueue || this.pool.getQueue() instanceof SynchronousQueue) {
+			this.fence = new PoolFence(this.pool);
+		}
 	}
 
 	/**
 	 * Hear of a task that the calling thread is submitting during a drain.
+	 * @return the task to run
 	 */
-	final void noteSubmission() {
+	final Runnable onSubmission(Runnable task) {
 		this.handedMore = true;
-		if (this.fenced && Outsiders.includeCurrentThread()) {
-			this.fed = true;
-		}
-		else {
-			oweWhatIsInHand();
-		}
-	}
-
-	// Plus one that is being submitted, and one between the queue and a thread
-	private void oweWhatIsInHand() {
-		this.owed.accumulateAndGet(remaining() + this.pool.getCompletedTaskCount() + 2, Math::max);
+		PoolFence fence = this.fence;
+		return (fence != null && Outsiders.includeCurrentThread()) ? fence.mark(task) : task;
 	}
 
 	final boolean hasBeenHandedMore() {
@@ -132,7 +125,13 @@ class ThreadPoolResource extends ExecutorResource implements TaskRunner {
 
 	@Override
 	public final boolean isFed() {
-		return this.fed;
+		PoolFence fence = this.fence;
+		return fence != null && fence.isUsed();
+	}
+
+	@Override
+	public void windDown() {
+		seal();
 	}
 
 	@Override
@@ -156,11 +155,17 @@ class ThreadPoolResource extends ExecutorResource implements TaskRunner {
 		if (isOwnThread() && enqueue(task)) {
 			return true;
 		}
-		if (!isOwnThread() && !BusyThreads.isInsideTask(Thread.currentThread())) {
+		if (!mayBeAwaited(Thread.currentThread())) {
 			return false;
 		}
 		task.run();
 		return true;
+	}
+
+	// While it has tasks, any thread may be acting for one of them
+	private boolean mayBeAwaited(Thread submitter) {
+		return this.pool.getActiveCount() > 0 || !Outsiders.includeCurrentThread()
+				|| BusyThreads.isInsideTask(submitter) || this.workplace.callers().include(submitter);
 	}
 
 	final boolean isOwnThread() {
@@ -191,18 +196,35 @@ class ThreadPoolResource extends ExecutorResource implements TaskRunner {
 
 	@Override
 	public final boolean isBusy() {
-		if (this.fed && !this.sealed && this.pool.getCompletedTaskCount() >= this.owed.get()) {
+		PoolFence fence = this.fence;
+		if (fence != null && !this.sealed
+				&& fence.leavesNothing((thread) -> this.prestarted || this.threads.containsKey(thread))) {
 			return false;
 		}
 		// A task on its way from the queue to a thread shows in neither count. Once the
 		// pool is sealed its idle threads end, and the number of threads is exact.
 		if (queued() > 0) {
+			replaceCallers();
 			return true;
 		}
 		int busy = this.sealed ? this.pool.getPoolSize() : this.pool.getActiveCount();
 		// Callers are few, and finding them can be dear
 		return busy > MOST_CALLERS
 				|| (busy > 0 && busy > threads().stream().filter(this.workplace.callers()::include).count());
+	}
+
+	/**
+	 * The queue would wait for ever for a thread that is waiting for the drain.
+	 */
+	private void replaceCallers() {
+		int size = this.pool.getPoolSize();
+		if (size > 0 && size <= MOST_CALLERS && size >= this.pool.getCorePoolSize()
+				&& size == new ArrayList<>(this.threads.keySet()).stream()
+					.filter(this.workplace.callers()::include)
+					.count()) {
+			this.pool.setMaximumPoolSize(Math.max(size + 1, this.pool.getMaximumPoolSize()));
+			this.pool.setCorePoolSize(size + 1);
+		}
 	}
 
 	@Override
