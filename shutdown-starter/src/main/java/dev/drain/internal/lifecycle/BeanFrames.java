@@ -3,6 +3,7 @@ package dev.drain.internal.lifecycle;
 import java.util.List;
 import java.util.stream.Stream;
 
+import org.springframework.aop.interceptor.AsyncExecutionInterceptor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.util.LinkedMultiValueMap;
 import org.springframework.util.MultiValueMap;
@@ -39,11 +40,13 @@ final class BeanFrames {
 
 	/**
 	 * Return the names for each frame that is no framework's, from the innermost
-	 * outwards.
+	 * outwards. An {@code @Async} method is the last, since only task decorators lie
+	 * beyond it.
 	 */
 	List<List<String>> of(Thread thread) {
 		return Stream.of(thread.getStackTrace())
 			.map(StackTraceElement::getClassName)
+			.takeWhile((type) -> !type.equals(AsyncExecutionInterceptor.class.getName()))
 			.filter((type) -> !type.contains(LAMBDA) && FRAMEWORK.stream().noneMatch(type::startsWith))
 			.map(this::beansOf)
 			.toList();

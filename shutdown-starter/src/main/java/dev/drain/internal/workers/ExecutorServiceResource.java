@@ -12,6 +12,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
@@ -48,7 +49,7 @@ final class ExecutorServiceResource extends ExecutorResource implements TaskRunn
 
 	private volatile int dropped;
 
-	private volatile long cancelled;
+	private final LongAdder cancelled = new LongAdder();
 
 	ExecutorServiceResource(String name, ExecutorService service, Workplace workplace) {
 		super(name);
@@ -126,8 +127,7 @@ final class ExecutorServiceResource extends ExecutorResource implements TaskRunn
 		// A wrapped common pool ignores shutdown
 		while (this.service.isShutdown() && !this.service.awaitTermination(LOOK_MILLIS, TimeUnit.MILLISECONDS)) {
 			if (nothingDue.getAsBoolean()) {
-				this.cancelled = dropQueue().size();
-				return;
+				this.cancelled.add(dropQueue().size());
 			}
 			if (onlyCallers.getAsBoolean()) {
 				failIfTasksAreStuckBehindAnExit();
@@ -235,7 +235,7 @@ final class ExecutorServiceResource extends ExecutorResource implements TaskRunn
 
 	@Override
 	public Map<String, Long> tally() {
-		return Map.of("cancelled task", this.cancelled);
+		return Map.of("cancelled task", this.cancelled.sum());
 	}
 
 }
