@@ -13,6 +13,7 @@ import ch.qos.logback.core.AppenderBase;
 import org.slf4j.LoggerFactory;
 
 import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.boot.test.util.TestPropertyValues;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 
@@ -35,7 +36,7 @@ public final class NulledApp implements AutoCloseable {
 
 	public final ExitTracker exits = this.process.trackExits();
 
-	public final AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
+	public final AnnotationConfigApplicationContext context;
 
 	private final List<Event> events = new CopyOnWriteArrayList<>();
 
@@ -46,6 +47,11 @@ public final class NulledApp implements AutoCloseable {
 	private final CompletableFuture<Void> over = new CompletableFuture<>();
 
 	public NulledApp() {
+		this(new DefaultListableBeanFactory());
+	}
+
+	public NulledApp(DefaultListableBeanFactory beanFactory) {
+		this.context = new AnnotationConfigApplicationContext(beanFactory);
 
 		AppenderBase<ILoggingEvent> appender = new AppenderBase<>() {
 			@Override

@@ -1,13 +1,9 @@
 package dev.drain.internal.lifecycle;
 
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 
 import org.jspecify.annotations.Nullable;
@@ -28,9 +24,7 @@ import dev.drain.internal.policy.Failure;
 import dev.drain.internal.policy.Holds;
 import dev.drain.internal.policy.Progress;
 import dev.drain.internal.policy.Relay;
-import dev.drain.internal.policy.Resource;
 import dev.drain.internal.policy.ShutdownPolicy;
-import dev.drain.internal.policy.TaskRunner;
 
 /**
  * The drain of one application context, from the top. Spring calls in three times as it
@@ -38,8 +32,6 @@ import dev.drain.internal.policy.TaskRunner;
  * takes over after a hang makes the same calls, and the {@link Relay} skips what is done.
  */
 public final class ContextDrain {
-
-	private static final String DESTROY_CALLBACK = "drain.destroyBeans";
 
 	private final ConfigurableApplicationContext context;
 
@@ -55,19 +47,15 @@ public final class ContextDrain {
 
 	private final Dependencies dependencies;
 
-	private final Disposables disposables;
-
 	private final ResourceDrain resources;
 
-	private final SwallowedFailures swallowedFailures;
+	private final BeanDestruction destruction;
 
-	private volatile LateBeans late = new LateBeans(List.of(), List.of());
+	private final SwallowedFailures swallowedFailures;
 
 	private volatile Supplier<Map<String, Lifecycle>> lifecycleBeans = this::namedLifecycleBeans;
 
 	private volatile @Nullable LifecycleStop lifecycleStop;
-
-	private volatile @Nullable DestroyOrder destroyOrder;
 
 	private volatile boolean begun;
 
@@ -79,14 +67,16 @@ public final class ContextDrain {
 		this.relay = policy.relay();
 		this.holds = holds;
 		this.dependencies = new Dependencies(this.beanFactory);
-		this.disposables = new Disposables((DefaultSingletonBeanRegistry) this.beanFactory);
+		Disposables disposables = new Disposables((DefaultSingletonBeanRegistry) this.beanFactory);
 		this.resources = new ResourceDrain(policy, progress, this.dependencies,
-				new Holders(this.beanFactory, this.disposables));
+				new Holders(this.beanFactory, disposables));
+		this.destruction = new BeanDestruction(this.beanFactory, policy, progress, disposables, this.resources,
+				this::lifecycleStop);
 		this.swallowedFailures = new SwallowedFailures(context, this.relay, progress);
 	}
 
 	public void closeLast(LateBeans late) {
-		this.late = late;
+		this.destruction.closeLast(late);
 	}
 
 	void stopLifecycleBeansFrom(Supplier<Map<String, Lifecycle>> lifecycleBeans) {
@@ -105,7 +95,7 @@ public final class ContextDrain {
 			this.begun = true;
 			this.policy.onDrainStarted();
 			this.swallowedFailures.watch();
-			this.disposables.runFirst(DESTROY_CALLBACK, this::destroyBeans);
+			this.destruction.takeOverWith(this::destroyBeans);
 			refuseTraffic();
 			if (!delay.isZero()) {
 				this.relay.await(this.policy.waits().pause(delay));
@@ -146,7 +136,7 @@ public final class ContextDrain {
 	void stopLifecycleBeans() {
 		// Another listener for the closed event may have thrown before the starter's ran
 		begin(Duration.ZERO);
-		List<String> elsewhere = this.late.all();
+		List<String> elsewhere = this.destruction.late().all();
 		elsewhere.addAll(this.progress.settings().beans(DrainGroup.WEB));
 		elsewhere.addAll(this.progress.settings().beans(DrainGroup.WORKERS));
 		lifecycleStop().stopByPhase(elsewhere);
@@ -163,7 +153,7 @@ public final class ContextDrain {
 		this.progress.enter(group);
 		if (group == DrainGroup.STORES) {
 			// Again, to be ahead of lazy beans that were created during the drain
-			this.disposables.runFirst(DESTROY_CALLBACK, this::destroyBeans);
+			this.destruction.takeOverWith(this::destroyBeans);
 			return;
 		}
 		if (group == DrainGroup.WORKERS) {
@@ -176,7 +166,7 @@ public final class ContextDrain {
 				lifecycleStop().stop(List.of(name));
 			}
 			else {
-				close(List.of(name));
+				this.destruction.close(List.of(name));
 			}
 		}
 		this.resources.await(group);
@@ -189,14 +179,7 @@ public final class ContextDrain {
 			drain(DrainGroup.WEB);
 			drain(DrainGroup.WORKERS);
 			this.progress.enter(DrainGroup.STORES);
-			DestroyOrder order = destroyOrder();
-			windDown(order.executors());
-			close(order.ordinary());
-			this.resources.await(DrainGroup.STORES);
-			this.resources.finish(this.holds, this::closeEarly);
-			close(order.stores());
-			this.progress.endGroup();
-			close(order.telemetry());
+			this.destruction.destroyAll(this.holds);
 		}
 		catch (Throwable ex) {
 			// Spring would swallow it, and destroy the rest in its own order
@@ -204,68 +187,6 @@ public final class ContextDrain {
 		}
 		this.swallowedFailures.unwatch();
 		this.policy.onDrainFinished();
-	}
-
-	/**
-	 * Destroy the holders of executors, and wait for each executor after its own.
-	 */
-	private void windDown(List<String> names) {
-		Map<String, Resource> awaited = this.resources.awaited();
-		for (String name : names) {
-			if (awaited.get(name) instanceof TaskRunner runner && destroyOrder().comesLater(name)) {
-				this.resources.windDown(runner, this::closeEarly);
-			}
-			else {
-				close(List.of(name));
-			}
-		}
-		this.resources.awaitExecutors(names);
-	}
-
-	private void close(List<String> names) {
-		Map<String, Resource> awaited = this.resources.awaited();
-		LifecycleStop lifecycleStop = lifecycleStop();
-		for (String name : names) {
-			Resource resource = awaited.get(name);
-			if (resource != null && this.beanFactory.containsSingleton(name)) {
-				this.resources.finish(resource, this::closeEarly);
-			}
-			if (lifecycleStop.isRunning(name)) {
-				lifecycleStop.stop(List.of(name));
-			}
-			if (resource == null && this.progress.hasAbandoned(name) && this.late.stores().contains(name)) {
-				// Its close would wait for the same server, in the other stores' time
-				this.disposables.remove(name);
-			}
-			else if (this.disposables.contains(name) || isNamed(name)) {
-				this.relay.once(name, "is closing", () -> destroy(name));
-			}
-		}
-	}
-
-	/**
-	 * Close beans ahead of their turn, after those that depend on them. Resources, the
-	 * stores and what the stores need are not taken along.
-	 */
-	private void closeEarly(List<String> beans) {
-		Set<String> eligible = new HashSet<>(beans);
-		eligible.addAll(destroyOrder().executors());
-		eligible.addAll(destroyOrder().ordinary());
-		eligible.removeAll(this.resources.awaited().keySet());
-		this.late.all().forEach(eligible::remove);
-		close(this.dependencies.dependentsFirst(beans, new HashSet<>()::add)
-			.stream()
-			.filter(eligible::contains)
-			.toList());
-	}
-
-	private void destroy(String name) throws Exception {
-		if (this.disposables.contains(name)) {
-			this.disposables.destroy(name);
-		}
-		else if (this.beanFactory.getSingleton(name) instanceof AutoCloseable closeable) {
-			closeable.close();
-		}
 	}
 
 	/**
@@ -284,40 +205,6 @@ public final class ContextDrain {
 			this.lifecycleStop = lifecycleStop;
 		}
 		return lifecycleStop;
-	}
-
-	private DestroyOrder destroyOrder() {
-		DestroyOrder order = this.destroyOrder;
-		if (order == null) {
-
-			List<String> storeDrainables = new ArrayList<>();
-			List<String> workers = new ArrayList<>();
-			for (Resource resource : this.resources.awaited().values()) {
-				if (resource.group() == DrainGroup.WORKERS && !isNamed(resource.beanName())) {
-					workers.add(resource.beanName());
-				}
-				if (resource.group() == DrainGroup.STORES && !isNamed(resource.beanName())) {
-					storeDrainables.add(resource.beanName());
-				}
-			}
-
-			Collections.reverse(storeDrainables);
-			List<String> newestFirst = this.disposables.newestFirst();
-			newestFirst.remove(DESTROY_CALLBACK);
-			order = DestroyOrder.of(this.dependencies, newestFirst, this.resources.executorsLeft(), storeDrainables,
-					workers, this.late);
-			this.destroyOrder = order;
-		}
-		return order;
-	}
-
-	private boolean isNamed(String name) {
-		for (List<String> names : this.progress.settings().beans().values()) {
-			if (names.contains(name)) {
-				return true;
-			}
-		}
-		return false;
 	}
 
 	/**

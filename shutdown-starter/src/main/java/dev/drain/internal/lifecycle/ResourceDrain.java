@@ -213,8 +213,8 @@ final class ResourceDrain {
 	}
 
 	/**
-	 * Wait for whatever those executors have handed to each other, or back to those of
-	 * the workers.
+	 * Wait for whatever the executors that have wound down have handed to each other, or
+	 * to Spring's.
 	 */
 	void awaitExecutors(Collection<String> woundDown) {
 		List<TaskRunner> runners = new ArrayList<>();
@@ -224,11 +224,8 @@ final class ResourceDrain {
 				runners.add(runner);
 			}
 		}
-		if (!woundDown.isEmpty()) {
-			runners.forEach(TaskRunner::fence);
-			awaitTogether(runners, this.progress.limit(DrainGroup.WORKERS));
-
-		}
+		runners.forEach(TaskRunner::fence);
+		awaitTogether(runners, this.progress.limit(DrainGroup.WORKERS));
 	}
 
 	private void awaitWithHolders(Resource resource, Consumer<List<String>> destroy) {

@@ -41,15 +41,22 @@ final class ExecutorServiceResource extends ExecutorResource implements TaskRunn
 
 	private final IdleProbe probe;
 
-	private volatile boolean awaited;
+	private final LongAdder cancelled = new LongAdder();
 
-	private volatile boolean watched;
+	/**
+	 * Whether it must be looked into before it can be called idle.
+	 */
+	private volatile boolean unknown;
+
+	/**
+	 * Whether it has been found idle and left open, so that a look at its threads will
+	 * do.
+	 */
+	private volatile boolean leftOpen;
 
 	private volatile boolean sealed;
 
 	private volatile int dropped;
-
-	private final LongAdder cancelled = new LongAdder();
 
 	ExecutorServiceResource(String name, ExecutorService service, Workplace workplace) {
 		super(name);
@@ -65,7 +72,7 @@ final class ExecutorServiceResource extends ExecutorResource implements TaskRunn
 
 	@Override
 	public void windDown() {
-		this.awaited = this.service != ForkJoinPool.commonPool();
+		this.unknown = this.service != ForkJoinPool.commonPool();
 	}
 
 	@Override
@@ -80,16 +87,16 @@ final class ExecutorServiceResource extends ExecutorResource implements TaskRunn
 
 	@Override
 	public boolean isBusy() {
-		return !this.service.isTerminated() && (this.awaited || (this.watched && !isQuiet()));
+		return !this.service.isTerminated() && (this.unknown || (this.leftOpen && !isQuiet()));
 	}
 
 	@Override
 	public void drain(Duration timeLeft) throws InterruptedException {
-		this.watched = !this.service.isShutdown() && awaitIdle(timeLeft) && !this.sealed;
-		if (!this.watched) {
+		this.leftOpen = !this.service.isShutdown() && awaitIdle(timeLeft) && !this.sealed;
+		if (!this.leftOpen) {
 			shutDown();
 		}
-		this.awaited = false;
+		this.unknown = false;
 	}
 
 	/**

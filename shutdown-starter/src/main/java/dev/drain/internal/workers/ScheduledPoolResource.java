@@ -21,9 +21,9 @@ final class ScheduledPoolResource extends ThreadPoolResource {
 
 	private final ScheduledThreadPoolExecutor pool;
 
-	private volatile @Nullable Future<?> keepAlive;
-
 	private final LongAdder cancelled = new LongAdder();
+
+	private volatile @Nullable Future<?> keepAlive;
 
 	ScheduledPoolResource(String name, ScheduledThreadPoolExecutor pool, Workplace workplace) {
 		super(name, pool, workplace);
@@ -73,7 +73,8 @@ final class ScheduledPoolResource extends ThreadPoolResource {
 		if (keepAlive != null) {
 			keepAlive.cancel(false);
 		}
-		acceptAfterShutdown((task) -> isOwnThread() && accept((RunnableScheduledFuture<?>) task, false));
+		acceptAfterShutdown(
+				(task) -> threads().includeCurrentThread() && accept((RunnableScheduledFuture<?>) task, false));
 		this.cancelled.add(count((task) -> !task.isPeriodic() && !isDue(task)));
 		this.pool.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
 		this.pool.setContinueExistingPeriodicTasksAfterShutdownPolicy(false);

@@ -32,7 +32,7 @@ abstract class SpringExecutorResource extends ExecutorResource implements TaskRu
 		for (TaskRunner part : this.parts) {
 			part.stopIntake();
 			if (part instanceof ThreadPoolResource pool) {
-				pool.exemptThreads();
+				pool.threads().exempt();
 			}
 			if (part instanceof ScheduledPoolResource pool) {
 				pool.endPeriodicTasks();

@@ -1,21 +1,16 @@
 package dev.drain.internal.workers;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.WeakHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Predicate;
 
 import org.jspecify.annotations.Nullable;
 
 import dev.drain.internal.policy.Backlog;
-import dev.drain.internal.policy.Stacks;
 import dev.drain.internal.policy.TaskRunner;
 
 /**
@@ -30,21 +25,11 @@ class ThreadPoolResource extends ExecutorResource implements TaskRunner {
 
 	private final Workplace workplace;
 
-	/**
-	 * Its threads, and whether each was made for a task of the starting thread's.
-	 */
-	private final Map<Thread, Boolean> threads = Collections.synchronizedMap(new WeakHashMap<>());
-
-	/**
-	 * Whether it had threads before they could be noted.
-	 */
-	private final boolean prestarted;
+	private final PoolThreads threads;
 
 	private volatile long completedBefore = -1;
 
 	private volatile long completedInTime = Long.MAX_VALUE;
-
-	private volatile boolean exempt;
 
 	private volatile boolean handedMore;
 
@@ -58,19 +43,11 @@ class ThreadPoolResource extends ExecutorResource implements TaskRunner {
 		super(name);
 		this.pool = pool;
 		this.workplace = workplace;
-		this.prestarted = pool.getPoolSize() > 0;
-		ThreadFactory factory = pool.getThreadFactory();
-		pool.setThreadFactory((worker) -> {
-			Thread thread = factory.newThread(worker);
-			if (thread != null) {
-				this.threads.put(thread, workplace.isStartingThread());
-				BusyThreads.claim(thread);
-				if (this.exempt) {
-					Outsiders.exempt(thread);
-				}
-			}
-			return thread;
-		});
+		this.threads = new PoolThreads(pool, workplace);
+	}
+
+	final PoolThreads threads() {
+		return this.threads;
 	}
 
 	@Override
@@ -81,17 +58,6 @@ class ThreadPoolResource extends ExecutorResource implements TaskRunner {
 	@Override
 	public void stopIntake() {
 		this.completedBefore = this.pool.getCompletedTaskCount();
-	}
-
-	/**
-	 * Have what its tasks submit, to any executor, count as follow-ups.
-	 */
-	final void exemptThreads() {
-		this.exempt = true;
-		new ArrayList<>(this.threads.keySet()).forEach(Outsiders::exempt);
-		if (this.prestarted) {
-			Stacks.threadsInside(ThreadPoolExecutor.class.getName() + ".runWorker").forEach(Outsiders::exempt);
-		}
 	}
 
 	final boolean hasOneThread() {
@@ -152,7 +118,7 @@ class ThreadPoolResource extends ExecutorResource implements TaskRunner {
 
 	private boolean followUp(Runnable task) {
 		// Only its own thread is sure to come back to the queue
-		if (isOwnThread() && enqueue(task)) {
+		if (this.threads.includeCurrentThread() && enqueue(task)) {
 			return true;
 		}
 		if (!mayBeAwaited(Thread.currentThread())) {
@@ -166,10 +132,6 @@ class ThreadPoolResource extends ExecutorResource implements TaskRunner {
 	private boolean mayBeAwaited(Thread submitter) {
 		return this.pool.getActiveCount() > 0 || !Outsiders.includeCurrentThread()
 				|| BusyThreads.isInsideTask(submitter) || this.workplace.callers().include(submitter);
-	}
-
-	final boolean isOwnThread() {
-		return this.threads.containsKey(Thread.currentThread());
 	}
 
 	/**
@@ -197,8 +159,7 @@ class ThreadPoolResource extends ExecutorResource implements TaskRunner {
 	@Override
 	public final boolean isBusy() {
 		PoolFence fence = this.fence;
-		if (fence != null && !this.sealed
-				&& fence.leavesNothing((thread) -> this.prestarted || this.threads.containsKey(thread))) {
+		if (fence != null && !this.sealed && fence.leavesNothing(this.threads::mayInclude)) {
 			return false;
 		}
 		// A task on its way from the queue to a thread shows in neither count. Once the
@@ -209,8 +170,11 @@ class ThreadPoolResource extends ExecutorResource implements TaskRunner {
 		}
 		int busy = this.sealed ? this.pool.getPoolSize() : this.pool.getActiveCount();
 		// Callers are few, and finding them can be dear
-		return busy > MOST_CALLERS
-				|| (busy > 0 && busy > threads().stream().filter(this.workplace.callers()::include).count());
+		return busy > MOST_CALLERS || (busy > 0 && busy > callersAmong(this.threads.all()));
+	}
+
+	private long callersAmong(List<Thread> threads) {
+		return threads.stream().filter(this.workplace.callers()::include).count();
 	}
 
 	/**
@@ -219,9 +183,7 @@ class ThreadPoolResource extends ExecutorResource implements TaskRunner {
 	private void replaceCallers() {
 		int size = this.pool.getPoolSize();
 		if (size > 0 && size <= MOST_CALLERS && size >= this.pool.getCorePoolSize()
-				&& size == new ArrayList<>(this.threads.keySet()).stream()
-					.filter(this.workplace.callers()::include)
-					.count()) {
+				&& size == callersAmong(this.threads.known())) {
 			this.pool.setMaximumPoolSize(Math.max(size + 1, this.pool.getMaximumPoolSize()));
 			this.pool.setCorePoolSize(size + 1);
 		}
@@ -236,19 +198,9 @@ class ThreadPoolResource extends ExecutorResource implements TaskRunner {
 		return this.pool.getQueue().size();
 	}
 
-	private List<Thread> threads() {
-		List<Thread> threads = new ArrayList<>(this.threads.keySet());
-		if (this.prestarted) {
-			threads.addAll(BusyThreads.ofUnknownPools());
-		}
-		return threads;
-	}
-
 	@Override
 	public final List<Thread> loops() {
-		return threads().stream()
-			.filter((thread) -> this.threads.getOrDefault(thread, true) && BusyThreads.isInsideTask(thread))
-			.toList();
+		return this.threads.busyAndMadeAtStartUp();
 	}
 
 	// Its threads outlive their first tasks, so any progress speaks against it
@@ -261,8 +213,7 @@ class ThreadPoolResource extends ExecutorResource implements TaskRunner {
 	public final Backlog backlog() {
 		int running = this.pool.getActiveCount();
 		int queued = queued();
-		return backlog(running + queued, "has " + running + " running, " + queued + " queued",
-				threads().stream().filter(BusyThreads::isInsideTask).toList());
+		return backlog(running + queued, "has " + running + " running, " + queued + " queued", this.threads.busy());
 	}
 
 	@Override
