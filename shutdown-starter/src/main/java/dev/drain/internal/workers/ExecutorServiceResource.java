@@ -49,8 +49,7 @@ final class ExecutorServiceResource extends ExecutorResource implements TaskRunn
 	private volatile boolean unknown;
 
 	/**
-	 * Whether it has been found idle and left open, so that a look at its threads will
-	 * do.
+	 * Whether it has been found idle and left open, so that a short look will do.
 	 */
 	private volatile boolean leftOpen;
 
@@ -87,7 +86,8 @@ final class ExecutorServiceResource extends ExecutorResource implements TaskRunn
 
 	@Override
 	public boolean isBusy() {
-		return !this.service.isTerminated() && (this.unknown || (this.leftOpen && !isQuiet()));
+		return !this.service.isTerminated()
+				&& (this.unknown || (this.leftOpen && (!isQuiet() || this.probe.isKeptWaiting())));
 	}
 
 	@Override

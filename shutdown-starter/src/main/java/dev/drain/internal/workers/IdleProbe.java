@@ -2,11 +2,14 @@ package dev.drain.internal.workers;
 
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,6 +31,8 @@ final class IdleProbe {
 	private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
 
 	private final AtomicInteger queued = new AtomicInteger();
+
+	private final AtomicLong tolerance = new AtomicLong(QUIET_NANOS);
 
 	private volatile CountDownLatch empty = new CountDownLatch(1);
 
@@ -52,6 +57,28 @@ final class IdleProbe {
 				empty.countDown();
 			}
 		});
+	}
+
+	/**
+	 * Take one turn, and tell whether it came late. That finds a task which was queued,
+	 * but had not yet woken its thread. A busy machine is late too, so the tolerance
+	 * doubles each time.
+	 */
+	boolean isKeptWaiting() {
+		CompletableFuture<Long> began = new CompletableFuture<>();
+		long tolerance = this.tolerance.get();
+		long submitted = System.nanoTime();
+		if (!submit(() -> began.complete(System.nanoTime()))) {
+			return false;
+		}
+		while (!began.isDone() && System.nanoTime() - submitted < tolerance) {
+			LockSupport.parkNanos(QUIET_NANOS / 10);
+		}
+		boolean late = began.getNow(System.nanoTime()) - submitted >= tolerance;
+		if (late) {
+			this.tolerance.set(2 * tolerance);
+		}
+		return late;
 	}
 
 	/**

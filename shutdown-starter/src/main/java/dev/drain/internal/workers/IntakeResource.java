@@ -80,7 +80,6 @@ class IntakeResource implements Resource {
 
 	@Override
 	public final void stopIntake() {
-
 		this.stopping = true;
 
 		this.workplace.process().spawn("drain-stop-" + this.name, () -> {

@@ -28,7 +28,6 @@ final class KafkaAsyncStop {
 
 	private KafkaAsyncStop(MessageListenerContainer container) {
 		this.container = container;
-
 		// With either, a record can stay unacknowledged though no future is open
 		ContainerProperties properties = container.getContainerProperties();
 		boolean possible = !properties.isAsyncAcks() && !properties.isPauseImmediate();
