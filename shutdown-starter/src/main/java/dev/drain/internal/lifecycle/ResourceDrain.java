@@ -15,7 +15,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 import dev.drain.DrainGroup;
 import dev.drain.internal.policy.Progress;
@@ -122,15 +121,16 @@ final class ResourceDrain {
 		if (this.started.containsKey(group)) {
 			return;
 		}
-		Map<String, Resource> members = awaited();
-		members.values().removeIf((resource) -> resource.group() != group || comesAfterHolders(resource));
+		Map<String, Resource> members = new LinkedHashMap<>();
+		for (Map.Entry<String, Resource> resource : awaited().entrySet()) {
+			if (resource.getValue().group() == group && !comesAfterHolders(resource.getValue())) {
+				members.put(resource.getKey(), resource.getValue());
+			}
+		}
 		Map<String, CompletableFuture<?>> done = new HashMap<>();
 		Map<Resource, CompletableFuture<?>> drains = new LinkedHashMap<>();
 		for (String name : this.dependencies.dependentsFirst(members.keySet(), new HashSet<>()::add)) {
-			CompletableFuture<?> turn = CompletableFuture.allOf(Stream.of(this.dependencies.dependentsOf(name))
-				.map(done::get)
-				.filter(Objects::nonNull)
-				.toArray(CompletableFuture<?>[]::new));
+			CompletableFuture<?> turn = allOf(done, this.dependencies.dependentsOf(name));
 			Resource member = members.get(name);
 			if (member != null) {
 				turn = turn.thenCompose((ready) -> drain(member, this.progress.limit(group)));
@@ -139,6 +139,16 @@ final class ResourceDrain {
 			done.put(name, turn);
 		}
 		this.started.put(group, drains);
+	}
+
+	private static CompletableFuture<?> allOf(Map<String, CompletableFuture<?>> futures, String[] names) {
+		List<CompletableFuture<?>> present = new ArrayList<>();
+		for (String name : names) {
+			if (futures.containsKey(name)) {
+				present.add(futures.get(name));
+			}
+		}
+		return CompletableFuture.allOf(present.toArray(new CompletableFuture<?>[0]));
 	}
 
 	/**
@@ -150,17 +160,19 @@ final class ResourceDrain {
 		}
 		start(group);
 		Map<Resource, CompletableFuture<?>> drains = Objects.requireNonNull(this.started.get(group));
-		List<TaskRunner> runners = new ArrayList<>();
-		drains.forEach((resource, drained) -> {
+		for (Map.Entry<Resource, CompletableFuture<?>> drain : drains.entrySet()) {
+			if (!(drain.getKey() instanceof TaskRunner)) {
+				this.relay.await(drain.getValue());
+			}
+		}
+		for (Resource resource : drains.keySet()) {
 			if (resource instanceof TaskRunner runner) {
-				runners.add(runner);
+				runner.fence();
 			}
-			else {
-				this.relay.await(drained);
-			}
-		});
-		runners.forEach(TaskRunner::fence);
-		drains.values().forEach(this.relay::await);
+		}
+		for (CompletableFuture<?> drained : drains.values()) {
+			this.relay.await(drained);
+		}
 		awaitTogether(drains.keySet(), this.progress.limit(group));
 		this.finished.add(group);
 	}
@@ -255,6 +267,9 @@ final class ResourceDrain {
 	}
 
 	private CompletableFuture<?> drain(Resource resource, Instant limit) {
+		if (resource instanceof TaskRunner && !resource.isBusy()) {
+			return CompletableFuture.completedFuture(true);
+		}
 		CompletableFuture<?> drained = this.waits.drain(resource, limit);
 		return (resource instanceof TaskRunner runner) ? this.endless.watch(runner, drained, limit) : drained;
 	}

@@ -1,6 +1,7 @@
 package dev.drain.internal.workers;
 
 import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
 
@@ -19,6 +20,10 @@ final class Outsiders {
 
 	static void exempt(Thread thread) {
 		insiders.add(thread);
+	}
+
+	static void exempt(List<Thread> threads) {
+		insiders.addAll(threads);
 	}
 
 	static boolean includeCurrentThread() {

@@ -48,9 +48,9 @@ final class PoolThreads {
 	 */
 	void exempt() {
 		this.exempt = true;
-		known().forEach(Outsiders::exempt);
+		Outsiders.exempt(known());
 		if (this.prestarted) {
-			Stacks.threadsInside(ThreadPoolExecutor.class.getName() + ".runWorker").forEach(Outsiders::exempt);
+			Outsiders.exempt(Stacks.threadsInside(ThreadPoolExecutor.class.getName() + ".runWorker"));
 		}
 	}
 

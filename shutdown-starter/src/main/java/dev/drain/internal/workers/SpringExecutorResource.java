@@ -42,7 +42,12 @@ abstract class SpringExecutorResource extends ExecutorResource implements TaskRu
 
 	@Override
 	public final boolean isBusy() {
-		return this.parts.stream().anyMatch(TaskRunner::isBusy);
+		for (TaskRunner part : this.parts) {
+			if (part.isBusy()) {
+				return true;
+			}
+		}
+		return false;
 	}
 
 	@Override
@@ -52,7 +57,12 @@ abstract class SpringExecutorResource extends ExecutorResource implements TaskRu
 
 	@Override
 	public final boolean isFed() {
-		return this.parts.stream().anyMatch(TaskRunner::isFed);
+		for (TaskRunner part : this.parts) {
+			if (part.isFed()) {
+				return true;
+			}
+		}
+		return false;
 	}
 
 	@Override
@@ -67,7 +77,9 @@ abstract class SpringExecutorResource extends ExecutorResource implements TaskRu
 
 	@Override
 	public final void seal() {
-		this.parts.forEach(TaskRunner::seal);
+		for (TaskRunner part : this.parts) {
+			part.seal();
+		}
 	}
 
 	@Override

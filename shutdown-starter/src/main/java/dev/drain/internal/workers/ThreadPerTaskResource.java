@@ -75,7 +75,7 @@ class ThreadPerTaskResource extends ExecutorResource implements TaskRunner {
 	@Override
 	public final void stopIntake() {
 		this.draining = true;
-		threads((task) -> true).forEach(Outsiders::exempt);
+		Outsiders.exempt(threads());
 	}
 
 	@Override
@@ -84,7 +84,7 @@ class ThreadPerTaskResource extends ExecutorResource implements TaskRunner {
 		for (Task task : this.tasks.list()) {
 			task.outsiders = false;
 		}
-		threads((task) -> true).forEach(Outsiders::exempt);
+		Outsiders.exempt(threads());
 	}
 
 	@Override
@@ -119,6 +119,10 @@ class ThreadPerTaskResource extends ExecutorResource implements TaskRunner {
 		return threads((task) -> task.fromStartUp);
 	}
 
+	private List<Thread> threads() {
+		return threads((task) -> true);
+	}
+
 	private List<Thread> threads(Predicate<Task> matches) {
 		return this.tasks.list().stream().filter(matches).map((task) -> task.thread).filter(Objects::nonNull).toList();
 	}
@@ -126,13 +130,13 @@ class ThreadPerTaskResource extends ExecutorResource implements TaskRunner {
 	@Override
 	public Backlog backlog() {
 		int running = remaining();
-		return backlog(running, "has " + running + " running", threads((task) -> true));
+		return backlog(running, "has " + running + " running", threads());
 	}
 
 	@Override
 	public void abandon() {
 		this.abandoned = true;
-		this.workplace.callers().interruptOthers(threads((task) -> true));
+		this.workplace.callers().interruptOthers(threads());
 	}
 
 	@Override
