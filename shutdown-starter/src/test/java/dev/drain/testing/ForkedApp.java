@@ -56,6 +56,11 @@ public final class ForkedApp implements AutoCloseable {
 		return new Builder(sources);
 	}
 
+	static String java() {
+		return Path.of(System.getProperty("forked.java.home", System.getProperty("java.home")), "bin", "java")
+			.toString();
+	}
+
 	private void read() {
 		try (BufferedReader output = this.process.inputReader()) {
 			for (String line = output.readLine(); line != null; line = output.readLine()) {
@@ -213,6 +218,8 @@ public final class ForkedApp implements AutoCloseable {
 
 		private Class<?> mainClass = Launcher.class;
 
+		private boolean ownOptions;
+
 		private Builder(Class<?>[] sources) {
 			this.jvmOptions.add("-Dsources=" + Stream.of(sources).map(Class::getName).collect(Collectors.joining(",")));
 			properties("spring.main.banner-mode=off", "spring.main.keep-alive=true", "server.port=0",
@@ -250,6 +257,7 @@ public final class ForkedApp implements AutoCloseable {
 
 		public Builder jvmOptions(String... options) {
 			this.jvmOptions.addAll(List.of(options));
+			this.ownOptions = true;
 			return this;
 		}
 
@@ -268,13 +276,16 @@ public final class ForkedApp implements AutoCloseable {
 			}
 		}
 
-		public ForkedApp launch() throws IOException {
+		public ForkedApp launch() throws IOException, InterruptedException {
 			List<String> command = new ArrayList<>();
 			if (ignoresSigint()) {
 				command.addAll(List.of("env", "--default-signal=INT"));
 			}
-			command.add(Path.of(System.getProperty("forked.java.home", System.getProperty("java.home")), "bin", "java")
-				.toString());
+			command.add(java());
+			// Benchmarks, like all that choose options, get the JVM as it comes
+			if (!this.ownOptions) {
+				command.addAll(ClassArchives.optionsFor(this.stacks));
+			}
 			command.addAll(this.jvmOptions);
 			command.addAll(List.of("-cp", Stack.classPath(this.stacks), this.mainClass.getName()));
 

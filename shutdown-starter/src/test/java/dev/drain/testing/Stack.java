@@ -85,15 +85,20 @@ public enum Stack {
 		this.jars = Pattern.compile(names.toString());
 	}
 
+	// The jars come first, since a class archive must match the start of it
 	static String classPath(Collection<Stack> stacks) throws IOException {
 		Stream<String> classes = entries(System.getProperty("java.class.path"))
 			.filter((entry) -> Files.isDirectory(Path.of(entry)));
+		return Stream.concat(Stream.of(jars(stacks)), classes).collect(Collectors.joining(File.pathSeparator));
+	}
+
+	static String jars(Collection<Stack> stacks) throws IOException {
 		String other = System.getProperty("forked.classpath");
 		Stream<String> jars = entries(
 				(other != null) ? Files.readString(Path.of(other)) : System.getProperty("java.class.path"))
 			.filter((entry) -> stacks.stream()
 				.anyMatch((stack) -> stack.jars.matcher(new File(entry).getName()).matches()));
-		return Stream.concat(classes, jars).collect(Collectors.joining(File.pathSeparator));
+		return jars.collect(Collectors.joining(File.pathSeparator));
 	}
 
 	private static Stream<String> entries(String classPath) {
