@@ -50,8 +50,7 @@ class LoopTests extends AbstractTaskTests {
 		assertThat(this.app.sigterm().exits.awaitCode(ForkedApp.PATIENCE)).isZero();
 	}
 
-	// Stock Spring waits for the pooled ones with default settings before it destroys
-	// anything
+	// By default, Spring waits for the pooled ones before it destroys anything
 	static Stream<Named<Supplier<Executor>>> executorsThatSpringDoesNotWaitFor() {
 		return executors().filter((executor) -> executor.getName().matches("await-.*|accept-.*|thread per task.*"));
 	}

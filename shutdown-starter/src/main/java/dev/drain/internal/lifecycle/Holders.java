@@ -37,8 +37,7 @@ final class Holders {
 		Set<String> holders = new LinkedHashSet<>(injectedWith(runner));
 		BeanFrames frames = new BeanFrames(this.beanFactory);
 		for (Thread loop : runner.loops()) {
-			// Any further in may be a client, whose close would end a task but not finish
-			// it
+			// One further in may be a client, whose close would only break the task
 			List<String> outermost = CollectionUtils.lastElement(frames.of(loop));
 			Stream.ofNullable(outermost).flatMap(List::stream).filter(this::hasCallbackLeft).forEach(holders::add);
 		}

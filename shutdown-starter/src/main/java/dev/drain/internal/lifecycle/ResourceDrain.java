@@ -178,7 +178,7 @@ final class ResourceDrain {
 	}
 
 	private void awaitTogether(Collection<? extends Resource> resources, Instant limit) {
-		// Two quiet rounds, since work can move from one not yet asked to one just asked
+		// Twice, since work can move from one not yet asked to one just asked
 		for (int quietRounds = 0; quietRounds < 2; quietRounds++) {
 			for (Resource resource : resources) {
 				if (!isSetAside(resource) && awaitIfBusy(resource, limit)) {

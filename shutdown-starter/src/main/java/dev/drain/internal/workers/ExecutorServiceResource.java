@@ -122,7 +122,9 @@ final class ExecutorServiceResource extends ExecutorResource implements TaskRunn
 					|| (!process.now().isBefore(lastMoment) && !this.probe.isTakingTurns())) {
 				return false;
 			}
-			Thread.sleep(queueIsEmpty ? LOOK_MILLIS : 0);
+			if (queueIsEmpty) {
+				Thread.sleep(LOOK_MILLIS);
+			}
 		}
 	}
 

@@ -81,7 +81,6 @@ class IntakeResource implements Resource {
 	@Override
 	public final void stopIntake() {
 		this.stopping = true;
-
 		this.workplace.process().spawn("drain-stop-" + this.name, () -> {
 			this.stopper = Thread.currentThread();
 			try {

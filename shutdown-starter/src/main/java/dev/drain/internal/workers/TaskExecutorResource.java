@@ -74,8 +74,7 @@ final class TaskExecutorResource extends SpringExecutorResource {
 		if (this.listening.compareAndSet(false, true)) {
 			TaskDecorators.add(tasks, tasks::setTaskDecorator, this.pool::onSubmission);
 		}
-		// Otherwise Spring would wait for the outsiders' tasks too, as long as they
-		// overlap
+		// Otherwise Spring would wait for the outsiders' tasks too
 		if (skipsItsStopPhase() || this.pool.hasOneThread()) {
 			this.pool.fenceOffOutsiders();
 		}
