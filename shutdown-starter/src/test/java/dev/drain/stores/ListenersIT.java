@@ -46,9 +46,7 @@ class ListenersIT {
 	@MethodSource("brokers")
 	void messageInHandIsFinishedAndTheBacklogIsLeft(Store store, Class<?> listener, String name) throws Exception {
 		try (ServerProcess server = store.start()) {
-			try (ForkedApp app = store.fork(server, Backlog.class).start()) {
-				app.sigterm().assertExit(0);
-			}
+			fillBacklog(store, server);
 			ForkedApp.Builder builder = store.fork(server, listener).with(Stack.TOMCAT);
 			try (ForkedApp app = builder.start()) {
 				app.awaitEvent("at message").sigterm();
@@ -92,9 +90,7 @@ class ListenersIT {
 	@Test
 	void directRabbitContainerGivesBackWhatItHasPrefetched() throws Exception {
 		try (ServerProcess server = Store.RABBIT.start()) {
-			try (ForkedApp app = Store.RABBIT.fork(server, Backlog.class).start()) {
-				app.sigterm().assertExit(0);
-			}
+			fillBacklog(Store.RABBIT, server);
 			try (ForkedApp app = Store.RABBIT.fork(server, Rabbit.class, IdleRabbit.class)
 				.properties("spring.rabbitmq.listener.type=direct")
 				.start()) {
@@ -109,6 +105,12 @@ class ListenersIT {
 		}
 	}
 
+	private static void fillBacklog(Store store, ServerProcess server) throws Exception {
+		try (ForkedApp app = store.fork(server, Backlog.class).start()) {
+			app.sigterm().assertExit(0);
+		}
+	}
+
 	private static void assertOnlyTheFirstIsHandled(Store store, ServerProcess server) throws Exception {
 		assertThat(store.read(server, "out", "in")).containsExactlyInAnyOrderElementsOf(
 				Stream.concat(Stream.of("out 0"), IntStream.range(1, BACKLOG).mapToObj((i) -> "in " + i)).toList());
@@ -117,9 +119,7 @@ class ListenersIT {
 	@Test
 	void brokersOwnStopSettingStands() throws Exception {
 		try (ServerProcess server = Store.KAFKA.start()) {
-			try (ForkedApp app = Store.KAFKA.fork(server, Backlog.class).start()) {
-				app.sigterm().assertExit(0);
-			}
+			fillBacklog(Store.KAFKA, server);
 			try (ForkedApp app = Store.KAFKA.fork(server, Kafka.class)
 				.properties("spring.kafka.listener.immediate-stop=false")
 				.start()) {

@@ -133,12 +133,18 @@ final class ResourceDrain {
 			CompletableFuture<?> turn = allOf(done, this.dependencies.dependentsOf(name));
 			Resource member = members.get(name);
 			if (member != null) {
-				turn = turn.thenCompose((ready) -> drain(member, this.progress.limit(group)));
+				turn = turn.thenCompose((ready) -> drainWithGroup(member));
 				drains.put(member, turn);
 			}
 			done.put(name, turn);
 		}
 		this.started.put(group, drains);
+	}
+
+	// An idle executor needs no thread, since it is asked again at the end
+	private CompletableFuture<?> drainWithGroup(Resource member) {
+		return (member instanceof TaskRunner && !member.isBusy()) ? CompletableFuture.completedFuture(true)
+				: drain(member, this.progress.limit(member.group()));
 	}
 
 	private static CompletableFuture<?> allOf(Map<String, CompletableFuture<?>> futures, String[] names) {
@@ -267,9 +273,6 @@ final class ResourceDrain {
 	}
 
 	private CompletableFuture<?> drain(Resource resource, Instant limit) {
-		if (resource instanceof TaskRunner && !resource.isBusy()) {
-			return CompletableFuture.completedFuture(true);
-		}
 		CompletableFuture<?> drained = this.waits.drain(resource, limit);
 		return (resource instanceof TaskRunner runner) ? this.endless.watch(runner, drained, limit) : drained;
 	}

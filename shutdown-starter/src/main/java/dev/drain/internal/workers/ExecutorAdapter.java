@@ -93,7 +93,9 @@ final class ExecutorAdapter implements ResourceAdapter {
 	private @Nullable Resource plain(String name, Object bean, ExecutorService service, Layers layers) {
 		// Nobody shuts down a pool that is only borrowed, and in tests the next context
 		// may need it
-		if (!((bean instanceof ExecutorService) ? isShutDownInOrder(name) : this.workplace.process().owner() != null)) {
+		boolean mayShutDown = (bean instanceof ExecutorService) ? isShutDownInOrder(name)
+				: this.workplace.process().owner() != null;
+		if (!mayShutDown) {
 			return null;
 		}
 		if (bean.getClass().getName().startsWith("java.") && bean == service) {

@@ -121,7 +121,7 @@ class ThreadPoolResource extends ExecutorResource implements TaskRunner {
 		if (this.threads.includeCurrentThread() && enqueue(task)) {
 			return true;
 		}
-		if (!mayBeAwaited(Thread.currentThread())) {
+		if (!isSubmitterAwaited()) {
 			return false;
 		}
 		task.run();
@@ -129,7 +129,8 @@ class ThreadPoolResource extends ExecutorResource implements TaskRunner {
 	}
 
 	// While it has tasks, any thread may be acting for one of them
-	private boolean mayBeAwaited(Thread submitter) {
+	private boolean isSubmitterAwaited() {
+		Thread submitter = Thread.currentThread();
 		return this.pool.getActiveCount() > 0 || !Outsiders.includeCurrentThread()
 				|| BusyThreads.isInsideTask(submitter) || this.workplace.callers().include(submitter);
 	}
