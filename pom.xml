@@ -19,6 +19,7 @@
 
 	<modules>
 		<module>shutdown-starter</module>
+		<module>forked-tests</module>
 		<module>sample-app</module>
 	</modules>
 
@@ -42,6 +43,13 @@
 					<groupId>io.spring.javaformat</groupId>
 					<artifactId>spring-javaformat-maven-plugin</artifactId>
 					<version>${spring-javaformat.version}</version>
+				</plugin>
+				<plugin>
+					<artifactId>maven-failsafe-plugin</artifactId>
+					<configuration>
+						<!-- Failsafe 3.6 no longer reads that flag -->
+						<skipTests>${skipTests}</skipTests>
+					</configuration>
 				</plugin>
 			</plugins>
 		</pluginManagement>

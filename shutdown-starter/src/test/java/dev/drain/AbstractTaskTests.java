@@ -18,7 +18,7 @@ import org.springframework.scheduling.concurrent.SimpleAsyncTaskScheduler;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 
-import dev.drain.testing.ForkedApp;
+import dev.drain.testing.Fixtures;
 import dev.drain.testing.NulledApp;
 
 /**
@@ -98,7 +98,7 @@ abstract class AbstractTaskTests {
 	int signalAndOpenGate() throws InterruptedException {
 		this.app.sigterm();
 		this.gate.countDown();
-		return this.app.exits.awaitCode(ForkedApp.PATIENCE);
+		return this.app.exits.awaitCode(Fixtures.PATIENCE);
 	}
 
 }

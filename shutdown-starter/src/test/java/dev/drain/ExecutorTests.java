@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
 
-import dev.drain.testing.ForkedApp;
+import dev.drain.testing.Fixtures;
 import dev.drain.testing.Phase;
 import dev.drain.testing.Pool;
 
@@ -59,7 +59,7 @@ class ExecutorTests extends AbstractTaskTests {
 			assertThatThrownBy(this.gate::await).isInstanceOf(InterruptedException.class);
 			interrupted.countDown();
 		});
-		assertThat(this.app.sigterm().advance(22_500).exits.awaitCode(ForkedApp.PATIENCE)).isOne();
+		assertThat(this.app.sigterm().advance(22_500).exits.awaitCode(Fixtures.PATIENCE)).isOne();
 		interrupted.await();
 		assertThat(this.app.events()).containsExactly("pool");
 		assertThat(this.app.log()).anySatisfy((line) -> assertThat(line).startsWith("Gave up on executor (workers)")
@@ -226,7 +226,7 @@ class ExecutorTests extends AbstractTaskTests {
 		for (Executor executor : List.of(cancelling, abrupt, ignored)) {
 			startTask(executor, () -> assertThatThrownBy(this.gate::await).isInstanceOf(InterruptedException.class));
 		}
-		assertThat(this.app.sigterm().exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+		assertThat(this.app.sigterm().exits.awaitCode(Fixtures.PATIENCE)).isZero();
 	}
 
 	@Test
@@ -255,7 +255,7 @@ class ExecutorTests extends AbstractTaskTests {
 		for (int i = 0; i < 14; i++) {
 			executor.execute(this::task);
 		}
-		assertThat(this.app.sigterm().advance(22_500).exits.awaitCode(ForkedApp.PATIENCE)).isOne();
+		assertThat(this.app.sigterm().advance(22_500).exits.awaitCode(Fixtures.PATIENCE)).isOne();
 		assertThat(this.app.log()).anyMatch((line) -> line.contains(" 14 queued"));
 		assertThat(registry.get("drain.work.abandoned").tag("resource", "executor").counter().count()).isEqualTo(15);
 	}

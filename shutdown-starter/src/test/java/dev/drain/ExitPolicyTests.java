@@ -17,7 +17,7 @@ import org.springframework.context.event.ContextClosedEvent;
 
 import dev.drain.ProcessWrapper.Signal;
 import dev.drain.internal.policy.ShutdownPolicy;
-import dev.drain.testing.ForkedApp;
+import dev.drain.testing.Fixtures;
 import dev.drain.testing.NulledApp;
 import dev.drain.testing.Phase;
 import dev.drain.testing.Pool;
@@ -183,7 +183,7 @@ class ExitPolicyTests {
 	void signalDuringAPlainCloseWaitsForIt() throws Exception {
 		this.app.disposable("outbox", this.app.work("outbox", 3)).start().closeContext();
 		this.app.sigterm().advance(3_000);
-		assertThat(this.app.exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+		assertThat(this.app.exits.awaitCode(Fixtures.PATIENCE)).isZero();
 		assertThat(this.app.events()).containsExactly("outbox began", "outbox ended");
 	}
 
@@ -193,7 +193,7 @@ class ExitPolicyTests {
 			this.app.pass(Duration.ofSeconds(3));
 			throw new IllegalStateException("disk full");
 		}).start().closeContext();
-		assertThat(this.app.sigterm().advance(3_000).exits.awaitCode(ForkedApp.PATIENCE)).isOne();
+		assertThat(this.app.sigterm().advance(3_000).exits.awaitCode(Fixtures.PATIENCE)).isOne();
 	}
 
 	@Test

@@ -21,7 +21,6 @@ import org.springframework.beans.factory.DisposableBean;
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
 
 import dev.drain.testing.Fixtures;
-import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Phase;
 import dev.drain.testing.Pool;
 
@@ -38,7 +37,7 @@ class LoopTests extends AbstractTaskTests {
 		Executor executor = factory.get();
 		this.app.bean("executor", executor).bean("owner", new Phase(0, this.gate::countDown), "executor").start();
 		startTask(executor, this::task);
-		assertThat(this.app.sigterm().exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+		assertThat(this.app.sigterm().exits.awaitCode(Fixtures.PATIENCE)).isZero();
 	}
 
 	@ParameterizedTest
@@ -47,7 +46,7 @@ class LoopTests extends AbstractTaskTests {
 		Executor executor = factory.get();
 		this.app.bean("executor", executor).disposable("owner", this.gate::countDown, "executor").start();
 		startTask(executor, this::task);
-		assertThat(this.app.sigterm().exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+		assertThat(this.app.sigterm().exits.awaitCode(Fixtures.PATIENCE)).isZero();
 	}
 
 	// By default, Spring waits for the pooled ones before it destroys anything
@@ -71,7 +70,7 @@ class LoopTests extends AbstractTaskTests {
 		Executor executor = factory.get();
 		this.app.bean("executor", executor).disposable("owner", this.gate::countDown, "executor").start();
 		startTask(executor, this::task);
-		assertThat(this.app.sigterm().advance(11_250).exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+		assertThat(this.app.sigterm().advance(11_250).exits.awaitCode(Fixtures.PATIENCE)).isZero();
 	}
 
 	@ParameterizedTest
@@ -82,7 +81,7 @@ class LoopTests extends AbstractTaskTests {
 		startInARequest(executor, this::task);
 		assertThat(this.app.sigterm().advance(20_000).events()).isEmpty();
 		this.gate.countDown();
-		assertThat(this.app.exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+		assertThat(this.app.exits.awaitCode(Fixtures.PATIENCE)).isZero();
 		assertThat(this.app.events()).containsExactly("owner after 1");
 	}
 
@@ -92,7 +91,7 @@ class LoopTests extends AbstractTaskTests {
 		Executor executor = factory.get();
 		this.app.bean("executor", executor).disposable("owner", this.gate::countDown, "executor").start();
 		startInARequest(executor, this::task);
-		assertThat(this.app.sigterm().advance(20_250).exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+		assertThat(this.app.sigterm().advance(20_250).exits.awaitCode(Fixtures.PATIENCE)).isZero();
 	}
 
 	static Stream<Named<Supplier<Executor>>> loopIsEndedByItsOwnBeanThoughThatHoldsNoExecutor() {
@@ -109,7 +108,7 @@ class LoopTests extends AbstractTaskTests {
 		executor.execute(poller::poll);
 		poller.started.await();
 		assertThat(this.app.sigterm().advance(11_000).events()).isEmpty();
-		assertThat(this.app.advance(9_250).exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+		assertThat(this.app.advance(9_250).exits.awaitCode(Fixtures.PATIENCE)).isZero();
 		assertThat(this.app.events()).containsExactly("user", "poller", "pool after 1");
 	}
 
@@ -120,7 +119,7 @@ class LoopTests extends AbstractTaskTests {
 		this.app.bean("poller", poller).bean("executor", executor).start();
 		executor.execute(poller::poll);
 		poller.started.await();
-		assertThat(this.app.sigterm().advance(11_250).exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+		assertThat(this.app.sigterm().advance(11_250).exits.awaitCode(Fixtures.PATIENCE)).isZero();
 	}
 
 	@ParameterizedTest
@@ -131,7 +130,7 @@ class LoopTests extends AbstractTaskTests {
 		this.app.bean("poller", poller).bean("executor", executor).start();
 		CompletableFuture.runAsync(() -> executor.execute(poller::poll), (request) -> new Thread(request).start());
 		poller.started.await();
-		assertThat(this.app.sigterm().advance(22_500).exits.awaitCode(ForkedApp.PATIENCE)).isOne();
+		assertThat(this.app.sigterm().advance(22_500).exits.awaitCode(Fixtures.PATIENCE)).isOne();
 	}
 
 	@Test
@@ -140,7 +139,7 @@ class LoopTests extends AbstractTaskTests {
 		Client client = new Client();
 		this.app.bean("client", client).bean("executor", executor).start();
 		startTask(executor, client::call);
-		assertThat(this.app.sigterm().advance(22_500).exits.awaitCode(ForkedApp.PATIENCE)).isOne();
+		assertThat(this.app.sigterm().advance(22_500).exits.awaitCode(Fixtures.PATIENCE)).isOne();
 	}
 
 	static Stream<Named<Supplier<Executor>>> executorThatIsFedUntilADestroyCallbackStopsAtOnceAndLosesNothing() {
@@ -155,7 +154,7 @@ class LoopTests extends AbstractTaskTests {
 		this.app.bean("executor", executor).disposable("owner", feeder::stop, "executor");
 		this.app.bean("pool", new Pool(noteDone("pool"))).start();
 		feeder.start();
-		assertThat(this.app.sigterm().exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+		assertThat(this.app.sigterm().exits.awaitCode(Fixtures.PATIENCE)).isZero();
 		assertThat(this.app.events()).containsExactly("pool after " + feeder.fed);
 	}
 
@@ -177,7 +176,7 @@ class LoopTests extends AbstractTaskTests {
 			CompletableFuture.runAsync(() -> Fixtures.work(10), executor).get();
 		}
 		this.gate.countDown();
-		assertThat(this.app.exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+		assertThat(this.app.exits.awaitCode(Fixtures.PATIENCE)).isZero();
 		assertThat(this.app.events()).containsExactly("owner after 1");
 	}
 
@@ -191,7 +190,7 @@ class LoopTests extends AbstractTaskTests {
 		}).start();
 		assertThat(this.app.sigterm().advance(2_000).events()).isEmpty();
 		this.gate.countDown();
-		assertThat(this.app.exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+		assertThat(this.app.exits.awaitCode(Fixtures.PATIENCE)).isZero();
 		assertThat(this.app.events()).containsExactly("owner after 1");
 	}
 
@@ -219,7 +218,7 @@ class LoopTests extends AbstractTaskTests {
 		this.app.sigterm();
 		this.gate.countDown();
 		Awaitility.await().until(() -> this.done.get() > 2);
-		assertThat(this.app.advance(20_250).exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+		assertThat(this.app.advance(20_250).exits.awaitCode(Fixtures.PATIENCE)).isZero();
 	}
 
 	private void repeat(Executor executor, AtomicBoolean running) {

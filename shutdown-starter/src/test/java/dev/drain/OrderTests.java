@@ -4,8 +4,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 
-import com.mongodb.client.MongoClient;
-import org.aopalliance.intercept.MethodInterceptor;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -13,7 +11,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.boot.autoconfigure.availability.ApplicationAvailabilityAutoConfiguration;
@@ -22,10 +19,9 @@ import org.springframework.boot.availability.AvailabilityChangeEvent;
 import org.springframework.boot.availability.ReadinessState;
 import org.springframework.context.support.DefaultLifecycleProcessor;
 import org.springframework.context.support.GenericApplicationContext;
-import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.util.Assert;
 
-import dev.drain.testing.ForkedApp;
+import dev.drain.testing.Fixtures;
 import dev.drain.testing.NulledApp;
 import dev.drain.testing.Phase;
 import dev.drain.testing.Pool;
@@ -92,27 +88,6 @@ class OrderTests {
 	}
 
 	@Test
-	void poolsCloseThenRedisThenMongoThenTheNamedOnes() throws Exception {
-		this.app.properties("drain.groups.stores.beans=search").bean("pool", new Pool(this.app.note("pool")));
-		this.app.bean("redis", new LettuceConnectionFactory() {
-			@Override
-			public void stop() {
-				if (isRunning()) {
-					OrderTests.this.app.record("redis");
-				}
-				super.stop();
-			}
-		});
-		ProxyFactory mongo = new ProxyFactory(MongoClient.class, (MethodInterceptor) (call) -> {
-			this.app.record("mongo " + call.getMethod().getName());
-			return null;
-		});
-		this.app.bean("mongo", mongo.getProxy()).bean("search", (AutoCloseable) this.app.note("search")::run);
-		this.app.disposable("outbox", this.app.note("outbox")).start().sigterm().exits.awaitCode(ForkedApp.PATIENCE);
-		assertThat(this.app.events()).containsExactly("outbox", "pool", "redis", "mongo close", "search");
-	}
-
-	@Test
 	void namedBeansStopInTheirGroupInTheOrderGivenAndOnlyOnce() {
 		this.app.properties("drain.groups.workers.beans=poller, feed", "drain.groups.stores.beans=cache,index");
 		this.app.bean("index", new Phase(Integer.MAX_VALUE, this.app.note("index")));
@@ -143,7 +118,7 @@ class OrderTests {
 			assertThat(this.app.sigterm().advance(10_000).events()).isEmpty();
 			assertThat(drain.snapshot().work()).contains(new DrainSnapshot.Work(DrainGroup.WORKERS, "holds", 1));
 		}
-		assertThat(this.app.exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+		assertThat(this.app.exits.awaitCode(Fixtures.PATIENCE)).isZero();
 		assertThatIllegalStateException().isThrownBy(() -> drain.hold("late")).withMessageContaining("Too late");
 	}
 
@@ -199,7 +174,7 @@ class OrderTests {
 		this.app.bean("lifecycleProcessor", own).bean("consumer", new Phase(5, (callback) -> {
 			Assert.state(!throwing, "broken");
 		}));
-		assertThat(this.app.start().sigterm().exits.awaitCode(ForkedApp.PATIENCE)).isOne();
+		assertThat(this.app.start().sigterm().exits.awaitCode(Fixtures.PATIENCE)).isOne();
 	}
 
 	@Test

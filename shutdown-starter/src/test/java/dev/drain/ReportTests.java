@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 import org.springframework.boot.micrometer.metrics.autoconfigure.MetricsAutoConfiguration;
 
-import dev.drain.testing.ForkedApp;
+import dev.drain.testing.Fixtures;
 import dev.drain.testing.NulledApp;
 import dev.drain.testing.Pool;
 
@@ -57,7 +57,7 @@ class ReportTests {
 	@Test
 	void textFromOutsideStaysOnItsLine() throws Exception {
 		this.app.start().context.getBean(Drain.class).hold("export\nINFO forged \u001b[2J");
-		this.app.sigterm().advance(22_500).exits.awaitCode(ForkedApp.PATIENCE);
+		this.app.sigterm().advance(22_500).exits.awaitCode(Fixtures.PATIENCE);
 		assertThat(this.app.log()).anyMatch((line) -> line.contains("1 open: export\\u000aINFO forged \\u001b[2J"));
 	}
 

@@ -27,7 +27,7 @@ import org.springframework.scheduling.concurrent.SimpleAsyncTaskScheduler;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 import org.springframework.scheduling.support.PeriodicTrigger;
 
-import dev.drain.testing.ForkedApp;
+import dev.drain.testing.Fixtures;
 import dev.drain.testing.Pool;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -72,7 +72,7 @@ class SchedulerTests extends AbstractTaskTests {
 		this.app.sigterm();
 		this.gate.countDown();
 		assertThat(started.tryAcquire(200, TimeUnit.MILLISECONDS)).isFalse();
-		assertThat(this.app.advance(1_000).exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+		assertThat(this.app.advance(1_000).exits.awaitCode(Fixtures.PATIENCE)).isZero();
 		assertThat(this.done).hasValue(1);
 	}
 
@@ -89,7 +89,7 @@ class SchedulerTests extends AbstractTaskTests {
 		fired.drainPermits();
 		// Each may have been under way
 		assertThat(fired.tryAcquire(3, 300, TimeUnit.MILLISECONDS)).isFalse();
-		assertThat(this.app.advance(1_000).exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+		assertThat(this.app.advance(1_000).exits.awaitCode(Fixtures.PATIENCE)).isZero();
 	}
 
 	@ParameterizedTest
@@ -113,7 +113,7 @@ class SchedulerTests extends AbstractTaskTests {
 		this.app.sigterm();
 		this.gate.countDown();
 		Awaitility.await().until(firing::isDone);
-		assertThat(this.app.advance(1_000).exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+		assertThat(this.app.advance(1_000).exits.awaitCode(Fixtures.PATIENCE)).isZero();
 		assertThat(this.app.events()).doesNotContain("fired");
 	}
 
@@ -127,7 +127,7 @@ class SchedulerTests extends AbstractTaskTests {
 			scheduled.add(scheduler.scheduleAtFixedRate(this.app.note("fired"), Duration.ofMillis(1)));
 			scheduled.add(scheduler.schedule(this.app.note("fired"), new PeriodicTrigger(Duration.ofMillis(1))));
 		});
-		assertThat(this.app.start().sigterm().exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+		assertThat(this.app.start().sigterm().exits.awaitCode(Fixtures.PATIENCE)).isZero();
 		assertThat(scheduled).hasSize(2).allMatch(Future::isCancelled);
 		assertThat(this.app.events()).isEmpty();
 	}
@@ -154,7 +154,7 @@ class SchedulerTests extends AbstractTaskTests {
 		this.gate.countDown();
 		scheduler.scheduleAtFixedRate(this::task, 0, 1, TimeUnit.NANOSECONDS);
 		Awaitility.await().until(() -> this.done.get() > 2);
-		assertThat(this.app.sigterm().exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+		assertThat(this.app.sigterm().exits.awaitCode(Fixtures.PATIENCE)).isZero();
 	}
 
 	@ParameterizedTest(autoCloseArguments = false)
@@ -189,7 +189,7 @@ class SchedulerTests extends AbstractTaskTests {
 			scheduler.schedule(this::task, 1, TimeUnit.HOURS);
 			scheduler.scheduleAtFixedRate(this.done::incrementAndGet, 0, 1, TimeUnit.MILLISECONDS);
 		}
-		assertThat(this.app.sigterm().exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+		assertThat(this.app.sigterm().exits.awaitCode(Fixtures.PATIENCE)).isZero();
 		assertThat(this.app.log()).last().asString().contains("2 cancelled tasks");
 	}
 
@@ -201,7 +201,7 @@ class SchedulerTests extends AbstractTaskTests {
 		scheduler.schedule(this::task, 1, TimeUnit.HOURS);
 		startTask(librarys, this::task);
 		try {
-			assertThat(this.app.sigterm().exits.awaitCode(ForkedApp.PATIENCE)).isZero();
+			assertThat(this.app.sigterm().exits.awaitCode(Fixtures.PATIENCE)).isZero();
 		}
 		finally {
 			librarys.shutdownNow();

@@ -1,5 +1,6 @@
 package dev.drain.testing;
 
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
@@ -10,6 +11,11 @@ import java.util.concurrent.locks.LockSupport;
  * What the beans of a forked application use to talk to the test.
  */
 public final class Fixtures {
+
+	/**
+	 * How long to wait for something that is sure to happen.
+	 */
+	public static final Duration PATIENCE = Duration.ofSeconds(60);
 
 	static final String EVENT = "EVENT ";
 
