@@ -127,6 +127,11 @@ final class NullProcess extends ProcessWrapper {
 	}
 
 	@Override
+	public void handOver(Owner owner) {
+		this.owner = owner;
+	}
+
+	@Override
 	public @Nullable Owner owner() {
 		return this.owner;
 	}

@@ -82,6 +82,12 @@ public abstract sealed class ProcessWrapper permits RealProcess, NullProcess {
 	public abstract boolean claim(Owner owner);
 
 	/**
+	 * Internal. Let another owner take the place of the one that has claimed the process.
+	 * @param owner told of signals and exits from now on
+	 */
+	public abstract void handOver(Owner owner);
+
+	/**
 	 * Internal. Return the owner, which may be another application in this JVM.
 	 * @return the owner, if any
 	 */

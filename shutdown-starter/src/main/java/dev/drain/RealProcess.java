@@ -52,9 +52,21 @@ final class RealProcess extends ProcessWrapper {
 		this.owner = owner;
 		// There may be no memory left for a thread when the signal comes
 		this.lastResort.start((action) -> newThread("drain-watchdog", true, action));
-		this.signalHandlers.install(owner::onSignal);
-		this.hooks.install(owner::onExit);
+		this.signalHandlers.install((signal) -> currentOr(owner).onSignal(signal));
+		this.hooks.install(() -> currentOr(owner).onExit());
 		return true;
+	}
+
+	private Owner currentOr(Owner first) {
+		Owner current = this.owner;
+		return (current != null) ? current : first;
+	}
+
+	@Override
+	public void handOver(Owner owner) {
+		if (jvmOwner.compareAndSet(this.owner, owner)) {
+			this.owner = owner;
+		}
 	}
 
 	@Override

@@ -167,7 +167,7 @@ class ExitPolicyTests {
 		CompletableFuture<Void> closed = this.app.bean("pool", new Pool(this.app.note("pool"))).start().closeContext();
 		this.app.advance(60_000);
 		assertThat(closed).isDone();
-		assertThat(this.app.millisAt("pool")).isEqualTo(22_500);
+		assertThat(this.app.millisAt("pool")).isEqualTo(30_000);
 		assertThat(this.app.exits.codes()).isEmpty();
 		assertThat(this.app.process.owner()).isNull();
 	}
@@ -185,6 +185,16 @@ class ExitPolicyTests {
 		this.app.sigterm().advance(3_000);
 		assertThat(this.app.exits.awaitCode(Fixtures.PATIENCE)).isZero();
 		assertThat(this.app.events()).containsExactly("outbox began", "outbox ended");
+	}
+
+	@Test
+	void signalLateInAPlainCloseGetsTheWholeTimeoutAndKeepsToIt() {
+		this.app.drainable("upload", DrainGroup.WEB, this.app.work("upload", 29));
+		this.app.drainable("job", DrainGroup.WORKERS, this.app.work("job", 99))
+			.bean("pool", new Pool(this.app.note("pool")));
+		this.app.start().closeContext();
+		this.app.advance(30_000).sigterm().advance(60_000);
+		assertThat(this.app.millisAt("pool")).isEqualTo(52_500);
 	}
 
 	@Test

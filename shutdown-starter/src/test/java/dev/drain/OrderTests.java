@@ -3,10 +3,10 @@ package dev.drain;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -123,12 +123,16 @@ class OrderTests {
 	}
 
 	@Test
-	@Timeout(15)
-	void holdOfTheThreadThatClosesIsNotAwaited() {
-		try (Drain.Hold hold = this.app.start().context.getBean(Drain.class).hold("export")) {
-			this.app.context.close();
-		}
-		assertThat(this.app.log()).last().asString().startsWith("Drained in");
+	void holdThatTheClosingThreadKeepsIsGivenUpWithTheMend() throws Exception {
+		Drain drain = this.app.start().context.getBean(Drain.class);
+		CompletableFuture<Void> closed = CompletableFuture.runAsync(() -> {
+			try (Drain.Hold hold = drain.hold("export")) {
+				this.app.context.close();
+			}
+		}, (action) -> this.app.process.spawn("job", action));
+		this.app.advance(30_000);
+		closed.get();
+		assertThat(this.app.log()).anyMatch((line) -> line.contains("close a hold before close() or System.exit"));
 	}
 
 	@Test

@@ -3,8 +3,6 @@ package dev.drain;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -19,6 +17,7 @@ import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import org.springframework.scheduling.TaskScheduler;
 import org.springframework.scheduling.annotation.EnableScheduling;
@@ -28,12 +27,14 @@ import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 import org.springframework.scheduling.support.PeriodicTrigger;
 
 import dev.drain.testing.Fixtures;
+import dev.drain.testing.Phase;
 import dev.drain.testing.Pool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
- * Periodic tasks end with the intake, and one-time tasks go on being accepted.
+ * Periodic tasks end once they have served the requests, and one-time tasks go on being
+ * accepted.
  */
 class SchedulerTests extends AbstractTaskTests {
 
@@ -60,85 +61,64 @@ class SchedulerTests extends AbstractTaskTests {
 
 	@ParameterizedTest
 	@MethodSource("schedulers")
+	void triggersAndRatesServeTheRequestsAndHaveEndedByTheDestroyCallbacks(Supplier<TaskScheduler> factory)
+			throws Exception {
+		TaskScheduler scheduler = factory.get();
+		Semaphore triggers = new Semaphore(0);
+		Semaphore rates = new Semaphore(0);
+		this.app.bean("scheduler", scheduler).drainable("request", DrainGroup.WEB, this.app.work("request", 1));
+		this.app.disposable("outbox", this.app.work("outbox", 1)).start();
+		scheduler.schedule(triggers::release, new PeriodicTrigger(Duration.ofMillis(10)));
+		this.app.sigterm();
+		scheduler.scheduleAtFixedRate(rates::release, Duration.ofMillis(10));
+		triggers.drainPermits();
+		assertThat(triggers.tryAcquire(5, 60, TimeUnit.SECONDS) && rates.tryAcquire(5, 60, TimeUnit.SECONDS)).isTrue();
+		this.app.advance(1_000);
+		Awaitility.await().until(() -> this.app.events().contains("outbox began"));
+		triggers.drainPermits();
+		rates.drainPermits();
+		// As in stock, a trigger's next firing stays in the queue
+		assertThat(triggers.tryAcquire(2, 200, TimeUnit.MILLISECONDS) || rates.tryAcquire()).isFalse();
+		assertThat(this.app.advance(1_000).exits.awaitCode(Fixtures.PATIENCE)).isZero();
+	}
+
+	@ParameterizedTest
+	@MethodSource("schedulers")
 	void runningPeriodicTaskFinishesUninterruptedAndNoneFollows(Supplier<TaskScheduler> factory) throws Exception {
 		TaskScheduler scheduler = factory.get();
 		Semaphore started = new Semaphore(0);
-		this.app.bean("scheduler", scheduler).drainable("request", DrainGroup.WEB, this.app.work("request", 1)).start();
+		this.app.bean("scheduler", scheduler).start();
 		scheduler.scheduleWithFixedDelay(() -> {
 			started.release();
 			task();
 		}, Duration.ofMillis(1));
 		started.acquire();
-		this.app.sigterm();
-		this.gate.countDown();
-		assertThat(started.tryAcquire(200, TimeUnit.MILLISECONDS)).isFalse();
-		assertThat(this.app.advance(1_000).exits.awaitCode(Fixtures.PATIENCE)).isZero();
+		assertThat(signalAndOpenGate()).isZero();
 		assertThat(this.done).hasValue(1);
 	}
 
 	@ParameterizedTest
-	@MethodSource("schedulers")
-	void triggersAndRatesStopFiringWhileRequestsDrain(Supplier<TaskScheduler> factory) throws Exception {
-		TaskScheduler scheduler = factory.get();
-		Semaphore fired = new Semaphore(0);
-		this.app.bean("scheduler", scheduler).drainable("request", DrainGroup.WEB, this.app.work("request", 1)).start();
-		scheduler.schedule(fired::release, new PeriodicTrigger(Duration.ofMillis(10)));
-		scheduler.scheduleAtFixedRate(fired::release, Duration.ofMillis(10));
-		fired.acquire(4);
-		this.app.sigterm();
-		fired.drainPermits();
-		// Each may have been under way
-		assertThat(fired.tryAcquire(3, 300, TimeUnit.MILLISECONDS)).isFalse();
-		assertThat(this.app.advance(1_000).exits.awaitCode(Fixtures.PATIENCE)).isZero();
-	}
-
-	@ParameterizedTest
-	@MethodSource("schedulers")
-	void firingOfATriggerThatFallsWithinTheDrainIsSkipped(Supplier<TaskScheduler> factory) throws Exception {
-		TaskScheduler scheduler = factory.get();
-		this.app.bean("scheduler", scheduler).drainable("request", DrainGroup.WEB, this.app.work("request", 1)).start();
-		// A trigger is asked on the scheduler's one thread, which this one holds until
-		// after the signal
-		CountDownLatch held = new CountDownLatch(1);
-		scheduler.schedule(this.done::incrementAndGet, (context) -> {
-			if (context.lastCompletion() == null) {
-				return Instant.now();
-			}
-			held.countDown();
-			task();
-			return null;
-		});
-		held.await();
-		Future<?> firing = scheduler.schedule(this.app.note("fired"), new PeriodicTrigger(Duration.ofHours(1)));
-		this.app.sigterm();
-		this.gate.countDown();
-		Awaitility.await().until(firing::isDone);
-		assertThat(this.app.advance(1_000).exits.awaitCode(Fixtures.PATIENCE)).isZero();
-		assertThat(this.app.events()).doesNotContain("fired");
-	}
-
-	@ParameterizedTest
-	@MethodSource("schedulers")
-	void periodicTaskThatARequestInFlightSchedulesIsAcceptedAndNeverRuns(Supplier<TaskScheduler> factory)
-			throws Exception {
-		TaskScheduler scheduler = factory.get();
-		List<Future<?>> scheduled = new CopyOnWriteArrayList<>();
-		this.app.bean("scheduler", scheduler).drainable("request", DrainGroup.WEB, () -> {
-			scheduled.add(scheduler.scheduleAtFixedRate(this.app.note("fired"), Duration.ofMillis(1)));
-			scheduled.add(scheduler.schedule(this.app.note("fired"), new PeriodicTrigger(Duration.ofMillis(1))));
-		});
-		assertThat(this.app.start().sigterm().exits.awaitCode(Fixtures.PATIENCE)).isZero();
-		assertThat(scheduled).hasSize(2).allMatch(Future::isCancelled);
-		assertThat(this.app.events()).isEmpty();
+	@ValueSource(booleans = { true, false })
+	void periodicTasksServeTheWorkersOnlyWhereStockKeepsThemRunning(boolean kept) {
+		ThreadPoolTaskScheduler scheduler = new ThreadPoolTaskScheduler();
+		scheduler.setWaitForTasksToCompleteOnShutdown(kept);
+		this.app.bean("scheduler", scheduler).drainable("job", DrainGroup.WORKERS, this.app.work("job", 1)).start();
+		Future<?> rate = scheduler.scheduleAtFixedRate(Thread::onSpinWait, Instant.now().plusSeconds(999),
+				Duration.ofHours(1));
+		assertThat(this.app.sigterm().events()).containsExactly("job began");
+		assertThat(rate.isCancelled()).isEqualTo(!kept);
 	}
 
 	@Test
-	void scheduledMethodOnAPlainSchedulerEndsWithTheIntake() {
+	void scheduledMethodOnAPlainSchedulerEndsAfterTheOtherWork() {
 		ScheduledThreadPoolExecutor scheduler = new ScheduledThreadPoolExecutor(1);
 		this.app.context.register(Yearly.class);
-		this.app.bean("scheduler", scheduler).drainable("request", DrainGroup.WEB, this.app.work("request", 1)).start();
+		this.app.bean("scheduler", scheduler).drainable("job", DrainGroup.WORKERS, this.app.work("job", 1));
+		this.app.bean("consumer", new Phase(1, this.app.work("consumer", 1))).start();
 		Future<?> firing = (Future<?>) scheduler.getQueue().element();
-		assertThat(this.app.sigterm().exits.codes()).isEmpty();
+		assertThat(this.app.sigterm().events()).containsExactly("job began");
+		assertThat(firing).isNotCancelled();
+		assertThat(this.app.advance(1_000).events()).endsWith("consumer began");
 		assertThat(firing).isCancelled();
 	}
 
@@ -168,16 +148,6 @@ class SchedulerTests extends AbstractTaskTests {
 		});
 		assertThat(signalAndOpenGate()).isZero();
 		assertThat(this.app.events()).containsExactly("pool after 2");
-	}
-
-	@Test
-	void nextFiringOfAScheduledMethodIsCancelledWithTheIntake() throws Exception {
-		ThreadPoolTaskScheduler scheduler = new ThreadPoolTaskScheduler();
-		this.app.context.register(Yearly.class);
-		this.app.bean("scheduler", scheduler).drainable("request", DrainGroup.WEB, this.app.work("request", 1)).start();
-		Future<?> firing = (Future<?>) scheduler.getScheduledThreadPoolExecutor().getQueue().element();
-		assertThat(this.app.sigterm().exits.codes()).isEmpty();
-		assertThat(firing).isCancelled();
 	}
 
 	@Test

@@ -65,6 +65,17 @@ class TimePolicyTests {
 		assertThat(this.app.exits.codes()).containsExactly(1);
 	}
 
+	@ParameterizedTest
+	@CsvSource({ "drain.delay=0s, 3000, 6000", "drain.timeout=25s, 22500, 23750",
+			"drain.groups.web.timeout=5s, 5000, 8000" })
+	void phaseTimeoutCapsEachGroupUnlessTheStartersOwnPropertyIsSet(String property, long workers, long stores) {
+		this.app.properties("spring.lifecycle.timeout-per-shutdown-phase=3s", property);
+		this.app.drainable("upload", DrainGroup.WEB, hang("upload")).drainable("job", DrainGroup.WORKERS, hang("job"));
+		this.app.disposable("outbox", this.app.note("outbox")).start().sigterm().advance(60_000);
+		assertThat(this.app.millisAt("job began")).isEqualTo(workers);
+		assertThat(this.app.millisAt("outbox")).isEqualTo(stores);
+	}
+
 	@Test
 	void abandonedCallbackThatWakesUpGoesNoFurther() {
 		this.app.bean("pool", new Pool(this.app.note("pool"))).disposable("cache", this.app.work("cache", 1));

@@ -1,6 +1,8 @@
 package dev.drain.stores;
 
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Date;
 import java.util.List;
 import java.util.concurrent.Future;
 
@@ -21,37 +23,39 @@ import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.quartz.Job;
 import org.quartz.JobBuilder;
 import org.quartz.JobDetail;
 import org.quartz.JobExecutionContext;
+import org.quartz.Scheduler;
 import org.quartz.Trigger;
 import org.quartz.TriggerBuilder;
 
-import org.springframework.batch.core.job.Job;
-import org.springframework.batch.core.repository.JobRepository;
-import org.springframework.batch.core.step.builder.StepBuilder;
-import org.springframework.batch.infrastructure.item.support.AbstractItemCountingItemStreamItemReader;
 import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.ApplicationRunner;
 import org.springframework.context.annotation.Bean;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.scheduling.quartz.QuartzJobBean;
-import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.scheduling.quartz.SchedulerFactoryBean;
 import org.springframework.transaction.support.TransactionTemplate;
 
 import dev.drain.Drainable;
+import dev.drain.testing.BesideStock;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
+import dev.drain.testing.Ledger;
 import dev.drain.testing.Quick;
 import dev.drain.testing.Stack;
+import dev.drain.testing.Trial;
 
 import static dev.drain.testing.Fixtures.event;
 import static dev.drain.testing.Fixtures.passGate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
- * Quartz jobs and gRPC calls finish, and Spring Batch jobs checkpoint.
+ * Quartz jobs and gRPC calls finish.
  */
 class JobsIT {
 
@@ -70,21 +74,22 @@ class JobsIT {
 	}
 
 	@Test
-	@DisabledIfSystemProperty(named = "forked.classpath", matches = ".+", disabledReason = NEWER_BOOT)
-	void runningBatchJobStopsAfterItsChunkAndRestartsFromThere() throws Exception {
-		ForkedApp.Builder builder = withDatabase(Batch.class).with(Stack.BATCH)
-			.properties("spring.batch.jdbc.initialize-schema=always");
-		try (ForkedApp app = builder.launch()) {
-			app.awaitEvent("at chunk").sigterm().awaitOutput("Still draining workers").open("chunk").assertExit(143);
-		}
-		assertThat(query("select status from batch_job_execution")).containsExactly("STOPPED");
-		assertThat(query("select item from done")).containsExactly("1", "2", "3", "4");
-		try (ForkedApp app = builder.launch()) {
-			app.open("chunk").awaitEvent("ready").sigterm().assertExit(0);
-		}
-		assertThat(query("select status from batch_job_execution order by job_execution_id")).containsExactly("STOPPED",
-				"COMPLETED");
-		assertThat(query("select item from done")).containsExactly("1", "2", "3", "4", "5", "6", "7", "8");
+	void jobThatQuartzStartsAfterItsStandbyIsAwaited() throws Exception {
+		Trial trial = BesideStock.stop(
+				ForkedApp.of(Crowded.class)
+					.with(Stack.JDBC, Stack.QUARTZ)
+					.properties("spring.quartz.properties.org.quartz.threadPool.threadCount=1"),
+				(run) -> run.sigtermAt("accepted first"));
+		assertThat(trial.assertExit(0).finished()).containsExactly("first", "second");
+	}
+
+	@Test
+	void idleSchedulerDoesNotWaitForTheJobsOfOneThatIsIgnored() throws Exception {
+		BesideStock
+			.stop(ForkedApp.of(TwoSchedulers.class).with(Stack.JDBC, Stack.QUARTZ).properties("drain.ignore=busy"),
+					(trial) -> trial.sigtermAt("hanging"))
+			.assertExit(0)
+			.assertFasterThan(Duration.ofSeconds(15));
 	}
 
 	@ParameterizedTest
@@ -172,48 +177,63 @@ class JobsIT {
 
 	}
 
-	static class Batch {
+	/**
+	 * The second job waits for the only worker.
+	 */
+	static class Crowded {
 
 		@Bean
-		Job count(JobRepository repository, PlatformTransactionManager transactions, JdbcTemplate jdbc) {
-			return new org.springframework.batch.core.job.builder.JobBuilder("count", repository)
-				.start(new StepBuilder("count", repository).<Integer, Integer>chunk(2)
-					.transactionManager(transactions)
-					.reader(new Counter())
-					.writer((chunk) -> {
-						if (chunk.getItems().contains(3)) {
-							passGate("chunk");
-						}
-						chunk.forEach((item) -> jdbc.update("insert into done values (?)", item));
-					})
-					.build())
-				.build();
+		ApplicationRunner schedule(Scheduler scheduler) {
+			return (args) -> {
+				for (String name : List.of("first", "second")) {
+					scheduler.scheduleJob(JobBuilder.newJob(Brief.class).withIdentity(name).build(),
+							TriggerBuilder.newTrigger()
+								.withPriority(name.equals("first") ? 9 : 1)
+								.startAt(new Date(0))
+								.build());
+				}
+			};
 		}
 
 	}
 
-	static class Counter extends AbstractItemCountingItemStreamItemReader<Integer> {
+	public static class Brief implements Job {
 
-		Counter() {
-			setName("counter");
-			setMaxItemCount(8);
+		// On the scheduler's own thread, so that no job runs meanwhile
+		public Brief() {
+			Fixtures.work(300);
 		}
 
 		@Override
-		protected Integer doRead() {
-			return getCurrentItemCount();
+		public void execute(JobExecutionContext context) {
+			Ledger.job(context.getJobDetail().getKey().getName(), 1_000).run();
 		}
 
-		@Override
-		protected void jumpToItem(int index) {
+	}
+
+	static class TwoSchedulers {
+
+		@Bean
+		SchedulerFactoryBean idle() {
+			return new SchedulerFactoryBean();
 		}
 
-		@Override
-		protected void doOpen() {
+		@Bean
+		SchedulerFactoryBean busy() {
+			JobDetail job = JobBuilder.newJob(Endless.class).storeDurably().build();
+			SchedulerFactoryBean scheduler = new SchedulerFactoryBean();
+			scheduler.setJobDetails(job);
+			scheduler.setTriggers(TriggerBuilder.newTrigger().forJob(job).startNow().build());
+			return scheduler;
 		}
 
+	}
+
+	public static class Endless implements Job {
+
 		@Override
-		protected void doClose() {
+		public void execute(JobExecutionContext context) {
+			Fixtures.hang();
 		}
 
 	}

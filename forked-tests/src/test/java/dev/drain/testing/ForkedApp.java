@@ -222,6 +222,19 @@ public final class ForkedApp implements AutoCloseable {
 					"spring.threads.virtual.enabled=" + Boolean.getBoolean("forked.virtual-threads"));
 		}
 
+		Builder copy() {
+			Builder copy = new Builder(new Class<?>[0]);
+			copy.jvmOptions.clear();
+			copy.jvmOptions.addAll(this.jvmOptions);
+			copy.properties.putAll(this.properties);
+			copy.environment.putAll(this.environment);
+			copy.stacks.clear();
+			copy.stacks.addAll(this.stacks);
+			copy.mainClass = this.mainClass;
+			copy.ownOptions = this.ownOptions;
+			return copy;
+		}
+
 		public Builder on(Stack stack) {
 			this.stacks.set(0, stack);
 			return this;

@@ -7,9 +7,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.util.StringUtils;
 
 /**
@@ -22,6 +24,15 @@ public class Launcher {
 	private static final CompletableFuture<ConfigurableApplicationContext> context = new CompletableFuture<>();
 
 	public static void main(String[] args) throws Exception {
+		launch(new SpringApplicationBuilder(), args);
+	}
+
+	/**
+	 * Run the sources that the test has named.
+	 * @param builder the application, which may have been given a parent
+	 * @param args the arguments of {@code main}
+	 */
+	public static void launch(SpringApplicationBuilder builder, String[] args) throws Exception {
 		List<Class<?>> sources = new ArrayList<>(List.of(Launcher.class));
 		for (String name : StringUtils.commaDelimitedListToStringArray(System.getProperty("sources"))) {
 			sources.add(Class.forName(name));
@@ -37,7 +48,9 @@ public class Launcher {
 				Fixtures.event("ready");
 			}
 		});
-		ConfigurableApplicationContext started = SpringApplication.run(sources.toArray(Class<?>[]::new), args);
+		ConfigurableApplicationContext started = builder.sources(sources.toArray(Class<?>[]::new))
+			.listeners(new Closing())
+			.run(args);
 		for (String port : List.of("local.server.port", "local.management.port")) {
 			System.out.println(port + "=" + started.getEnvironment().getProperty(port));
 		}
@@ -63,6 +76,15 @@ public class Launcher {
 			}
 		}
 		Runtime.getRuntime().halt(99);
+	}
+
+	private static final class Closing implements ApplicationListener<ContextClosedEvent> {
+
+		@Override
+		public void onApplicationEvent(ContextClosedEvent event) {
+			Ledger.onClosing();
+		}
+
 	}
 
 	/**

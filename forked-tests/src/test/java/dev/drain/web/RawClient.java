@@ -94,6 +94,27 @@ public final class RawClient implements AutoCloseable {
 		return body.toString();
 	}
 
+	/**
+	 * Read up to the last chunk, or as far as the server gets.
+	 */
+	String readToLastChunk() {
+		StringBuilder text = new StringBuilder();
+		try {
+			for (String line = readLine(); !line.equals("0"); line = readLine()) {
+				text.append(line).append('\n');
+			}
+		}
+		catch (IOException ex) {
+			// Stock cuts the connection
+		}
+		return text.toString();
+	}
+
+	void reset() throws IOException {
+		this.socket.setSoLinger(true, 0);
+		close();
+	}
+
 	public String read(int length) throws IOException {
 		byte[] bytes = new byte[length];
 		this.input.readFully(bytes);

@@ -249,7 +249,7 @@ class RequestsIT {
 		}
 	}
 
-	private static void awaitRemaining(ForkedApp app, Integer... counts) {
+	static void awaitRemaining(ForkedApp app, Integer... counts) {
 		Awaitility.await()
 			.atMost(Fixtures.PATIENCE)
 			.untilAsserted(() -> assertThat(Stream.of("requests", "streams", "websockets")

@@ -8,10 +8,12 @@ import java.util.Locale;
 import java.util.Map;
 
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.Lifecycle;
 
 import dev.drain.internal.policy.Resource;
 import dev.drain.internal.policy.Settings;
+import dev.drain.internal.policy.Stacks;
 
 /**
  * Refuses bean names in the settings that a drain could do nothing with.
@@ -24,11 +26,19 @@ final class BeanNameCheck {
 		this.beanFactory = beanFactory;
 	}
 
-	void check(Settings settings, List<Resource> resources) {
-		List<String> ignored = new ArrayList<>(settings.ignored());
+	/**
+	 * Return the names that stand for nothing here. They are no error, so that many
+	 * services can share one list.
+	 */
+	List<String> absentOf(List<String> names, List<Resource> resources) {
+		List<String> absent = new ArrayList<>(names);
 		// What the plan line calls a resource will do as well
-		resources.forEach((resource) -> ignored.remove(resource.name()));
-		ignored.forEach((name) -> requireBean("drain.ignore", name));
+		resources.forEach((resource) -> absent.remove(resource.name()));
+		absent.removeIf(this.beanFactory::containsBean);
+		return absent;
+	}
+
+	void checkGroups(Settings settings) {
 		Map<String, String> placed = new HashMap<>();
 		settings.beans().forEach((group, names) -> {
 			String property = "drain.groups." + group.name().toLowerCase(Locale.ROOT) + ".beans";
@@ -45,7 +55,7 @@ final class BeanNameCheck {
 	}
 
 	private void requireBean(String property, String name) {
-		if (!this.beanFactory.containsBean(name)) {
+		if (!this.beanFactory.containsBean(name) && !isStartingAsAParent()) {
 			String similar = Arrays.stream(this.beanFactory.getBeanDefinitionNames())
 				.filter((candidate) -> candidate.equalsIgnoreCase(name.replace("-", "")))
 				.map((candidate) -> " Did you mean '" + candidate + "'?")
@@ -54,6 +64,11 @@ final class BeanNameCheck {
 			throw new InvalidDrainPropertyException(property, "names '" + name + "', but there is no such bean",
 					"Correct the name in " + property + ", or remove it." + similar);
 		}
+	}
+
+	// The bean may be its child's, which has the same settings
+	private static boolean isStartingAsAParent() {
+		return Stacks.isInside(Thread.currentThread(), SpringApplicationBuilder.class.getName() + ".configureAsChild");
 	}
 
 	private void requireStoppable(String property, String name) {

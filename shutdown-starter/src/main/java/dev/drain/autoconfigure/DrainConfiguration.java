@@ -30,6 +30,7 @@ import dev.drain.Drainable;
 import dev.drain.ProcessWrapper;
 import dev.drain.internal.lifecycle.DrainCoordinator;
 import dev.drain.internal.lifecycle.DrainLifecycleProcessor;
+import dev.drain.internal.lifecycle.ManagementContextEvent;
 import dev.drain.internal.lifecycle.ResourceDetector;
 import dev.drain.internal.observe.DrainEndpoint;
 import dev.drain.internal.observe.LastPublication;
@@ -48,7 +49,7 @@ import dev.drain.internal.workers.Workplace;
 @ImportRuntimeHints(DrainRuntimeHints.class)
 class DrainConfiguration {
 
-	private static final String RUNTIME = "drainRuntime";
+	static final String RUNTIME = "drainRuntime";
 
 	/**
 	 * Installs the signal handlers before any ordinary bean is created. A process that
@@ -70,8 +71,9 @@ class DrainConfiguration {
 		ResourceAdapter drainables = (name, bean) -> (bean instanceof Drainable drainable)
 				? runtime.get().adaptDrainable(name, drainable) : null;
 		List<ResourceAdapter> adapters = new ArrayList<>(List.of(drainables));
-		adapters.addAll(WorkerAdapters.of(new Workplace(context, () -> runtime.get().process(),
-				(thread) -> runtime.get().callers().include(thread), Thread.currentThread())));
+		adapters.addAll(
+				WorkerAdapters.of(new Workplace(context, () -> runtime.get().process(), () -> runtime.get().progress(),
+						(thread) -> runtime.get().callers().include(thread), Thread.currentThread())));
 		return new ResourceDetector(context.getBeanFactory(), () -> runtime.get().progress(), adapters);
 	}
 
@@ -114,6 +116,13 @@ class DrainConfiguration {
 		return new DrainCoordinator(DrainGroup.STORES, runtime.contextDrain());
 	}
 
+	@Bean
+	ManagementContextEvent drainManagementContextEvent(ConfigurableApplicationContext context, DrainRuntime runtime) {
+		ManagementContextEvent event = new ManagementContextEvent(context);
+		runtime.progress().observers().add(event);
+		return event;
+	}
+
 	@Bean(DrainRuntime.LAST_PUBLICATION)
 	LastPublication drainLastPublication(ConfigurableApplicationContext context, DrainRuntime runtime) {
 		LastPublication publication = new LastPublication(context);
@@ -127,11 +136,8 @@ class DrainConfiguration {
 	static class ReactorNettyConfiguration {
 
 		@Bean
-		@Lazy(false)
 		QuietPeriod drainQuietPeriod(ConfigurableApplicationContext context, DrainRuntime runtime) {
-			QuietPeriod quietPeriod = new QuietPeriod(context);
-			runtime.progress().observers().add(quietPeriod);
-			return quietPeriod;
+			return new QuietPeriod(context, runtime.progress(), runtime::hasManagementPortOnNetty);
 		}
 
 	}
@@ -141,8 +147,10 @@ class DrainConfiguration {
 			name = "org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint")
 	static class EndpointConfiguration {
 
-		@Bean
+		// By a name that an endpoint of the application's own would not have
+		@Bean("dev.drain.endpoint")
 		@ConditionalOnAvailableEndpoint
+		@Conditional(OnFreeEndpointIdCondition.class)
 		DrainEndpoint drainEndpoint(DrainRuntime runtime) {
 			return new DrainEndpoint(runtime.progress(), runtime::plan, runtime.policy().suspects()::list);
 		}

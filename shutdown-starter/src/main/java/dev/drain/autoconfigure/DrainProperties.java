@@ -31,7 +31,7 @@ import dev.drain.DrainGroup;
  * @param web Settings of the web server's drain.
  */
 @ConfigurationProperties("drain")
-public record DrainProperties(@DefaultValue("true") boolean enabled, @Nullable Duration gracePeriod,
+public record DrainProperties(@DefaultValue("true") @Nullable Boolean enabled, @Nullable Duration gracePeriod,
 		@Nullable Duration timeout, @Nullable Duration delay, @DefaultValue Groups groups,
 		@DefaultValue List<String> ignore, @DefaultValue("halt") SecondSignal secondSignal,
 		@Nullable String terminationLog, @DefaultValue Web web) {

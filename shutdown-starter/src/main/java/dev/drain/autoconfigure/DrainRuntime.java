@@ -20,6 +20,7 @@ import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.context.logging.LoggingApplicationListener;
 import org.springframework.boot.logging.LoggingSystem;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.SimpleAliasRegistry;
 import org.springframework.util.StringUtils;
@@ -35,6 +36,7 @@ import dev.drain.internal.lifecycle.LateBeans;
 import dev.drain.internal.observe.DrainLog;
 import dev.drain.internal.observe.DrainMeters;
 import dev.drain.internal.observe.TerminationLog;
+import dev.drain.internal.policy.Budget;
 import dev.drain.internal.policy.Callers;
 import dev.drain.internal.policy.Holds;
 import dev.drain.internal.policy.Progress;
@@ -83,7 +85,9 @@ final class DrainRuntime implements SmartInitializingSingleton, DisposableBean {
 	DrainRuntime(ConfigurableApplicationContext context, @Nullable ProcessWrapper supplied) {
 		boolean ownsJvm = JvmOwnership.belongsTo(context);
 		this.context = context;
-		this.process = (supplied != null) ? supplied : ProcessWrapper.create();
+		ShutdownPolicy parent = (ownsJvm && supplied == null) ? parentToSucceed(context) : null;
+		this.process = (parent != null) ? parent.process()
+				: Objects.requireNonNullElseGet(supplied, ProcessWrapper::create);
 		this.properties = StrictBinding.bind(context.getEnvironment());
 		this.ownsJvm = ownsJvm;
 		Settings settings = settings(Duration.ZERO);
@@ -101,9 +105,23 @@ final class DrainRuntime implements SmartInitializingSingleton, DisposableBean {
 		terminationLog(ownsJvm).map(TerminationLog::new).ifPresent(this.progress.observers()::add);
 		context.addApplicationListener(this.application);
 		this.policy.start(this.application, ownsJvm || supplied != null);
-		if (ownsJvm && isOwner()) {
+		if (parent != null) {
+			this.policy.succeed(parent);
+		}
+		if (ownsJvm && this.policy.isOwner()) {
 			this.application.attachToShutdownHook();
 		}
+	}
+
+	/**
+	 * The web server decides the order of a stop, so its context takes the process over
+	 * from a parent that has none.
+	 */
+	private static @Nullable ShutdownPolicy parentToSucceed(ConfigurableApplicationContext context) {
+		ApplicationContext parent = context.getParent();
+		return (WebServers.isEmbeddedIn(context) && parent != null && parent.containsBean(DrainConfiguration.RUNTIME)
+				&& parent.getBean(DrainConfiguration.RUNTIME) instanceof DrainRuntime runtime
+				&& runtime.policy.isOwner() && !WebServers.isEmbeddedIn(runtime.context)) ? runtime.policy : null;
 	}
 
 	private Settings settings(Duration executorWaits) {
@@ -126,30 +144,40 @@ final class DrainRuntime implements SmartInitializingSingleton, DisposableBean {
 		return Optional.of(KUBERNETES_TERMINATION_LOG).filter((path) -> ownsJvm && Files.exists(path));
 	}
 
-	private boolean isOwner() {
-		return this.process.owner() == this.policy;
-	}
-
 	@Override
 	public void afterSingletonsInstantiated() {
 		ConfigurableListableBeanFactory beanFactory = this.context.getBeanFactory();
 		this.progress.update(settings(this.progress.resources()
 			.stream()
 			.filter(Predicate.not(this.progress.settings()::ignores))
-			.map(Resource::configuredWait)
+			.map((resource) -> Budget.min(resource.configuredWait(), Budget.FOR_EVER))
 			.reduce(Duration.ZERO, Duration::plus)));
-		new BeanNameCheck(beanFactory).check(this.progress.settings(), this.progress.resources());
+		BeanNameCheck names = new BeanNameCheck(beanFactory);
+		names.checkGroups(this.progress.settings());
 		beanFactory.getBeanProvider(MeterRegistry.class)
 			.ifUnique((registry) -> DrainMeters.bind(this.progress, registry));
 		List<String> telemetry = new ArrayList<>(List.of(LAST_PUBLICATION));
 		telemetry.addAll(Stores.namesOfType(beanFactory, MeterRegistry.class.getName()));
 		telemetry.addAll(Stores.namesOfType(beanFactory, "io.opentelemetry.sdk.OpenTelemetrySdk"));
 		telemetry.add(MANAGEMENT_CONTEXT);
-		// The event loops that a reactive management port runs on
-		telemetry.addAll(Stores.namesOfType(beanFactory, "org.springframework.http.client.ReactorResourceFactory"));
-		this.stores = Stores.find(beanFactory, this.progress.settings().beans(DrainGroup.STORES));
+		if (hasManagementPortOnNetty()) {
+			telemetry.addAll(Stores.namesOfType(beanFactory, "org.springframework.http.client.ReactorResourceFactory"));
+		}
+		List<String> replyListeners = this.progress.resources()
+			.stream()
+			.filter(Resource::servesReplies)
+			.map(Resource::beanName)
+			.toList();
+		this.stores = Stores.find(beanFactory, replyListeners, this.progress.settings().beans(DrainGroup.STORES));
 		this.contextDrain.closeLast(new LateBeans(this.stores, telemetry));
-		this.log.plan(this.progress.settings(), plan(), notes());
+		this.log.plan(this.progress.settings(), plan(), notes(names));
+	}
+
+	/**
+	 * Return whether Reactor's event loops must outlast the stores, as that port does.
+	 */
+	boolean hasManagementPortOnNetty() {
+		return this.context.containsLocalBean(MANAGEMENT_CONTEXT) && WebServers.isNetty(this.context);
 	}
 
 	Map<DrainGroup, List<String>> plan() {
@@ -167,9 +195,13 @@ final class DrainRuntime implements SmartInitializingSingleton, DisposableBean {
 		return plan;
 	}
 
-	private List<String> notes() {
+	private List<String> notes(BeanNameCheck names) {
 		List<String> notes = new ArrayList<>();
-		if (!isOwner()) {
+		List<String> absent = names.absentOf(this.progress.settings().ignored(), this.progress.resources());
+		if (!absent.isEmpty()) {
+			notes.add("drain.ignore names what this application does not have: " + String.join(", ", absent));
+		}
+		if (!this.policy.isOwner()) {
 			notes.add("drains on close() only, as this application does not own the JVM");
 		}
 		else if (!this.process.signals().contains(ProcessWrapper.Signal.SIGTERM)) {

@@ -10,6 +10,7 @@ import org.springframework.aot.hint.ExecutableMode;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.aot.hint.TypeHint;
+import org.springframework.aot.hint.TypeReference;
 import org.springframework.boot.context.properties.bind.BindableRuntimeHintsRegistrar;
 
 import dev.drain.internal.workers.BatchAdapter;
@@ -31,21 +32,28 @@ final class DrainRuntimeHints implements RuntimeHintsRegistrar {
 			org.springframework.scheduling.concurrent.ExecutorConfigurationSupport executor awaitTerminationMillis acceptTasksAfterContextClose waitForTasksToCompleteOnShutdown
 			org.springframework.scheduling.concurrent.SimpleAsyncTaskScheduler triggerExecutor fixedDelayExecutor
 			org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor taskDecorator
+			org.springframework.scheduling.annotation.ScheduledAnnotationBeanPostProcessor reactiveSubscriptions scheduledTasks
 			org.springframework.security.concurrent.DelegatingSecurityContextExecutor delegate
 			io.micrometer.core.instrument.internal.TimedExecutorService delegate
 			io.micrometer.core.instrument.internal.TimedScheduledExecutorService delegate
-			org.springframework.amqp.rabbit.listener.AbstractMessageListenerContainer shutdownTimeout stopNow
+			org.springframework.amqp.rabbit.listener.AbstractMessageListenerContainer adviceChain shutdownTimeout
 			org.springframework.amqp.rabbit.listener.SimpleMessageListenerContainer consumers
 			org.springframework.amqp.rabbit.listener.BlockingQueueConsumer thread
+			org.springframework.kafka.listener.AbstractMessageListenerContainer consumerFactory recordInterceptor
+			org.springframework.kafka.listener.adapter.MessagingMessageListenerAdapter errorHandler handlerMethod
+			org.springframework.kafka.listener.adapter.HandlerAdapter invokerHandlerMethod
 			org.springframework.kafka.listener.ContainerProperties isAwaitAsyncResultsOnStop()
 			org.springframework.kafka.listener.KafkaMessageListenerContainer listenerConsumer
 			org.springframework.kafka.listener.KafkaMessageListenerContainer$ListenerConsumer consumerThread offsetsInThisBatch
-			org.springframework.batch.core.job.AbstractJob isRestartable()
+			org.springframework.batch.core.job.AbstractJob getJobRepository() isRestartable()
+			org.springframework.batch.core.step.tasklet.TaskletStep getTasklet()
 			org.springframework.batch.core.job.JobExecution getStepExecutions()
-			org.springframework.batch.core.step.StepExecution setTerminateOnly()
+			org.springframework.batch.core.step.StepExecution getCommitCount() getStepName() setTerminateOnly()
 			org.springframework.grpc.server.lifecycle.GrpcServerLifecycle shutdownGracePeriod
 			org.quartz.impl.StdScheduler sched
-			org.quartz.core.QuartzScheduler resources
+			org.quartz.core.QuartzScheduler resources schedThread
+			org.quartz.simpl.SimpleThreadPool busyWorkers nextRunnableLock
+			org.springframework.scheduling.quartz.SchedulerFactoryBean waitForJobsToCompleteOnShutdown
 			org.springframework.boot.web.server.servlet.context.ServletWebServerApplicationContext getWebServer()
 			org.springframework.boot.web.server.reactive.context.ReactiveWebServerApplicationContext getWebServer()
 			org.springframework.boot.tomcat.TomcatWebServer getTomcat()
@@ -79,7 +87,7 @@ final class DrainRuntimeHints implements RuntimeHintsRegistrar {
 			org.springframework.boot.web.embedded.tomcat.TomcatWebServer getTomcat()
 			org.springframework.boot.web.embedded.jetty.JettyWebServer getServer()
 			org.springframework.batch.core.JobExecution getStepExecutions()
-			org.springframework.batch.core.StepExecution setTerminateOnly()
+			org.springframework.batch.core.StepExecution getCommitCount() getStepName() setTerminateOnly()
 			""".lines().toList();
 
 	@Override
@@ -95,6 +103,10 @@ final class DrainRuntimeHints implements RuntimeHintsRegistrar {
 		if (register != null) {
 			hints.reflection().registerMethod(register, ExecutableMode.INVOKE);
 			hints.proxies().registerJdkProxy(register.getParameterTypes());
+			Stream.of("SimpleJob", "flow.FlowJob")
+				.forEach((job) -> hints.reflection()
+					.registerType(TypeReference.of("org.springframework.batch.core.job." + job), (type) -> type
+						.withMethod("getStep", TypeReference.listOf(String.class), ExecutableMode.INVOKE)));
 		}
 	}
 

@@ -10,6 +10,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.boot.cloud.CloudPlatform;
+import org.springframework.boot.context.properties.bind.BindResult;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.Environment;
 import org.springframework.util.StringUtils;
@@ -23,6 +24,8 @@ import dev.drain.internal.policy.Settings;
  * the times fit together.
  */
 final class SettingsResolver {
+
+	private static final String PHASE_TIMEOUT = "spring.lifecycle.timeout-per-shutdown-phase";
 
 	private static final Duration LONGEST_MARGIN = Duration.ofSeconds(5);
 
@@ -53,7 +56,8 @@ final class SettingsResolver {
 			}
 			beans.put(group, beanNames(configured.beans(), canonicalName));
 		}
-		return new Settings(gracePeriod(timeout), timeout, hasWebServer ? delay : Duration.ZERO, caps, beans,
+		return new Settings(gracePeriod(timeout), timeout, hasWebServer ? delay : Duration.ZERO, caps,
+				(this.properties.timeout() == null) ? configuredIfAny(PHASE_TIMEOUT) : null, beans,
 				beanNames(this.properties.ignore(), canonicalName),
 				this.properties.secondSignal() != DrainProperties.SecondSignal.IGNORE,
 				sources(timeout, delayByDefault, hasWebServer));
@@ -97,7 +101,7 @@ final class SettingsResolver {
 		}
 		Duration delay = Objects.requireNonNullElse(this.properties.delay(),
 				delayByDefault ? LONGEST_DEFAULT_DELAY : Duration.ZERO);
-		return Budget.max(standard, Budget.timeoutToFit(waits.plus(delay)));
+		return Budget.max(standard, Budget.timeoutToFit(Budget.min(waits.plus(delay), Budget.FOR_EVER)));
 	}
 
 	/**
@@ -107,12 +111,16 @@ final class SettingsResolver {
 		// Spring Boot's own executors are lazy, and may not exist yet
 		Duration ofBootsExecutors = configured("spring.task.execution.shutdown.await-termination-period")
 			.plus(configured("spring.task.scheduling.shutdown.await-termination-period"));
-		return configured("spring.lifecycle.timeout-per-shutdown-phase")
-			.plus(Budget.max(ofBootsExecutors, this.executorWaits));
+		return configured(PHASE_TIMEOUT).plus(Budget.max(ofBootsExecutors, this.executorWaits));
 	}
 
 	private Duration configured(String name) {
-		return Binder.get(this.environment).bind(name, Duration.class).orElseGet(() -> Duration.ZERO);
+		return Objects.requireNonNullElse(configuredIfAny(name), Duration.ZERO);
+	}
+
+	private @Nullable Duration configuredIfAny(String name) {
+		BindResult<Duration> duration = Binder.get(this.environment).bind(name, Duration.class);
+		return duration.isBound() ? Budget.min(duration.get(), Budget.FOR_EVER) : null;
 	}
 
 	private static Duration timeoutWithin(Duration gracePeriod) {

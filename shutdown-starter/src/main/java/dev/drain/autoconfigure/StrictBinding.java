@@ -3,7 +3,8 @@ package dev.drain.autoconfigure;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
-import java.util.stream.Collectors;
+
+import org.jspecify.annotations.Nullable;
 
 import org.springframework.boot.context.properties.bind.AbstractBindHandler;
 import org.springframework.boot.context.properties.bind.BindContext;
@@ -13,7 +14,9 @@ import org.springframework.boot.context.properties.source.ConfigurationPropertyN
 import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
+import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
 import org.springframework.boot.convert.DurationStyle;
+import org.springframework.core.convert.ConverterNotFoundException;
 import org.springframework.core.env.Environment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.util.StringUtils;
@@ -39,12 +42,14 @@ final class StrictBinding extends AbstractBindHandler {
 
 	static DrainProperties bind(Environment environment) {
 		StrictBinding binding = new StrictBinding(Binder.get(environment));
-		DrainProperties properties = binding.binder.bindOrCreate(DRAIN, Bindable.of(DrainProperties.class), binding);
+		DrainProperties properties = binding.binder.bind(DRAIN, Bindable.of(DrainProperties.class), binding)
+			.orElseGet(() -> new Binder(new MapConfigurationPropertySource()).bindOrCreate(DRAIN,
+					Bindable.of(DrainProperties.class), binding));
 		for (ConfigurationPropertySource source : ConfigurationPropertySources.get(environment)) {
 			if (source instanceof IterableConfigurationPropertySource names) {
 				boolean isEnvironment = source.getUnderlyingSource() instanceof SystemEnvironmentPropertySource;
 				// Other software sets variables too: DRAIN_PORT, for a Kubernetes service
-				names.filter((isEnvironment ? GROUPS : DRAIN)::isAncestorOf).forEach(binding::refuseIfUnknown);
+				names.filter((isEnvironment ? GROUPS : DRAIN)::isAncestorOf).forEach(binding::refuseIfMistyped);
 			}
 		}
 		return properties;
@@ -82,25 +87,36 @@ final class StrictBinding extends AbstractBindHandler {
 		}
 	}
 
-	private void refuseIfUnknown(ConfigurationPropertyName name) {
-		if (GROUPS.isAncestorOf(name) && !this.known.contains(name.chop(3))) {
+	/**
+	 * A value where the starter expects further keys, as in {@code DRAIN=1}, is not meant
+	 * for the starter.
+	 */
+	@Override
+	public @Nullable Object onFailure(ConfigurationPropertyName name, Bindable<?> target, BindContext context,
+			Exception error) throws Exception {
+		if (error instanceof ConverterNotFoundException && target.getType().toClass().isRecord()) {
+			return null;
+		}
+		throw error;
+	}
+
+	private void refuseIfMistyped(ConfigurationPropertyName name) {
+		// The items of a list that another source overrides are never bound
+		ConfigurationPropertyName key = name.isLastElementIndexed() ? name.getParent() : name;
+		if (this.known.contains(key)) {
+			return;
+		}
+		if (GROUPS.isAncestorOf(key) && key.getNumberOfElements() == 4
+				&& Set.of("timeout", "beans").contains(key.getLastElement(ConfigurationPropertyName.Form.UNIFORM))) {
 			throw new InvalidDrainPropertyException(name.toString(),
 					"names the unknown group '" + name.getElement(2, ConfigurationPropertyName.Form.ORIGINAL) + "'",
 					"Use one of the groups web, workers and stores.");
 		}
-		// The items of a list that another source overrides are never bound
-		if (!this.known.contains(name.isLastElementIndexed() ? name.getParent() : name)) {
-			throw new InvalidDrainPropertyException(name.toString(), "is not a property of the starter",
-					"Check its spelling and indentation. The properties are: " + knownProperties() + ".");
+		String meant = NearMiss.of(key);
+		if (meant != null) {
+			throw new InvalidDrainPropertyException(name.toString(), "is not a property of the starter", "Did you mean "
+					+ meant + "? If the key is the application's own, give it a name that is less alike.");
 		}
-	}
-
-	private String knownProperties() {
-		return this.known.stream()
-			.filter((name) -> !name.isLastElementIndexed() && this.known.stream().noneMatch(name::isAncestorOf))
-			.map(Object::toString)
-			.sorted()
-			.collect(Collectors.joining(", "));
 	}
 
 }

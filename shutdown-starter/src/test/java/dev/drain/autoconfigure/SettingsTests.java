@@ -13,6 +13,7 @@ import com.jayway.jsonpath.JsonPath;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.diagnostics.FailureAnalysis;
@@ -129,7 +130,10 @@ class SettingsTests {
 					drain.delay=25s                          | not below drain.timeout (25s)                | Lower drain.delay
 					drain.groups.worker.timeout=5s           | unknown group 'worker'                       | web, workers and stores
 					drain.timout=5s                          | drain.timout is not a property               | drain.timeout
-					drain.ignore=nobody                      | drain.ignore names 'nobody'                  | Correct the name
+					drain.dealy=5s                           | drain.dealy is not a property                | drain.delay
+					drain.grace_perod=5s                     | drain.graceperod is not a property           | drain.grace-period
+					drain.workers.timeout=5s                 | drain.workers.timeout is not a property      | drain.groups.workers.timeout
+					drain.web.stream.timeout=5s              | drain.web.stream.timeout is not a property   | drain.web.streams.timeout
 					drain.groups.web.beans=order-feed        | drain.groups.web.beans names 'order-feed'    | Did you mean 'orderFeed'?
 					drain.groups.web.beans=plain             | not a singleton Lifecycle or AutoCloseable   | Remove it
 					drain.groups.web.beans=orderFeed drain.groups.stores.beans=orderFeed | and so does      | one group
@@ -142,6 +146,15 @@ class SettingsTests {
 			assertThat(analysis.getDescription()).contains(description);
 			assertThat(analysis.getAction()).contains(action);
 		});
+	}
+
+	@ParameterizedTest
+	@ValueSource(strings = { "drain=1", "drain.web=true", "drain.pump-url=pump", "drain.pump.timeout=25",
+			"drain.db=orders", "drain.groups.north=2", "drain.ignore=nobody", "drain.enabled=${UNSET:}",
+			"drain.second-signal=", "spring.task.execution.shutdown.await-termination-period=9223372036854775807ms" })
+	void whatIsNoSlipStarts(String property) {
+		this.runner.withPropertyValues(property)
+			.run((context) -> assertThat(context).getBeans(DrainCoordinator.class).hasSize(3));
 	}
 
 	@ParameterizedTest

@@ -49,7 +49,7 @@ public class TrackingBenchmark {
 	public void create() {
 		ProcessWrapper process = ProcessWrapper.create();
 		Progress progress = new Progress(process, new Settings(Duration.ofSeconds(30), Duration.ofSeconds(25),
-				Duration.ZERO, Map.of(), Map.of(), List.of(), true, new Settings.Sources("", "", "")));
+				Duration.ZERO, Map.of(), null, Map.of(), List.of(), true, new Settings.Sources("", "", "")));
 		Callers callers = Callers.of(process, new ShutdownPolicy(process, progress).relay());
 		this.requests = new Requests(process, progress, callers, new EmbeddedServer(new GenericApplicationContext()));
 		this.drain = new DefaultDrain(progress, new Holds(callers));

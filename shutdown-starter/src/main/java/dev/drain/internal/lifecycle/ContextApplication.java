@@ -10,9 +10,11 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.SpringApplication;
+import org.springframework.boot.builder.ParentContextCloserApplicationListener;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.boot.context.event.ApplicationStartedEvent;
 import org.springframework.context.ApplicationEvent;
+import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.ContextRefreshedEvent;
@@ -141,6 +143,19 @@ public final class ContextApplication
 	}
 
 	@Override
+	public void closeParents() {
+		ConfigurableApplicationContext child = this.context;
+		for (ConfigurableApplicationContext parent : JvmOwnership.parentsClosedAtExit(this.context)) {
+			if (!parent.isClosed()) {
+				// It would wait for a child whose closing thread has hung
+				parent.removeApplicationListener(new ChildCloser().of(child));
+				this.drain.close(parent);
+			}
+			child = parent;
+		}
+	}
+
+	@Override
 	public boolean isAboutToExit() {
 		return Stacks.isInside(Thread.currentThread(), SpringApplication.class.getName() + ".exit");
 	}
@@ -165,6 +180,18 @@ public final class ContextApplication
 			return String.join(", ", inCreation);
 		}
 		return new BeanFrames(beanFactory).of(thread).stream().flatMap(List::stream).findFirst().orElse(name());
+	}
+
+	/**
+	 * Makes a listener that equals the one with which Spring Boot has a parent close its
+	 * child.
+	 */
+	private static final class ChildCloser extends ParentContextCloserApplicationListener {
+
+		ApplicationListener<?> of(ConfigurableApplicationContext child) {
+			return createContextCloserListener(child);
+		}
+
 	}
 
 }

@@ -15,9 +15,6 @@ import org.springframework.boot.availability.AvailabilityChangeEvent;
 import org.springframework.boot.availability.ReadinessState;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.Lifecycle;
-import org.springframework.scheduling.config.OneTimeTask;
-import org.springframework.scheduling.config.ScheduledTask;
-import org.springframework.scheduling.config.ScheduledTaskHolder;
 
 import dev.drain.DrainGroup;
 import dev.drain.internal.policy.Failure;
@@ -102,22 +99,8 @@ public final class ContextDrain {
 			}
 		}
 		this.progress.enter(DrainGroup.WEB);
-		this.relay.once("@Scheduled", "is being cancelled", this::cancelScheduledMethods);
-		this.resources.stopIntake();
-	}
 
-	/**
-	 * On whatever scheduler they run, and without interrupting one that is running.
-	 */
-	private void cancelScheduledMethods() {
-		for (ScheduledTaskHolder holder : this.beanFactory.getBeansOfType(ScheduledTaskHolder.class, false, false)
-			.values()) {
-			for (ScheduledTask task : holder.getScheduledTasks()) {
-				if (!(task.getTask() instanceof OneTimeTask)) {
-					task.cancel(false);
-				}
-			}
-		}
+		this.resources.stopIntake();
 	}
 
 	private void refuseTraffic() {
@@ -170,6 +153,9 @@ public final class ContextDrain {
 			}
 		}
 		this.resources.await(group);
+		if (group == DrainGroup.WEB) {
+			this.resources.endPeriodicTasks((periodic) -> !periodic.keepsFiring());
+		}
 	}
 
 	private void destroyBeans() {
@@ -180,6 +166,8 @@ public final class ContextDrain {
 			drain(DrainGroup.WORKERS);
 			this.progress.enter(DrainGroup.STORES);
 			this.destruction.destroyAll(this.holds);
+			this.relay.once("a reactive destroy method", "is reporting its failure",
+					this.swallowedFailures::awaitLateOnes);
 		}
 		catch (Throwable ex) {
 			// Spring would swallow it, and destroy the rest in its own order
@@ -195,6 +183,15 @@ public final class ContextDrain {
 	void resume() {
 		stopLifecycleBeans();
 		this.beanFactory.destroySingletons();
+	}
+
+	/**
+	 * Close a parent context, as one more step.
+	 */
+	void close(ConfigurableApplicationContext parent) {
+		this.swallowedFailures.watch();
+		this.relay.once("the parent context " + parent.getId(), "is closing", parent::close);
+		this.swallowedFailures.unwatch();
 	}
 
 	private LifecycleStop lifecycleStop() {

@@ -1,5 +1,6 @@
 package dev.drain.internal.lifecycle;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -21,7 +22,22 @@ public final class JvmOwnership {
 	}
 
 	public static boolean belongsTo(ConfigurableApplicationContext context) {
-		return hasShutdownHook(context) && !isUnderTest();
+		return (hasShutdownHook(context) || !parentsClosedAtExit(context).isEmpty()) && !isUnderTest();
+	}
+
+	/**
+	 * Return a context's ancestors, nearest first, up to the last that Spring Boot's hook
+	 * closes. {@code SpringApplicationBuilder} gives a child no hook of its own.
+	 */
+	static List<ConfigurableApplicationContext> parentsClosedAtExit(ConfigurableApplicationContext context) {
+		List<ConfigurableApplicationContext> parents = new ArrayList<>();
+		if (context.getParent() instanceof ConfigurableApplicationContext parent) {
+			parents.addAll(parentsClosedAtExit(parent));
+			if (!parents.isEmpty() || hasShutdownHook(parent)) {
+				parents.add(0, parent);
+			}
+		}
+		return parents;
 	}
 
 	// A WAR switches the hook off in code, so the property would not tell

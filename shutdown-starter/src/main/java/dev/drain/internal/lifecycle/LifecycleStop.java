@@ -3,6 +3,7 @@ package dev.drain.internal.lifecycle;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +52,8 @@ final class LifecycleStop {
 
 	private final List<String> intake = new ArrayList<>();
 
+	private final Map<String, Resource> stoppedByResource = new HashMap<>();
+
 	private final Runnable awaitIntake;
 
 	private final NavigableMap<Integer, List<String>> phases = new TreeMap<>(Comparator.reverseOrder());
@@ -74,6 +77,9 @@ final class LifecycleStop {
 			else if (resource.beanStop() == Resource.BeanStop.BY_RESOURCE) {
 				this.intake.add(resource.beanName());
 				this.running.remove(resource.beanName());
+			}
+			else if (resource.beanStop() == Resource.BeanStop.BY_RESOURCE_IN_PHASE) {
+				this.stoppedByResource.put(resource.beanName(), resource);
 			}
 		}
 		for (Map.Entry<String, Lifecycle> bean : beans.entrySet()) {
@@ -133,6 +139,12 @@ final class LifecycleStop {
 		}
 		this.relay.once(name, "is stopping", () -> {
 			this.running.remove(name);
+			Resource resource = this.stoppedByResource.get(name);
+			if (resource != null) {
+				resource.stopBean();
+				this.callbacks.add(this.waits.drain(resource, this.progress.limit(resource, this.progress.group())));
+				return;
+			}
 			if (!bean.isRunning()) {
 				return;
 			}

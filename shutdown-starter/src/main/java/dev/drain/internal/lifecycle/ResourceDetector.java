@@ -11,6 +11,7 @@ import org.springframework.aop.scope.ScopedObject;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.context.SmartLifecycle;
 
 import dev.drain.internal.policy.Progress;
 import dev.drain.internal.policy.Resource;
@@ -20,7 +21,7 @@ import dev.drain.internal.policy.ResourceAdapter;
  * Turns singletons into resources as they are created. A lazy bean that nobody has asked
  * for has no work to drain, and is left alone.
  */
-public final class ResourceDetector implements BeanPostProcessor, SmartInitializingSingleton {
+public final class ResourceDetector implements BeanPostProcessor, SmartInitializingSingleton, SmartLifecycle {
 
 	private final ConfigurableListableBeanFactory beanFactory;
 
@@ -61,6 +62,26 @@ public final class ResourceDetector implements BeanPostProcessor, SmartInitializ
 		}
 		this.started = true;
 		publish();
+	}
+
+	@Override
+	public int getPhase() {
+		return Integer.MIN_VALUE;
+	}
+
+	// Listener containers are registered after the singletons, in no fixed order
+	@Override
+	public void start() {
+		this.progress.get().resources().forEach(Resource::beforeStart);
+	}
+
+	@Override
+	public void stop() {
+	}
+
+	@Override
+	public boolean isRunning() {
+		return false;
 	}
 
 	private Object detect(String name, Object bean) {

@@ -1,6 +1,5 @@
 package dev.drain.internal.lifecycle;
 
-import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -15,8 +14,11 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 import dev.drain.DrainGroup;
+import dev.drain.internal.policy.Limit;
+import dev.drain.internal.policy.Periodic;
 import dev.drain.internal.policy.Progress;
 import dev.drain.internal.policy.Relay;
 import dev.drain.internal.policy.Resource;
@@ -74,6 +76,18 @@ final class ResourceDrain {
 		for (Map.Entry<String, Resource> resource : awaited().entrySet()) {
 			this.relay.once(resource.getKey(), "is stopping its intake", resource.getValue()::stopIntake);
 		}
+	}
+
+	void endPeriodicTasks(Predicate<Periodic> due) {
+		for (Map.Entry<String, Resource> resource : awaited().entrySet()) {
+			if (resource.getValue() instanceof Periodic periodic && due.test(periodic)) {
+				this.relay.once(resource.getKey(), "is ending its periodic tasks", periodic::endPeriodicTasks);
+			}
+		}
+	}
+
+	private static boolean keepsFiring(Resource resource) {
+		return resource instanceof Periodic periodic && periodic.keepsFiring();
 	}
 
 	List<String> holdersOfBusyExecutors() {
@@ -141,10 +155,15 @@ final class ResourceDrain {
 		this.started.put(group, drains);
 	}
 
-	// An idle executor needs no thread, since it is asked again at the end
+	/**
+	 * Executors are asked again at the end. So an idle one needs no thread, and a wait
+	 * that the user has set begins only then, as it follows the listeners' in stock.
+	 */
 	private CompletableFuture<?> drainWithGroup(Resource member) {
-		return (member instanceof TaskRunner && !member.isBusy()) ? CompletableFuture.completedFuture(true)
-				: drain(member, this.progress.limit(member.group()));
+		Limit limit = limit(member);
+		boolean later = keepsFiring(member)
+				|| (member instanceof TaskRunner && (!member.isBusy() || limit.cause() != Limit.Cause.DEADLINE));
+		return later ? CompletableFuture.completedFuture(true) : drain(member, limit);
 	}
 
 	private static CompletableFuture<?> allOf(Map<String, CompletableFuture<?>> futures, String[] names) {
@@ -179,15 +198,24 @@ final class ResourceDrain {
 		for (CompletableFuture<?> drained : drains.values()) {
 			this.relay.await(drained);
 		}
-		awaitTogether(drains.keySet(), this.progress.limit(group));
+		if (group == DrainGroup.WORKERS) {
+			List<Resource> others = new ArrayList<>(drains.keySet());
+			if (others.removeIf(ResourceDrain::keepsFiring)) {
+				awaitTogether(others);
+			}
+			endPeriodicTasks(Periodic::keepsFiring);
+		}
+		awaitTogether(drains.keySet());
 		this.finished.add(group);
 	}
 
-	private void awaitTogether(Collection<? extends Resource> resources, Instant limit) {
+	private void awaitTogether(Collection<? extends Resource> resources) {
+		Map<Resource, Limit> limits = new HashMap<>();
 		// Twice, since work can move from one not yet asked to one just asked
 		for (int quietRounds = 0; quietRounds < 2; quietRounds++) {
 			for (Resource resource : resources) {
-				if (!isSetAside(resource) && awaitIfBusy(resource, limit)) {
+				if (!isSetAside(resource) && isBusy(resource)) {
+					this.relay.await(drain(resource, limits.computeIfAbsent(resource, this::limit)));
 					quietRounds = -1;
 				}
 			}
@@ -201,7 +229,7 @@ final class ResourceDrain {
 	void awaitIntake() {
 		for (Resource resource : awaited().values()) {
 			if (resource.beanStop() == Resource.BeanStop.BY_RESOURCE) {
-				this.relay.await(drain(resource, this.progress.limit(resource.group())));
+				this.relay.await(drain(resource, limit(resource)));
 			}
 		}
 	}
@@ -243,38 +271,34 @@ final class ResourceDrain {
 			}
 		}
 		runners.forEach(TaskRunner::fence);
-		awaitTogether(runners, this.progress.limit(DrainGroup.WORKERS));
+		awaitTogether(runners);
 	}
 
 	private void awaitWithHolders(Resource resource, Consumer<List<String>> destroy) {
-		if (!isSetAside(resource)) {
-			awaitIfBusy(resource, this.progress.limit(resource.group()));
+		if (!isSetAside(resource) && isBusy(resource)) {
+			this.relay.await(drain(resource, limit(resource)));
 		}
 		CompletableFuture<?> setAside = this.endless.takeUp(resource);
 		if (setAside != null && resource instanceof TaskRunner runner) {
 			destroy.accept(this.holders.of(runner));
 			this.relay.await(setAside);
 			if (isBusy(runner)) {
-				this.relay.await(this.waits.drain(runner, this.progress.limit(runner.group())));
+				this.relay.await(this.waits.drain(runner, limit(runner)));
 			}
 		}
 	}
 
-	private boolean awaitIfBusy(Resource resource, Instant limit) {
-		boolean busy = isBusy(resource);
-		if (busy) {
-			this.relay.await(drain(resource, limit));
-		}
-		return busy;
+	private Limit limit(Resource resource) {
+		return this.progress.limit(resource, resource.group());
 	}
 
 	private boolean isBusy(Resource resource) {
 		return !this.waits.hasFailed(resource) && resource.isBusy();
 	}
 
-	private CompletableFuture<?> drain(Resource resource, Instant limit) {
+	private CompletableFuture<?> drain(Resource resource, Limit limit) {
 		CompletableFuture<?> drained = this.waits.drain(resource, limit);
-		return (resource instanceof TaskRunner runner) ? this.endless.watch(runner, drained, limit) : drained;
+		return (resource instanceof TaskRunner runner) ? this.endless.watch(runner, drained, limit.time()) : drained;
 	}
 
 }

@@ -4,6 +4,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 import org.jspecify.annotations.Nullable;
 
@@ -11,10 +13,13 @@ import org.springframework.beans.factory.annotation.InitDestroyAnnotationBeanPos
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.CommonAnnotationBeanPostProcessor;
 import org.springframework.context.support.AbstractApplicationContext;
+import org.springframework.util.ClassUtils;
 
 import dev.drain.internal.policy.Failure;
+import dev.drain.internal.policy.Poll;
 import dev.drain.internal.policy.Progress;
 import dev.drain.internal.policy.Relay;
+import dev.drain.internal.policy.Stacks;
 
 /**
  * Catches the failures that Spring only logs while it closes a context. Its log is the
@@ -31,6 +36,13 @@ final class SwallowedFailures implements LogTap.Listener {
 	 */
 	private static final List<String> CLOSE_FAILURES = List.of("Exception thrown from ", "Failed to stop bean ",
 			"Shutdown phase ");
+
+	/**
+	 * Spring logs a reactive destroy method's failure here, on the publisher's thread,
+	 * once it has let the closing thread go on.
+	 */
+	private static final String REACTIVE_FAILURE = "org.springframework.beans.factory.support."
+			+ "DisposableBeanAdapter$DestroyMethodSubscriber.onError";
 
 	private final ConfigurableApplicationContext context;
 
@@ -61,18 +73,36 @@ final class SwallowedFailures implements LogTap.Listener {
 		this.tap.install();
 	}
 
+	/**
+	 * Wait for a failure that has happened, but has not been logged yet.
+	 */
+	void awaitLateOnes() throws InterruptedException {
+		if (ClassUtils.isPresent("org.reactivestreams.Publisher", getClass().getClassLoader())) {
+			Poll.whileTrue(() -> !Stacks.threadsInside(REACTIVE_FAILURE).isEmpty());
+		}
+	}
+
 	void unwatch() {
 		this.tap.remove();
 	}
 
 	@Override
 	public void logged(String logger, String message, @Nullable Throwable cause) {
-		if (this.relay.isClosingThread(Thread.currentThread())
-				&& (DESTROY_LOGGERS.contains(logger) || CLOSE_FAILURES.stream().anyMatch(message::startsWith))) {
-			String name = Objects.requireNonNullElse(this.relay.currentBean(), "the application context");
-			this.progress.fail(new Failure.Threw(name, this.progress.group(),
+		String culprit = culprit(logger, message);
+		if (culprit != null) {
+			this.progress.fail(new Failure.Threw(culprit, this.progress.group(),
 					(cause != null) ? message + ": " + cause : message, cause));
 		}
+	}
+
+	private @Nullable String culprit(String logger, String message) {
+		if (this.relay.isClosingThread(Thread.currentThread())) {
+			boolean failure = DESTROY_LOGGERS.contains(logger) || CLOSE_FAILURES.stream().anyMatch(message::startsWith);
+			return failure ? Objects.requireNonNullElse(this.relay.currentBean(), "the application context") : null;
+		}
+		Matcher bean = Pattern.compile("bean with name '(.*?)'").matcher(message);
+		return (bean.find() && this.context.getBeanFactory().containsBeanDefinition(bean.group(1))
+				&& Stacks.isInside(Thread.currentThread(), REACTIVE_FAILURE)) ? bean.group(1) : null;
 	}
 
 }

@@ -48,8 +48,10 @@ public class DrainEndpoint {
 		this.progress.resources().forEach((resource) -> remaining.put(resource.name(), resource.remaining()));
 		List<GroupDescriptor> groups = new ArrayList<>();
 		this.plan.get()
-			.forEach((group, names) -> groups.add(new GroupDescriptor(Sentences.of(group), settings.caps().get(group),
-					names.stream().map((name) -> new ResourceDescriptor(name, remaining.get(name))).toList())));
+			.forEach((group,
+					names) -> groups.add(new GroupDescriptor(Sentences.of(group),
+							settings.caps().getOrDefault(group, settings.phaseTimeout()),
+							names.stream().map((name) -> new ResourceDescriptor(name, remaining.get(name))).toList())));
 		return new DrainDescriptor(Sentences.of(this.progress.stage()), this.progress.untilDeadline(), budget, groups,
 				this.awaited.get().stream().map(Sentences::of).toList());
 	}

@@ -53,7 +53,7 @@ public final class DrainLog implements Observer {
 		StringBuilder line = new StringBuilder("Drain plan: " + order + "; timeout " + Sentences.of(settings.timeout())
 				+ (settings.sources().gracePeriod().equals(Settings.Sources.CONFIGURED) ? " of a " : " of an assumed ")
 				+ Sentences.of(settings.gracePeriod()) + " grace period");
-		notes.forEach((note) -> line.append("; ").append(note));
+		notes.forEach((note) -> line.append("; ").append(Sentences.escape(note)));
 		logger.info(line.toString());
 	}
 

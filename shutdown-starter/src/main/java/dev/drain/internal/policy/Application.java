@@ -15,6 +15,12 @@ public interface Application {
 	void close();
 
 	/**
+	 * Close what the application is a part of, and the JVM's exit would close: its
+	 * parents.
+	 */
+	void closeParents();
+
+	/**
 	 * Take the steps that are left after the closing thread has hung.
 	 */
 	void resume();

@@ -1,5 +1,6 @@
 package dev.drain.internal.policy;
 
+import java.time.Duration;
 import java.util.List;
 
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,15 @@ public interface Awaited {
 	@Nullable DrainGroup group();
 
 	Backlog backlog();
+
+	/**
+	 * Return how long stock Spring would wait for it.
+	 * @param phase the time that Spring gives a phase of its stop
+	 * @return the time
+	 */
+	default Duration stockWait(Duration phase) {
+		return phase;
+	}
 
 	/**
 	 * Describe a callback that a thread is inside of.

@@ -21,4 +21,11 @@ public record Backlog(int count, String text, List<Thread> threads, String advic
 		this(count, text, threads, "");
 	}
 
+	/**
+	 * Return the same with other advice, unless that is empty.
+	 */
+	Backlog advising(String advice) {
+		return advice.isEmpty() ? this : new Backlog(this.count, this.text, this.threads, advice);
+	}
+
 }

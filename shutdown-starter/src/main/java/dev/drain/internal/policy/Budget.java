@@ -12,6 +12,11 @@ import dev.drain.DrainGroup;
  */
 public final class Budget {
 
+	/**
+	 * Stands for a wait without a limit, and still leaves room to calculate with.
+	 */
+	public static final Duration FOR_EVER = Duration.ofDays(365);
+
 	private static final Duration LEAST_RESERVE = Duration.ofSeconds(1);
 
 	private static final Duration LEAST_AFTER_CAP = Duration.ofMillis(100);
@@ -26,10 +31,15 @@ public final class Budget {
 
 	private final Map<DrainGroup, Duration> caps;
 
-	Budget(Settings settings, Instant start) {
+	/**
+	 * Create a budget.
+	 * @param start when the drain began
+	 * @param from when the timeout began, which is later if a signal came during a close
+	 */
+	Budget(Settings settings, Instant start, Instant from, Duration timeout) {
 		this.start = start;
-		this.deadline = start.plus(settings.timeout());
-		this.reserve = reserveOf(settings.timeout());
+		this.deadline = from.plus(timeout);
+		this.reserve = reserveOf(timeout);
 		this.reserveStart = this.deadline.minus(this.reserve);
 		this.caps = settings.caps();
 	}

@@ -46,14 +46,10 @@ public final class Holds implements Resource {
 		Poll.whileTrue(this::isBusy);
 	}
 
+	// Even one that the closing thread took, since it may have been handed on
 	@Override
 	public boolean isBusy() {
-		for (Held hold : this.held.list()) {
-			if (!this.callers.include(hold.thread())) {
-				return true;
-			}
-		}
-		return false;
+		return remaining() > 0;
 	}
 
 	@Override
@@ -70,8 +66,10 @@ public final class Holds implements Resource {
 	public Backlog backlog() {
 		List<Held> open = this.held.list();
 		List<String> names = open.stream().map(Held::name).limit(Backlog.SHOWN).toList();
-		return new Backlog(open.size(), "has " + open.size() + " open: " + String.join(", ", names),
-				open.stream().map(Held::thread).distinct().toList());
+		List<Thread> threads = open.stream().map(Held::thread).distinct().toList();
+		String advice = threads.stream().anyMatch(this.callers::include)
+				? "The thread that took one is waiting for the drain; close a hold before close() or System.exit" : "";
+		return new Backlog(open.size(), "has " + open.size() + " open: " + String.join(", ", names), threads, advice);
 	}
 
 	private record Held(String name, Thread thread) {

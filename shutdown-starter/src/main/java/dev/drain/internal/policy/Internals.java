@@ -35,6 +35,16 @@ public final class Internals {
 		return field != null && field.trySetAccessible();
 	}
 
+	/**
+	 * Return whether a field is sure to be {@code null}.
+	 * @param target the object
+	 * @param name the field's name
+	 * @return {@code false} if the field is not there
+	 */
+	public static boolean isNull(Object target, String name) {
+		return hasField(target, name) && field(target, name, Object.class) == null;
+	}
+
 	public static void set(Object target, String name, Object value) {
 		Field field = ReflectionUtils.findField(target.getClass(), name);
 		try {

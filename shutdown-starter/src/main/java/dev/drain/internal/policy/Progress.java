@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
@@ -43,6 +44,8 @@ public final class Progress {
 	private volatile @Nullable Budget budget;
 
 	private volatile Stage stage = Stage.RUNNING;
+
+	private volatile boolean processEnding;
 
 	private volatile boolean failed;
 
@@ -90,11 +93,36 @@ public final class Progress {
 	}
 
 	/**
+	 * Note that the process is ending. Its time counts from now, even if a close has been
+	 * going on.
+	 * @param timeout the time until the deadline
+	 */
+	synchronized Budget beginEnding(Duration timeout) {
+		Instant now = this.process.now();
+		Budget budget = new Budget(this.settings, begin().start(), now, timeout);
+		this.budget = budget;
+		this.processEnding = true;
+		return budget;
+	}
+
+	/**
+	 * Return whether the process ends with this drain.
+	 * @return {@code false} on a plain close
+	 */
+	public boolean isProcessEnding() {
+		return this.processEnding;
+	}
+
+	/**
 	 * Return the budget; before a drain, that of one which began now.
 	 */
 	private Budget budget() {
 		Budget budget = this.budget;
-		return (budget != null) ? budget : new Budget(this.settings, this.process.now());
+		if (budget != null) {
+			return budget;
+		}
+		Instant now = this.process.now();
+		return new Budget(this.settings, now, now, this.settings.timeout());
 	}
 
 	public boolean hasBegun() {
@@ -170,8 +198,34 @@ public final class Progress {
 		return (group != null) ? budget().limit(group, startOf(group), now) : budget().limit(now);
 	}
 
-	Duration untilCutOff(DrainGroup group) {
-		return Budget.until(budget().cutOff(group, startOf(group)), this.process.now());
+	/**
+	 * Return when a wait that begins now ends.
+	 * @param awaited what is awaited
+	 * @param group the group whose time it takes
+	 * @return the limit
+	 */
+	public Limit limit(Awaited awaited, @Nullable DrainGroup group) {
+		return Limit.of(awaited, group, this, this.process.now());
+	}
+
+	/**
+	 * Return how long a step that begins now may take.
+	 * @param group the group that it counts in
+	 * @return the time
+	 */
+	public Duration untilLimit(@Nullable DrainGroup group) {
+		return Budget.until(limit(group), this.process.now());
+	}
+
+	/**
+	 * Return how long a group's work has left.
+	 * @param group the group
+	 * @return the time
+	 */
+	public Duration untilCutOff(DrainGroup group) {
+		Instant start = startOf(group);
+		Duration phase = Objects.requireNonNullElse(this.settings.phaseTimeout(group), Budget.FOR_EVER);
+		return Budget.until(Budget.min(budget().cutOff(group, start), start.plus(phase)), this.process.now());
 	}
 
 	public Duration untilDeadline() {

@@ -150,6 +150,10 @@ public final class Relay {
 	 */
 	synchronized void arm(Runnable takeOver) {
 		this.takeOver = takeOver;
+		if (this.leg != null && this.leg.limit() != null) {
+			// It began in a plain close, before the deadline was set
+			this.leg = new Leg(this.leg.thread(), this.leg.callback(), this.progress.limit(this.progress.group()));
+		}
 		scheduleCheck();
 	}
 

@@ -47,6 +47,21 @@ public interface Resource extends Drainable, Awaited {
 	}
 
 	/**
+	 * Return whether it has work in hand that will finish without being asked to.
+	 * @return whether it has
+	 */
+	default boolean isWorking() {
+		return isBusy();
+	}
+
+	/**
+	 * Make the settings that a library reads as it starts. Called when all beans are
+	 * configured, each time that lifecycle beans are about to start.
+	 */
+	default void beforeStart() {
+	}
+
+	/**
 	 * Refuse work from now on, because the bean is about to be destroyed. Must not block.
 	 */
 	default void seal() {
@@ -56,6 +71,13 @@ public interface Resource extends Drainable, Awaited {
 	 * Drop what is left, so that nothing waits for it a second time. Must not block.
 	 */
 	default void abandon() {
+	}
+
+	/**
+	 * Leave what is left to Spring and the library, but keep them from waiting for it a
+	 * second time. Must not block.
+	 */
+	default void stopWaiting() {
 	}
 
 	/**
@@ -73,6 +95,21 @@ public interface Resource extends Drainable, Awaited {
 	 */
 	default BeanStop beanStop() {
 		return BeanStop.AWAITED;
+	}
+
+	/**
+	 * Begin to stop a bean that is {@link BeanStop#BY_RESOURCE_IN_PHASE}. Must not block.
+	 */
+	default void stopBean() {
+	}
+
+	/**
+	 * Return whether it brings the replies that other work waits for, and so closes with
+	 * the stores.
+	 * @return whether it does
+	 */
+	default boolean servesReplies() {
+		return false;
 	}
 
 	/**
@@ -109,7 +146,12 @@ public interface Resource extends Drainable, Awaited {
 		/**
 		 * By the resource, with the intake.
 		 */
-		BY_RESOURCE
+		BY_RESOURCE,
+
+		/**
+		 * By the resource, at the bean's own place in the order.
+		 */
+		BY_RESOURCE_IN_PHASE
 
 	}
 

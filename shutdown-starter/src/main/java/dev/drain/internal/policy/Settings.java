@@ -4,6 +4,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.drain.DrainGroup;
 
 /**
@@ -13,16 +15,28 @@ import dev.drain.DrainGroup;
  * @param timeout the time from the signal to the watchdog's deadline
  * @param delay how long a ready application goes on serving
  * @param caps the time limits of single groups
+ * @param phaseTimeout the time that the user has given each of Spring's phases, unless
+ * {@code drain.timeout} takes its place
  * @param beans the beans to stop in each group, in order
  * @param ignored the beans whose work is not awaited
  * @param secondSignalHalts whether a second signal ends the process
  * @param sources where the times came from
  */
 public record Settings(Duration gracePeriod, Duration timeout, Duration delay, Map<DrainGroup, Duration> caps,
-		Map<DrainGroup, List<String>> beans, List<String> ignored, boolean secondSignalHalts, Sources sources) {
+		@Nullable Duration phaseTimeout, Map<DrainGroup, List<String>> beans, List<String> ignored,
+		boolean secondSignalHalts, Sources sources) {
 
 	public List<String> beans(DrainGroup group) {
 		return this.beans.getOrDefault(group, List.of());
+	}
+
+	/**
+	 * Return the phase timeout, unless a group has a cap of its own.
+	 * @param group the group
+	 * @return the longest wait in that group
+	 */
+	public @Nullable Duration phaseTimeout(@Nullable DrainGroup group) {
+		return (group != null && this.caps.containsKey(group)) ? null : this.phaseTimeout;
 	}
 
 	public boolean ignores(Resource resource) {

@@ -48,7 +48,7 @@ public final class ShutdownPolicy implements ProcessWrapper.Owner {
 
 	private volatile @Nullable Application application;
 
-	private volatile boolean owner;
+	private volatile @Nullable ShutdownPolicy predecessor;
 
 	private volatile boolean ready;
 
@@ -77,7 +77,22 @@ public final class ShutdownPolicy implements ProcessWrapper.Owner {
 	 */
 	public void start(Application application, boolean mayOwnProcess) {
 		this.application = application;
-		this.owner = mayOwnProcess && this.process.claim(this);
+		if (mayOwnProcess) {
+			this.process.claim(this);
+		}
+	}
+
+	/**
+	 * Take the process over from a parent application, until this one has closed.
+	 * @param parent the policy that owns the process
+	 */
+	public void succeed(ShutdownPolicy parent) {
+		this.predecessor = parent;
+		this.process.handOver(this);
+	}
+
+	public boolean isOwner() {
+		return this.process.owner() == this;
 	}
 
 	public void onReady() {
@@ -116,8 +131,10 @@ public final class ShutdownPolicy implements ProcessWrapper.Owner {
 		if (this.ending != Ending.NONE) {
 			return false;
 		}
-		this.watchdog.arm(this.drained.isDone() ? this.process.now().plus(this.progress.settings().timeout())
-				: this.progress.begin().deadline());
+		Duration timeout = this.progress.settings().timeout();
+		this.watchdog.arm(this.drained.isDone() ? this.process.now().plus(timeout)
+				: this.progress.beginEnding(timeout).deadline());
+		this.waits.keepToTheDeadline();
 		this.relay.arm(this::takeOver);
 		this.cleanExitCode = cleanExitCode;
 		this.ending = ending;
@@ -130,6 +147,7 @@ public final class ShutdownPolicy implements ProcessWrapper.Owner {
 			announce(signal.name());
 			application().close();
 			this.process.await(this.drained);
+			application().closeParents();
 		});
 		if (this.relay.finish()) {
 			report();
@@ -139,6 +157,7 @@ public final class ShutdownPolicy implements ProcessWrapper.Owner {
 
 	private void takeOver() {
 		attempt(application()::resume);
+		attempt(application()::closeParents);
 		this.relay.finish();
 		report();
 		// The context stays active, so Spring Boot's hook would never let an exit end
@@ -149,9 +168,16 @@ public final class ShutdownPolicy implements ProcessWrapper.Owner {
 	 * The application has begun to close, for whatever reason.
 	 */
 	public void onDrainStarted() {
-		if (this.owner && this.process.isExiting()) {
-			// Hooks run side by side, and Spring Boot's can be ahead of the starter's
-			onExit();
+		if (this.process.owner() instanceof ShutdownPolicy owner) {
+			if (this.process.isExiting()) {
+				// Hooks run side by side, and Spring Boot's can be ahead of the starter's
+				owner.onExit();
+			}
+			if (owner != this && owner.ending != Ending.NONE) {
+				// To the owner, this whole drain is one step
+				this.progress
+					.beginEnding(Budget.min(this.progress.settings().timeout(), owner.progress.untilLimit(null)));
+			}
 		}
 		this.progress.begin();
 		this.relay.watchCurrentThread();
@@ -168,11 +194,11 @@ public final class ShutdownPolicy implements ProcessWrapper.Owner {
 		if (this.ending != Ending.CLOSE_THEN_EXIT && this.relay.finish()) {
 			report();
 			ProcessWrapper.Owner other = this.process.owner();
-			if (!this.owner && other != null && this.progress.hasFailed()) {
+			if (!isOwner() && other != null && this.progress.hasFailed()) {
 				other.onFailureOf(application().name());
 			}
 		}
-		if (this.owner && this.progress.hasFailed() && application().isAboutToExit()) {
+		if (isOwner() && this.progress.hasFailed() && application().isAboutToExit()) {
 			// Stay for that exit, whose code would otherwise say that all went well
 			this.watchdog.stopReportingProgress();
 			this.drained.complete(true);
@@ -186,6 +212,9 @@ public final class ShutdownPolicy implements ProcessWrapper.Owner {
 	 * Spring Boot's hook has closed every context, and the exit is about to end.
 	 */
 	public void onContextsClosed() {
+		if (!isOwner()) {
+			return;
+		}
 		onExit();
 		if (this.firstSignal.get() != null && application().startingThread() != null) {
 			// The hook interrupts a start-up that is parked, and gives it only 10 ms
@@ -215,10 +244,20 @@ public final class ShutdownPolicy implements ProcessWrapper.Owner {
 	public synchronized void release() {
 		if (this.ending == Ending.NONE) {
 			this.watchdog.standDown();
-			this.process.release();
+			ShutdownPolicy predecessor = this.predecessor;
+			if (predecessor != null) {
+				this.process.handOver(predecessor);
+			}
+			else if (!hasSuccessor()) {
+				this.process.release();
+			}
 			application().detach();
 		}
 		this.drained.complete(true);
+	}
+
+	private boolean hasSuccessor() {
+		return this.process.owner() instanceof ShutdownPolicy owner && owner.predecessor == this;
 	}
 
 	private void announce(String cause) {

@@ -1,5 +1,6 @@
 package dev.drain.internal.policy;
 
+import java.time.Duration;
 import java.util.List;
 
 /**
@@ -38,6 +39,15 @@ public interface TaskRunner extends Resource {
 	 */
 	default void windDown() {
 		fence();
+	}
+
+	/**
+	 * Return how long it takes until each scheduled task that is due soon has begun.
+	 * @param soon how far to look ahead
+	 * @return the time, zero if there is no such task
+	 */
+	default Duration untilNextRuns(Duration soon) {
+		return Duration.ZERO;
 	}
 
 	/**

@@ -1,7 +1,6 @@
 package dev.drain.internal.policy;
 
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -9,15 +8,15 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.UnaryOperator;
+import java.util.function.BiFunction;
 
 import org.jspecify.annotations.Nullable;
 
 import dev.drain.ProcessWrapper;
 
 /**
- * The waits for work that finishes on other threads. Each has a limit, at which the work
- * is abandoned, so these are bounded on a plain {@code close()} too.
+ * The waits for work that finishes on other threads. Each has a {@link Limit}, on a plain
+ * {@code close()} too.
  */
 public final class Waits {
 
@@ -66,7 +65,7 @@ public final class Waits {
 	 */
 	@SuppressWarnings("FutureReturnValueIgnored")
 	public CompletableFuture<?> watch(Awaited awaited, CompletableFuture<?> callback) {
-		Wait wait = new Wait(awaited, this.progress.limit(awaited.group()), UnaryOperator.identity());
+		Wait wait = new Wait(awaited, this.progress.limit(awaited, awaited.group()), (cause, seen) -> seen);
 		callback.thenRun(wait::succeed);
 		return wait.over;
 	}
@@ -74,19 +73,23 @@ public final class Waits {
 	/**
 	 * Drain a resource on a thread of its own, unless it has failed before.
 	 * @param resource the resource
-	 * @param limit when to abandon it
+	 * @param limit when to give it up
 	 * @return completes when it has drained, failed or been abandoned
 	 */
-	public CompletableFuture<?> drain(Resource resource, Instant limit) {
+	public CompletableFuture<?> drain(Resource resource, Limit limit) {
 		if (this.failed.contains(resource)) {
 			return CompletableFuture.completedFuture(true);
 		}
 		AtomicReference<@Nullable Thread> drainer = new AtomicReference<>();
-		Wait wait = new Wait(resource, limit, (seen) -> {
+		Wait wait = new Wait(resource, limit, (cause, seen) -> {
 			this.failed.add(resource);
 			Thread thread = drainer.get();
 			if (thread != null) {
 				thread.interrupt();
+			}
+			if (cause != Limit.Cause.DEADLINE) {
+				resource.stopWaiting();
+				return seen;
 			}
 			resource.abandon();
 			return resource.dropped(seen);
@@ -94,7 +97,7 @@ public final class Waits {
 		this.process.spawn("drain-" + resource.name(), () -> {
 			drainer.set(Thread.currentThread());
 			try {
-				resource.drain(Budget.until(limit, this.process.now()));
+				resource.drain(Budget.until(limit.time(), this.process.now()));
 				wait.succeed();
 			}
 			catch (Throwable ex) {
@@ -103,6 +106,16 @@ public final class Waits {
 			}
 		});
 		return wait.over;
+	}
+
+	/**
+	 * Have the waits of a plain close keep to the deadline that has just been set.
+	 */
+	void keepToTheDeadline() {
+		for (Wait wait : List.copyOf(this.pending)) {
+			Limit deadline = new Limit(this.progress.limit(wait.awaited.group()), Limit.Cause.DEADLINE);
+			this.process.at(deadline.time(), () -> wait.expire(deadline));
+		}
 	}
 
 	public boolean hasFailed(Resource resource) {
@@ -122,25 +135,25 @@ public final class Waits {
 
 		private final Awaited awaited;
 
-		private final Instant limit;
+		private final Limit limit;
 
-		private final UnaryOperator<Backlog> abandon;
+		private final BiFunction<Limit.Cause, Backlog, Backlog> abandon;
 
 		private final Runnable cancelTimer;
 
-		Wait(Awaited awaited, Instant limit, UnaryOperator<Backlog> abandon) {
+		Wait(Awaited awaited, Limit limit, BiFunction<Limit.Cause, Backlog, Backlog> abandon) {
 			this.awaited = awaited;
 			this.limit = limit;
 			this.abandon = abandon;
 			Waits.this.pending.add(this);
-			this.cancelTimer = Waits.this.process.at(limit, this::expire);
+			this.cancelTimer = Waits.this.process.at(limit.time(), () -> expire(limit));
 		}
 
 		void succeed() {
 			// A method that waits for all the time it was given and then returns has not
 			// finished, even if it beats the timer
-			if (!Waits.this.process.now().isBefore(this.limit)) {
-				expire();
+			if (!Waits.this.process.now().isBefore(this.limit.time())) {
+				expire(this.limit);
 			}
 			else if (Waits.this.pending.remove(this)) {
 				this.cancelTimer.run();
@@ -156,17 +169,17 @@ public final class Waits {
 			}
 		}
 
-		private void expire() {
+		void expire(Limit limit) {
 			if (Waits.this.pending.remove(this)) {
-				Waits.this.process.spawn("drain-abandon", () -> end(this::giveUp));
+				Waits.this.process.spawn("drain-abandon", () -> end(() -> giveUp(limit.cause())));
 			}
 		}
 
 		// The stacks are taken first, since abandoning interrupts
-		private void giveUp() {
+		private void giveUp(Limit.Cause cause) {
 			Failure.Abandoned failure = Failure.Abandoned.of(this.awaited, Waits.this.progress.elapsed());
 			try {
-				failure = failure.with(this.abandon.apply(failure.backlog()));
+				failure = failure.with(this.abandon.apply(cause, failure.backlog()).advising(cause.advice()));
 			}
 			finally {
 				Waits.this.progress.fail(failure);

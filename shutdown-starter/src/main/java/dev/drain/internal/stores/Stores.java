@@ -15,10 +15,12 @@ import org.springframework.util.ClassUtils;
 public final class Stores {
 
 	/**
-	 * In the order in which they close, and by name since each is optional. Brokers come
-	 * first, because what confirms their last messages may still write to a database.
+	 * In the order in which they close, and by name since each is optional. What awaits
+	 * replies comes first, and then the brokers, because what confirms their last
+	 * messages may still write to a database.
 	 */
-	private static final List<String> TYPES = List.of("org.springframework.kafka.core.ProducerFactory",
+	private static final List<String> TYPES = List.of("org.springframework.kafka.requestreply.ReplyingKafkaOperations",
+			"org.springframework.amqp.rabbit.AsyncRabbitTemplate", "org.springframework.kafka.core.ProducerFactory",
 			"org.springframework.amqp.rabbit.connection.ConnectionFactory", "jakarta.jms.ConnectionFactory",
 			"javax.sql.DataSource", "org.springframework.data.redis.connection.RedisConnectionFactory",
 			"com.mongodb.client.MongoClient", "com.mongodb.reactivestreams.client.MongoClient");
@@ -29,11 +31,13 @@ public final class Stores {
 	/**
 	 * Return the stores' names, lazy ones included, in the order in which they close.
 	 * @param beanFactory the application's beans
+	 * @param replyListeners the beans that receive replies
 	 * @param named the beans that the user has put among the stores
 	 * @return the names
 	 */
-	public static List<String> find(ConfigurableListableBeanFactory beanFactory, List<String> named) {
-		Set<String> stores = new LinkedHashSet<>();
+	public static List<String> find(ConfigurableListableBeanFactory beanFactory, List<String> replyListeners,
+			List<String> named) {
+		Set<String> stores = new LinkedHashSet<>(replyListeners);
 		TYPES.forEach((type) -> stores.addAll(namesOfType(beanFactory, type)));
 		named.forEach(stores::remove);
 		stores.addAll(named);

@@ -40,6 +40,10 @@ public final class EmbeddedServer {
 		return this.graceful;
 	}
 
+	boolean isNetty() {
+		return WebServers.isNetty(this.context);
+	}
+
 	synchronized void closePort() {
 		if (this.portClosed) {
 			return;

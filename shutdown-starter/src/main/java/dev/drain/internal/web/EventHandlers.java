@@ -41,6 +41,10 @@ final class EventHandlers {
 				|| types.contains(MediaType.TEXT_EVENT_STREAM_VALUE);
 	}
 
+	static @Nullable Object patternOf(NativeWebRequest request) {
+		return attribute(request, "bestMatchingPattern");
+	}
+
 	private static @Nullable Object attribute(NativeWebRequest request, String name) {
 		return request.getAttribute(ATTRIBUTE + name, RequestAttributes.SCOPE_REQUEST);
 	}

@@ -17,28 +17,47 @@ final class EventStream {
 
 	private final Runnable end;
 
-	private volatile Instant lastEvent;
+	private final StreamEndpoint endpoint;
+
+	private volatile boolean completed;
+
+	private volatile boolean broken;
 
 	private volatile @Nullable Instant ended;
 
 	private volatile boolean dropped;
 
-	EventStream(ProcessWrapper process, Runnable end) {
+	EventStream(ProcessWrapper process, StreamEndpoint endpoint, Runnable end) {
 		this.process = process;
+		this.endpoint = endpoint;
 		this.end = end;
-		this.lastEvent = process.now();
+
 	}
 
 	static boolean isTypeOf(@Nullable Object contentType) {
 		return contentType != null && StringUtils.startsWithIgnoreCase(contentType.toString(), "text/event-stream");
 	}
 
-	void onEvent() {
-		this.lastEvent = this.process.now();
+	StreamEndpoint endpoint() {
+		return this.endpoint;
 	}
 
-	Instant lastEvent() {
-		return this.lastEvent;
+	/**
+	 * Note that the application has completed it.
+	 */
+	void onCompletion() {
+		this.completed = true;
+	}
+
+	/**
+	 * Note a timeout or an error, which applications often answer by completing it.
+	 */
+	void onBreak() {
+		this.broken = true;
+	}
+
+	boolean hasFinishedByItself() {
+		return this.completed && !this.broken && this.ended == null;
 	}
 
 	void end() {

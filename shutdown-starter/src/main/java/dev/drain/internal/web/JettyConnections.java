@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 import org.eclipse.jetty.http.HttpParser;
+import org.eclipse.jetty.io.AbstractEndPoint;
 import org.eclipse.jetty.io.Connection;
 import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.io.IdleTimeout;
@@ -69,11 +70,17 @@ final class JettyConnections implements Connections {
 		if (connection == null) {
 			return true;
 		}
+		if (decrypted instanceof AbstractEndPoint written && written.getWriteFlusher().isFailed()) {
+			// Its client has gone, but Jetty keeps an asynchronous request until it times
+			// out
+			return false;
+		}
 		if (!(connection instanceof HttpConnection http)) {
 			return (connection instanceof NegotiatingServerConnection) ? isAboutToBeUsed(socket, connection)
 					: hasHttp2Streams(connection);
 		}
 		HttpParser parser = http.getParser();
+
 		if (parser.isTerminated() || decrypted.isOutputShutdown()) {
 			// Answered, and only waiting for the client to hang up
 			return false;

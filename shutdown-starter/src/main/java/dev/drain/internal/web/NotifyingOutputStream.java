@@ -6,7 +6,7 @@ import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.WriteListener;
 
 /**
- * Gives notice before anything that may commit a response.
+ * Gives notice before anything that may commit a response, and of a write that fails.
  */
 final class NotifyingOutputStream extends ServletOutputStream {
 
@@ -14,40 +14,49 @@ final class NotifyingOutputStream extends ServletOutputStream {
 
 	private final Runnable beforeWrite;
 
-	NotifyingOutputStream(ServletOutputStream delegate, Runnable beforeWrite) {
+	private final Runnable onFailure;
+
+	NotifyingOutputStream(ServletOutputStream delegate, Runnable beforeWrite, Runnable onFailure) {
 		this.delegate = delegate;
 		this.beforeWrite = beforeWrite;
+		this.onFailure = onFailure;
 	}
 
-	private ServletOutputStream notifying() {
+	private void notifying(Write write) throws IOException {
 		this.beforeWrite.run();
-		return this.delegate;
+		try {
+			write.run();
+		}
+		catch (IOException ex) {
+			this.onFailure.run();
+			throw ex;
+		}
 	}
 
 	@Override
 	public void write(int value) throws IOException {
-		notifying().write(value);
+		notifying(() -> this.delegate.write(value));
 	}
 
 	@Override
 	public void write(byte[] bytes, int offset, int length) throws IOException {
-		notifying().write(bytes, offset, length);
+		notifying(() -> this.delegate.write(bytes, offset, length));
 	}
 
 	// Containers differ in the encoding
 	@Override
 	public void print(String text) throws IOException {
-		notifying().print(text);
+		notifying(() -> this.delegate.print(text));
 	}
 
 	@Override
 	public void flush() throws IOException {
-		notifying().flush();
+		notifying(this.delegate::flush);
 	}
 
 	@Override
 	public void close() throws IOException {
-		notifying().close();
+		notifying(this.delegate::close);
 	}
 
 	@Override
@@ -58,6 +67,12 @@ final class NotifyingOutputStream extends ServletOutputStream {
 	@Override
 	public void setWriteListener(WriteListener listener) {
 		this.delegate.setWriteListener(listener);
+	}
+
+	private interface Write {
+
+		void run() throws IOException;
+
 	}
 
 }

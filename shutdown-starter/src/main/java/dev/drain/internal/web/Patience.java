@@ -20,7 +20,10 @@ final class Patience {
 	 */
 	static final Duration GOODBYE = Duration.ofSeconds(2);
 
-	private static final Duration LONGEST_MARGIN = Duration.ofSeconds(1);
+	/**
+	 * The time between the last call and the end of the wait, unless time is short.
+	 */
+	static final Duration LONGEST_MARGIN = Duration.ofSeconds(1);
 
 	private final Instant start;
 

@@ -2,8 +2,6 @@ package dev.drain.internal.web;
 
 import java.io.IOException;
 
-import jakarta.servlet.AsyncEvent;
-import jakarta.servlet.AsyncListener;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
@@ -44,7 +42,7 @@ public final class RequestTrackingFilter implements Filter {
 		}
 		finally {
 			if (request.isAsyncStarted()) {
-				request.getAsyncContext().addListener(new Completion(untrack));
+				new AsyncEnd(this.requests, tracked, untrack).listenTo(request, response);
 			}
 			else {
 				untrack.run();
@@ -54,38 +52,13 @@ public final class RequestTrackingFilter implements Filter {
 
 	private static void resume(HttpServletRequest request, ServletResponse response, FilterChain chain)
 			throws IOException, ServletException {
-		if (WebAsyncUtils.getAsyncManager(request)
-			.getDeferredResultInterceptor(TrackedResponse.class) instanceof TrackedResponse tracked) {
+		TrackedResponse tracked = TrackedResponse.of(request);
+		if (tracked != null) {
 			tracked.serve(request, response, chain);
 		}
 		else {
 			chain.doFilter(request, response);
 		}
-	}
-
-	/**
-	 * A container completes an asynchronous request after a timeout or an error too.
-	 */
-	private record Completion(Runnable untrack) implements AsyncListener {
-
-		@Override
-		public void onComplete(AsyncEvent event) {
-			this.untrack.run();
-		}
-
-		@Override
-		public void onStartAsync(AsyncEvent event) {
-			event.getAsyncContext().addListener(this);
-		}
-
-		@Override
-		public void onTimeout(AsyncEvent event) {
-		}
-
-		@Override
-		public void onError(AsyncEvent event) {
-		}
-
 	}
 
 }

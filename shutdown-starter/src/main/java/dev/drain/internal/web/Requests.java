@@ -6,24 +6,42 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.drain.DrainGroup;
 import dev.drain.ProcessWrapper;
 import dev.drain.internal.policy.Backlog;
+import dev.drain.internal.policy.Budget;
 import dev.drain.internal.policy.Callers;
 import dev.drain.internal.policy.InFlight;
+import dev.drain.internal.policy.Periodic;
 import dev.drain.internal.policy.Poll;
 import dev.drain.internal.policy.Progress;
 import dev.drain.internal.policy.Resource;
+import dev.drain.internal.policy.TaskRunner;
 
 /**
  * The requests in flight, whatever the server.
  */
 public final class Requests implements Resource {
+
+	/**
+	 * Stock Spring Boot polls for the end of the requests, so it lives about this much
+	 * longer.
+	 */
+	private static final Duration STOCK_LAG = Duration.ofMillis(250);
+
+	private final Map<String, StreamEndpoint> endpoints = new ConcurrentHashMap<>();
+
+	private final AtomicLong orphans = new AtomicLong();
 
 	private final InFlight<TrackedRequest> inFlight = new InFlight<>();
 
@@ -59,21 +77,57 @@ public final class Requests implements Resource {
 	Runnable track(TrackedRequest request) {
 		Runnable untrack = this.inFlight.add(request);
 		return () -> {
-			if (this.counting && request.stream() == null) {
+			EventStream stream = request.stream();
+			if (stream != null) {
+				stream.endpoint().note(request, stream, this.process.now(), this.progress.settings().timeout());
+			}
+			else if (this.counting) {
 				this.finished.increment();
 			}
 			untrack.run();
 		};
 	}
 
-	EventStream stream(TrackedRequest request, Runnable end) {
-		EventStream stream = new EventStream(this.process, end);
+	/**
+	 * Note that a request is an event stream.
+	 * @param pattern the pattern of its endpoint, if known. A path would not do, since
+	 * clients choose those
+	 */
+	EventStream stream(TrackedRequest request, @Nullable Object pattern, Runnable end) {
+		StreamEndpoint endpoint = (pattern != null && request.isGet())
+				? this.endpoints.computeIfAbsent(pattern.toString(), (key) -> new StreamEndpoint())
+				: new StreamEndpoint();
+		EventStream stream = new EventStream(this.process, endpoint, end);
 		request.becomes(stream);
 		return stream;
 	}
 
+	/**
+	 * Count requests that have ended for good, though the server has not said so.
+	 */
+	void countOrphans(int change) {
+		this.orphans.addAndGet(change);
+	}
+
 	List<TrackedRequest> inFlight() {
-		return this.inFlight.list();
+		List<TrackedRequest> requests = this.inFlight.list();
+		for (TrackedRequest request : requests) {
+			request.look();
+		}
+		return requests;
+	}
+
+	/**
+	 * Return whether a request is awaited whose answer may travel on a subscription or a
+	 * WebSocket.
+	 */
+	boolean mayNeedChannels() {
+		for (TrackedRequest request : inFlight()) {
+			if (!request.isChannel() && isAwaited(request)) {
+				return !this.progress.settings().ignores(this);
+			}
+		}
+		return false;
 	}
 
 	boolean isDraining() {
@@ -112,9 +166,35 @@ public final class Requests implements Resource {
 		// First, or a client whose stream is ended would connect again
 		this.server.closePort();
 		Poll.whileTrue(() -> isServing(patience));
-		if (!inFlight().isEmpty()) {
+		if (!inFlight().isEmpty() || this.orphans.get() > 0) {
 			this.server.stopWaiting();
 		}
+		Duration untilLastCall = Duration.between(this.process.now(), patience.lastCall());
+		TimeUnit.NANOSECONDS.sleep(Budget.min(untilLastFlushes(), untilLastCall).toNanos());
+	}
+
+	/**
+	 * A request may have left something in a buffer. So the periodic tasks that stock
+	 * would have lived to run once more get that turn.
+	 */
+	private Duration untilLastFlushes() {
+		Duration lag = (this.finished.sum() > 0) ? STOCK_LAG : Duration.ZERO;
+		Duration longest = Duration.ZERO;
+		for (Resource resource : this.progress.resources()) {
+			if (resource instanceof TaskRunner runner && !this.progress.settings().ignores(runner)) {
+				boolean outlastsNetty = runner instanceof Periodic periodic && periodic.keepsFiring()
+						&& this.server.isNetty();
+				longest = Budget.max(longest, runner.untilNextRuns(outlastsNetty ? QuietPeriod.STOCK : lag));
+			}
+		}
+		// Its thread has to wake up too
+		return longest.isZero() ? longest : longest.plusMillis(50);
+	}
+
+	// So that streams have all of the phase, and a moment to end in
+	@Override
+	public Duration stockWait(Duration phase) {
+		return phase.plus(Patience.LONGEST_MARGIN);
 	}
 
 	private boolean isServing(Patience patience) {
@@ -153,9 +233,14 @@ public final class Requests implements Resource {
 	}
 
 	@Override
-	public void abandon() {
+	public void stopWaiting() {
 		this.counting = false;
 		this.server.stopWaiting();
+	}
+
+	@Override
+	public void abandon() {
+		stopWaiting();
 		this.callers.interruptOthers(threadsOf(inFlight()));
 	}
 

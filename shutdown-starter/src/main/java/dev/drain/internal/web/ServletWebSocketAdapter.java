@@ -1,5 +1,6 @@
 package dev.drain.internal.web;
 
+import java.util.Optional;
 import java.util.function.Predicate;
 
 import jakarta.servlet.http.HttpServletRequest;
@@ -60,6 +61,7 @@ public final class ServletWebSocketAdapter implements HandlerAdapter, Ordered {
 			copy.handleRequest(request, response);
 		}
 		else if (handler instanceof SockJsHttpRequestHandler original) {
+			Optional.ofNullable(TrackedResponse.of(request)).ifPresent((tracked) -> tracked.request().carriesASocket());
 			new SockJsHttpRequestHandler(original.getSockJsService(), new Tracking(original.getWebSocketHandler()))
 				.handleRequest(request, response);
 		}

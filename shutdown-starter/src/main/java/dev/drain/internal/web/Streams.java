@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 
 import org.jspecify.annotations.Nullable;
@@ -11,13 +12,17 @@ import org.jspecify.annotations.Nullable;
 import dev.drain.DrainGroup;
 import dev.drain.internal.policy.Backlog;
 import dev.drain.internal.policy.Budget;
+import dev.drain.internal.policy.Periodic;
 import dev.drain.internal.policy.Progress;
 import dev.drain.internal.policy.Resource;
+import dev.drain.internal.policy.Settings;
 
 /**
  * Decides when to end each event stream. They are requests too, and are awaited as such.
  */
 public final class Streams implements Resource {
+
+	private static final Duration LONGEST_WAIT_FOR_WORKERS = Duration.ofSeconds(5);
 
 	private final Requests requests;
 
@@ -29,6 +34,8 @@ public final class Streams implements Resource {
 
 	private final AtomicLong dropped = new AtomicLong();
 
+	private volatile @Nullable Instant requestsEnded;
+
 	public Streams(Requests requests, Progress progress, @Nullable Duration timeout) {
 		this.requests = requests;
 		this.progress = progress;
@@ -39,13 +46,15 @@ public final class Streams implements Resource {
 	private void endThoseDue(Patience patience, Instant now) {
 		Instant timeUp = (this.timeout != null) ? Budget.min(patience.start().plus(this.timeout), patience.lastCall())
 				: patience.lastCall();
-		for (TrackedRequest request : this.requests.inFlight()) {
+		List<TrackedRequest> inFlight = this.requests.inFlight();
+		boolean subscriptionsEnd = hasSubscriptions(inFlight, patience) && !mayCarryMore(now);
+		for (TrackedRequest request : inFlight) {
 			EventStream stream = request.stream();
 			if (stream == null || stream.isDropped()) {
 				continue;
 			}
 			Instant endedAt = stream.ended();
-			if (endedAt == null && (!now.isBefore(timeUp) || isSubscription(request, stream, patience, now))) {
+			if (endedAt == null && (!now.isBefore(timeUp) || (subscriptionsEnd && request.isSubscription()))) {
 				this.ended.incrementAndGet();
 				end(stream);
 			}
@@ -65,12 +74,35 @@ public final class Streams implements Resource {
 		}
 	}
 
+	private boolean hasSubscriptions(List<TrackedRequest> inFlight, Patience patience) {
+		boolean any = false;
+		for (TrackedRequest request : inFlight) {
+			EventStream stream = request.stream();
+			if (stream != null) {
+				stream.endpoint().note(request, stream, patience.start(), this.progress.settings().timeout());
+				any |= request.isSubscription();
+			}
+		}
+		return any;
+	}
+
 	/**
-	 * Any other stream may be an answer in progress, such as a model's tokens.
+	 * An answer may come from another request, or from a task or a message in hand. Those
+	 * get only so long, since a task may be what feeds the subscription for ever.
 	 */
-	private boolean isSubscription(TrackedRequest request, EventStream stream, Patience patience, Instant now) {
-		return request.isGet() && request.started().plus(this.progress.settings().timeout()).isBefore(patience.start())
-				&& !now.isBefore(stream.lastEvent().plus(Patience.SILENCE));
+	private boolean mayCarryMore(Instant now) {
+		if (this.requests.mayNeedChannels()) {
+			this.requestsEnded = null;
+			return true;
+		}
+		Instant requestsEnded = Objects.requireNonNullElse(this.requestsEnded, now);
+		this.requestsEnded = requestsEnded;
+		Settings settings = this.progress.settings();
+		Duration wait = Budget.min(settings.timeout().dividedBy(5), LONGEST_WAIT_FOR_WORKERS);
+		return now.isBefore(requestsEnded.plus(wait)) && this.progress.resources()
+			.stream()
+			.anyMatch((resource) -> resource.group() == DrainGroup.WORKERS && !(resource instanceof Periodic)
+					&& !settings.ignores(resource) && resource.isWorking());
 	}
 
 	@Override

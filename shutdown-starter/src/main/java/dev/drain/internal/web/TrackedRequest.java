@@ -24,6 +24,10 @@ final class TrackedRequest {
 
 	private volatile @Nullable EventStream stream;
 
+	private volatile boolean carriesASocket;
+
+	private volatile @Nullable Runnable look;
+
 	TrackedRequest(String method, String path, Instant started) {
 		this.method = method;
 		this.path = path;
@@ -52,6 +56,39 @@ final class TrackedRequest {
 
 	void becomes(EventStream stream) {
 		this.stream = stream;
+	}
+
+	/**
+	 * Note that it is a SockJS transport, which ends with its session.
+	 */
+	void carriesASocket() {
+		this.carriesASocket = true;
+	}
+
+	/**
+	 * Whether it only carries what other work sends.
+	 */
+	boolean isChannel() {
+		return this.carriesASocket || isSubscription();
+	}
+
+	boolean isSubscription() {
+		EventStream stream = this.stream;
+		return stream != null && isGet() && stream.endpoint().servesSubscriptions();
+	}
+
+	/**
+	 * Set the way to find out what the server does not report.
+	 */
+	void onLook(Runnable look) {
+		this.look = look;
+	}
+
+	void look() {
+		Runnable look = this.look;
+		if (look != null) {
+			look.run();
+		}
 	}
 
 	String describe(Instant now) {

@@ -2,6 +2,7 @@ package dev.drain.internal.web;
 
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.util.concurrent.CompletableFuture;
 
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -18,6 +19,7 @@ import org.springframework.http.MediaType;
 import org.springframework.web.context.request.NativeWebRequest;
 import org.springframework.web.context.request.async.DeferredResult;
 import org.springframework.web.context.request.async.DeferredResultProcessingInterceptor;
+import org.springframework.web.context.request.async.WebAsyncUtils;
 
 /**
  * A servlet response that says {@code Connection: close} if a drain has begun by the time
@@ -31,6 +33,10 @@ final class TrackedResponse extends HttpServletResponseWrapper implements Deferr
 
 	private final HttpServletRequest request;
 
+	private final CompletableFuture<Boolean> clientGone = new CompletableFuture<>();
+
+	private volatile @Nullable Object pattern;
+
 	private volatile @Nullable DeferredResult<?> undecided;
 
 	private @Nullable ServletOutputStream stream;
@@ -41,6 +47,22 @@ final class TrackedResponse extends HttpServletResponseWrapper implements Deferr
 		this.requests = requests;
 		this.tracked = tracked;
 		this.request = request;
+	}
+
+	static @Nullable TrackedResponse of(ServletRequest request) {
+		return (TrackedResponse) WebAsyncUtils.getAsyncManager(request)
+			.getDeferredResultInterceptor(TrackedResponse.class);
+	}
+
+	TrackedRequest request() {
+		return this.tracked;
+	}
+
+	/**
+	 * Return what completes once a write has failed.
+	 */
+	CompletableFuture<?> clientGone() {
+		return this.clientGone;
 	}
 
 	void serve(ServletRequest request, ServletResponse response, FilterChain chain)
@@ -63,6 +85,7 @@ final class TrackedResponse extends HttpServletResponseWrapper implements Deferr
 	 */
 	@Override
 	public <T> void preProcess(NativeWebRequest request, DeferredResult<T> result) {
+		this.pattern = EventHandlers.patternOf(request);
 		if (EventStream.isTypeOf(getContentType()) || EventHandlers.serve(request)) {
 			streamUntil(result);
 		}
@@ -71,9 +94,17 @@ final class TrackedResponse extends HttpServletResponseWrapper implements Deferr
 		}
 	}
 
+	@Override
+	public <T> void postProcess(NativeWebRequest request, DeferredResult<T> result, @Nullable Object outcome) {
+		EventStream events = this.tracked.stream();
+		if (events != null && !(outcome instanceof Throwable) && !this.clientGone.isDone()) {
+			events.onCompletion();
+		}
+	}
+
 	@SuppressWarnings("NullAway")
 	private void streamUntil(DeferredResult<?> result) {
-		this.requests.stream(this.tracked, () -> {
+		this.requests.stream(this.tracked, this.pattern, () -> {
 			// With any other type, a browser would give up instead of reconnecting
 			if (!isCommitted() && getContentType() == null) {
 				setContentType(MediaType.TEXT_EVENT_STREAM_VALUE);
@@ -91,10 +122,7 @@ final class TrackedResponse extends HttpServletResponseWrapper implements Deferr
 				streamUntil(result);
 			}
 		}
-		EventStream events = this.tracked.stream();
-		if (events != null) {
-			events.onEvent();
-		}
+
 	}
 
 	// The header is illegal on HTTP/2, and would spoil an upgrade
@@ -108,7 +136,8 @@ final class TrackedResponse extends HttpServletResponseWrapper implements Deferr
 	@Override
 	public ServletOutputStream getOutputStream() throws IOException {
 		if (this.stream == null) {
-			this.stream = new NotifyingOutputStream(super.getOutputStream(), this::beforeWrite);
+			this.stream = new NotifyingOutputStream(super.getOutputStream(), this::beforeWrite,
+					() -> this.clientGone.complete(true));
 		}
 		return this.stream;
 	}
@@ -127,7 +156,13 @@ final class TrackedResponse extends HttpServletResponseWrapper implements Deferr
 	@Override
 	public void flushBuffer() throws IOException {
 		beforeWrite();
-		super.flushBuffer();
+		try {
+			super.flushBuffer();
+		}
+		catch (IOException ex) {
+			this.clientGone.complete(true);
+			throw ex;
+		}
 	}
 
 	@Override

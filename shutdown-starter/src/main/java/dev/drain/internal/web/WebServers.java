@@ -18,6 +18,11 @@ public final class WebServers {
 		return ClassUtils.hasMethod(context.getClass(), "getWebServer");
 	}
 
+	public static boolean isNetty(Object context) {
+		Object server = Internals.call(context, "getWebServer", Object.class);
+		return server != null && server.getClass().getName().contains(".netty.");
+	}
+
 	/**
 	 * Return the means to drain a context's server ahead of Spring Boot.
 	 * @return the connections, or {@code null} if Spring Boot's way is the only one

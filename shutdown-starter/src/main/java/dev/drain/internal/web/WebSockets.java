@@ -21,8 +21,8 @@ import dev.drain.internal.policy.Poll;
 import dev.drain.internal.policy.Resource;
 
 /**
- * The open WebSockets. Each gets the answer to the message being handled, and then close
- * code 1001.
+ * The open WebSockets. Once the requests have been answered, each gets the answer to the
+ * message being handled, and then close code 1001.
  */
 public final class WebSockets implements Resource {
 
@@ -44,6 +44,8 @@ public final class WebSockets implements Resource {
 
 	private final EmbeddedServer server;
 
+	private final Requests requests;
+
 	private volatile boolean closing;
 
 	private long choresBegunBefore = -1;
@@ -52,6 +54,7 @@ public final class WebSockets implements Resource {
 		this.process = process;
 		this.callers = callers;
 		this.server = server;
+		this.requests = requests;
 		// A handshake in flight may yet open one
 		requests.whileDraining(this::sweep);
 	}
@@ -100,6 +103,9 @@ public final class WebSockets implements Resource {
 	}
 
 	private synchronized void sweep(Patience patience, Instant now) {
+		if (!this.closing && now.isBefore(patience.lastCall()) && this.requests.mayNeedChannels()) {
+			return;
+		}
 		this.closing = true;
 		for (TrackedSocket socket : awaited()) {
 			TrackedSocket.Step step = this.dropped.contains(socket) ? TrackedSocket.Step.WAIT
@@ -158,8 +164,18 @@ public final class WebSockets implements Resource {
 	}
 
 	@Override
-	public void abandon() {
+	public Duration stockWait(Duration phase) {
+		return this.requests.stockWait(phase);
+	}
+
+	@Override
+	public void stopWaiting() {
 		this.server.stopWaiting();
+	}
+
+	@Override
+	public void abandon() {
+		stopWaiting();
 		backlog().threads().forEach(Thread::interrupt);
 	}
 

@@ -3,29 +3,30 @@ package dev.drain.internal.workers;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
-import java.time.Duration;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
+import dev.drain.DrainGroup;
+import dev.drain.ProcessWrapper;
 import dev.drain.internal.policy.Backlog;
 import dev.drain.internal.policy.Callers;
-import dev.drain.internal.policy.Internals;
-import dev.drain.internal.policy.Poll;
 import dev.drain.internal.policy.Resource;
 import dev.drain.internal.policy.ResourceAdapter;
 import dev.drain.internal.policy.Stacks;
 
 /**
- * Spring Batch jobs. One that is running stops after its chunk and is recorded as
- * {@code STOPPED}, where it would be left {@code STARTED} and refuse to restart. By
- * reflection, because the types moved between Spring Batch 5 and 6.
+ * Spring Batch jobs. One that has not finished in half of the time stops after its chunk,
+ * if it can resume. It is then recorded as {@code STOPPED}, where it would be left
+ * {@code STARTED} and refuse to restart. By reflection, because the types moved between
+ * Spring Batch 5 and 6.
  */
 public final class BatchAdapter implements ResourceAdapter {
 
@@ -57,8 +58,8 @@ public final class BatchAdapter implements ResourceAdapter {
 		if (this.register == null || !this.register.getDeclaringClass().isInstance(bean)) {
 			return null;
 		}
-		Executions executions = new Executions(name,
-				!Boolean.FALSE.equals(Internals.call(bean, "isRestartable", Boolean.class)), this.workplace.callers());
+		Executions executions = new Executions(name, new BatchCheckpoint(bean, this.workplace.context()),
+				this.workplace);
 		Class<?> listener = this.register.getParameterTypes()[0];
 		ReflectionUtils.invokeMethod(this.register, bean,
 				Proxy.newProxyInstance(listener.getClassLoader(), new Class<?>[] { listener }, executions));
@@ -69,16 +70,21 @@ public final class BatchAdapter implements ResourceAdapter {
 
 		private final Map<Thread, Object> running = new ConcurrentHashMap<>();
 
-		private final boolean restartable;
+		private final BatchCheckpoint checkpoint;
+
+		private final Workplace workplace;
 
 		private final Callers callers;
 
 		private volatile boolean draining;
 
-		Executions(String name, boolean restartable, Callers callers) {
+		private volatile boolean over;
+
+		Executions(String name, BatchCheckpoint checkpoint, Workplace workplace) {
 			super(name);
-			this.restartable = restartable;
-			this.callers = callers;
+			this.checkpoint = checkpoint;
+			this.workplace = workplace;
+			this.callers = workplace.callers();
 		}
 
 		@Override
@@ -100,24 +106,30 @@ public final class BatchAdapter implements ResourceAdapter {
 		@Override
 		public void stopIntake() {
 			this.draining = true;
+			// By a timer, since a job that a request runs is awaited in web
+			ProcessWrapper process = this.workplace.process();
+			process.at(process.now().plus(this.workplace.progress().untilCutOff(DrainGroup.WORKERS).dividedBy(2)),
+					() -> process.spawn("drain-checkpoint", this::askToCheckpoint));
+		}
+
+		// Again and again, since the next step may begin meanwhile
+		private void askToCheckpoint() {
+			while (!this.over) {
+				if (this.workplace.progress().isProcessEnding()) {
+					this.running.values().forEach(this.checkpoint::ask);
+				}
+				LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
+			}
 		}
 
 		@Override
-		public void drain(Duration timeLeft) throws InterruptedException {
-			Poll.whileTrue(() -> {
-				// Again and again, since the next step may begin meanwhile
-				if (this.restartable) {
-					this.running.values().forEach(Executions::stopAfterChunk);
-				}
-				return isBusy();
-			});
+		public void seal() {
+			this.over = true;
 		}
 
-		private static void stopAfterChunk(Object execution) {
-			Collection<?> steps = Internals.call(execution, "getStepExecutions", Collection.class);
-			if (steps != null) {
-				steps.forEach((step) -> Internals.call(step, "setTerminateOnly", Void.class));
-			}
+		@Override
+		public void stopWaiting() {
+			seal();
 		}
 
 		@Override
@@ -139,6 +151,7 @@ public final class BatchAdapter implements ResourceAdapter {
 
 		@Override
 		public void abandon() {
+			seal();
 			this.callers.interruptOthers(this.running.keySet());
 		}
 

@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.regex.Pattern;
 
 import dev.drain.internal.policy.Stacks;
 
@@ -14,6 +15,8 @@ import dev.drain.internal.policy.Stacks;
  * them.
  */
 final class BusyThreads {
+
+	private static final Pattern NUMBER = Pattern.compile("\\d+$");
 
 	private static final Set<Thread> claimed = Collections
 		.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
@@ -53,6 +56,13 @@ final class BusyThreads {
 			}
 		}
 		return Stacks.contains(stack, ForkJoinTask.class.getName() + ".doExec");
+	}
+
+	/**
+	 * Return the part of a thread's name that it shares with the others of its pool.
+	 */
+	static String withoutNumber(Thread thread) {
+		return NUMBER.matcher(thread.getName()).replaceFirst("");
 	}
 
 }

@@ -74,8 +74,12 @@ final class ExecutorAdapter implements ResourceAdapter {
 		if (bean instanceof ExecutorConfigurationSupport executor) {
 			// There is none before it is initialised, which nobody does for a wrapped one
 			ThreadPoolExecutor pool = Internals.field(executor, "executor", ThreadPoolExecutor.class);
-			return (pool != null) ? new TaskExecutorResource(executor, pool(name, pool), this.workplace.context())
-					: null;
+			if (pool == null) {
+				return null;
+			}
+			return (pool instanceof ScheduledThreadPoolExecutor)
+					? new TaskSchedulerResource(executor, pool(name, pool), this.workplace.context())
+					: new TaskExecutorResource(executor, pool(name, pool), this.workplace.context());
 		}
 		if (bean instanceof SimpleAsyncTaskScheduler scheduler) {
 			return SimpleAsyncSchedulerResource.of(name, scheduler, this.workplace);

@@ -20,6 +20,7 @@ import org.springframework.util.Assert;
 
 import dev.drain.ProcessWrapper;
 import dev.drain.internal.policy.Backlog;
+import dev.drain.internal.policy.Budget;
 import dev.drain.internal.policy.Stacks;
 import dev.drain.internal.policy.TaskRunner;
 
@@ -67,6 +68,13 @@ final class ExecutorServiceResource extends ExecutorResource implements TaskRunn
 	@Override
 	public Turn turn() {
 		return Turn.AFTER_HOLDERS;
+	}
+
+	// Since Java 19 Spring calls a fork-join pool's close(), which waits
+	@Override
+	public Duration stockWait(Duration phase) {
+		return (this.service instanceof ForkJoinPool && this.service instanceof AutoCloseable) ? Budget.FOR_EVER
+				: phase;
 	}
 
 	@Override

@@ -36,22 +36,24 @@ final class GrpcAdapter implements ResourceAdapter {
 		Duration grace = Objects.requireNonNullElse(Internals.field(bean, "shutdownGracePeriod", Duration.class),
 				Duration.ZERO);
 		ProcessWrapper process = this.workplace.process();
-		return new IntakeResource("grpc", name, server, "io.grpc.internal.ServerCallImpl$ServerStreamListenerImpl",
-				this.workplace) {
+		return new IntakeResource("grpc", name, server, server.getPhase(),
+				"io.grpc.internal.ServerCallImpl$ServerStreamListenerImpl", this.workplace) {
 			@Override
 			public DrainGroup group() {
 				return DrainGroup.WEB;
 			}
 
 			@Override
-			void stop(Runnable callback) {
+			void stop() {
 				Instant start = process.now();
-				server.stop();
+				if (server.isRunning()) {
+					server.stop();
+				}
 				// It does not say whether it had to cut any
 				if (grace.compareTo(Duration.ZERO) > 0 && !process.now().isBefore(start.plus(grace))) {
 					throw new IllegalStateException("Calls were cut at the end of gRPC's own shutdown grace period");
 				}
-				callback.run();
+
 			}
 		};
 	}

@@ -10,7 +10,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -23,8 +22,6 @@ final class IdleProbe {
 	private static final int QUIET_TURNS = 50;
 
 	private static final long QUIET_NANOS = 1_000_000;
-
-	private static final Pattern NUMBER = Pattern.compile("\\d+$");
 
 	private final ExecutorService service;
 
@@ -133,18 +130,14 @@ final class IdleProbe {
 	 * executor's: those that the probe has met, and those that are named like them.
 	 */
 	List<Thread> busyThreads() {
-		Set<String> names = this.threads.stream().map(IdleProbe::withoutNumber).collect(Collectors.toSet());
+		Set<String> names = this.threads.stream().map(BusyThreads::withoutNumber).collect(Collectors.toSet());
 		Stream<Thread> alike = BusyThreads.ofUnknownPools()
 			.stream()
-			.filter((thread) -> names.isEmpty() || names.contains(withoutNumber(thread)));
+			.filter((thread) -> names.isEmpty() || names.contains(BusyThreads.withoutNumber(thread)));
 		// Virtual ones are in no list
 		Stream<Thread> met = this.threads.stream()
 			.filter((thread) -> !thread.getName().startsWith("drain-") && BusyThreads.isInsideTask(thread));
 		return Stream.concat(alike, met).distinct().toList();
-	}
-
-	private static String withoutNumber(Thread thread) {
-		return NUMBER.matcher(thread.getName()).replaceFirst("");
 	}
 
 }

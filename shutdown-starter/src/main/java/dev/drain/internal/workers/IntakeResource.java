@@ -1,9 +1,12 @@
 package dev.drain.internal.workers;
 
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
@@ -11,6 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.context.SmartLifecycle;
+import org.springframework.util.function.ThrowingConsumer;
 
 import dev.drain.DrainGroup;
 import dev.drain.internal.policy.Backlog;
@@ -19,8 +23,9 @@ import dev.drain.internal.policy.Stacks;
 
 /**
  * A lifecycle bean that brings work in, such as a listener container. It is told to stop
- * with all other intake and awaited with its group, whatever its phase. Its {@code stop}
- * may block, on a call in flight or a frozen broker, so that gets a thread of its own.
+ * with all other intake and awaited with its group, unless the user has lowered its
+ * phase. Its {@code stop} may block, on a call in flight or a frozen broker, so that gets
+ * a thread of its own.
  */
 class IntakeResource implements Resource {
 
@@ -29,6 +34,8 @@ class IntakeResource implements Resource {
 	private final String beanName;
 
 	private final SmartLifecycle bean;
+
+	private final int defaultPhase;
 
 	private final String workCode;
 
@@ -48,12 +55,15 @@ class IntakeResource implements Resource {
 	/**
 	 * Create the resource.
 	 * @param name what to call it, if the bean is a library's own with an unwieldy name
+	 * @param defaultPhase the phase that the library gives such a bean
 	 * @param workCode the code that a thread is inside of while it has work in hand
 	 */
-	IntakeResource(String name, String beanName, SmartLifecycle bean, String workCode, Workplace workplace) {
+	IntakeResource(String name, String beanName, SmartLifecycle bean, int defaultPhase, String workCode,
+			Workplace workplace) {
 		this.name = beanName.startsWith("org.springframework.") ? name : beanName;
 		this.beanName = beanName;
 		this.bean = bean;
+		this.defaultPhase = defaultPhase;
 		this.workCode = workCode;
 		this.workplace = workplace;
 	}
@@ -75,22 +85,26 @@ class IntakeResource implements Resource {
 
 	@Override
 	public final BeanStop beanStop() {
-		return BeanStop.BY_RESOURCE;
+		return (servesReplies() || this.bean.getPhase() < this.defaultPhase) ? BeanStop.BY_RESOURCE_IN_PHASE
+				: BeanStop.BY_RESOURCE;
 	}
 
 	@Override
 	public final void stopIntake() {
+		if (beanStop() == BeanStop.BY_RESOURCE) {
+			stopBean();
+		}
+	}
+
+	@Override
+	public final void stopBean() {
 		this.stopping = true;
 		this.workplace.process().spawn("drain-stop-" + this.name, () -> {
 			this.stopper = Thread.currentThread();
 			try {
 				this.consumers = consumerThreads().toList();
-				if (this.bean.isRunning()) {
-					stop(() -> this.stopped.complete(true));
-				}
-				else {
-					this.stopped.complete(true);
-				}
+				stop();
+				this.stopped.complete(true);
 			}
 			catch (Throwable ex) {
 				this.stopped.completeExceptionally(ex);
@@ -99,16 +113,44 @@ class IntakeResource implements Resource {
 		});
 	}
 
-	void stop(Runnable callback) throws InterruptedException {
-		this.bean.stop(callback);
+	/**
+	 * Stop the bean, and wait until its work is done.
+	 * @throws Exception if work was lost
+	 */
+	void stop() throws Exception {
+		if (this.bean.isRunning()) {
+			CountDownLatch stopped = new CountDownLatch(1);
+			this.bean.stop(stopped::countDown);
+			stopped.await();
+		}
+	}
+
+	/**
+	 * Stop a bean's containers side by side, since each may have a limit of its own.
+	 */
+	final <C> void stopEach(Collection<C> containers, ThrowingConsumer<C> stop) {
+		Executor threads = (action) -> this.workplace.process().spawn("drain-stop-" + this.name, action);
+		CompletableFuture
+			.allOf(containers.stream()
+				.map((container) -> CompletableFuture.runAsync(() -> stop.accept(container), threads))
+				.toArray(CompletableFuture[]::new))
+			.join();
 	}
 
 	@Override
-	public final void drain(Duration timeLeft) throws InterruptedException, ExecutionException {
-		while (true) {
+	public final boolean isWorking() {
+		return this.stopping && !this.stopped.isDone();
+	}
+
+	@Override
+	public final void drain(Duration timeLeft) throws Exception {
+		while (this.stopping) {
 			try {
 				this.stopped.get(100, TimeUnit.MILLISECONDS);
 				return;
+			}
+			catch (ExecutionException ex) {
+				throw (ex.getCause() instanceof Exception cause) ? cause : ex;
 			}
 			catch (TimeoutException ex) {
 				List<Thread> working = working();
@@ -123,8 +165,8 @@ class IntakeResource implements Resource {
 	 * Looking at every thread is too dear for each scrape of a running application.
 	 */
 	@Override
-	public final int remaining() {
-		return (this.stopping && !this.stopped.isDone()) ? working().size() : working(consumerThreads()).size();
+	public int remaining() {
+		return isWorking() ? working().size() : working(consumerThreads()).size();
 	}
 
 	/**
@@ -135,13 +177,13 @@ class IntakeResource implements Resource {
 		return Stream.empty();
 	}
 
-	private List<Thread> working() {
+	List<Thread> working() {
 		return Stream.concat(working(this.consumers.stream()).stream(), Stacks.threadsInside(this.workCode).stream())
 			.distinct()
 			.toList();
 	}
 
-	private List<Thread> working(Stream<Thread> threads) {
+	final List<Thread> working(Stream<Thread> threads) {
 		return threads.filter((thread) -> Stacks.isInside(thread, this.workCode)).toList();
 	}
 
@@ -155,7 +197,7 @@ class IntakeResource implements Resource {
 	}
 
 	@Override
-	public final void abandon() {
+	public void abandon() {
 		this.workplace.callers().interruptOthers(working());
 	}
 

@@ -23,7 +23,7 @@ final class JmsAdapter implements ResourceAdapter {
 	@Override
 	public @Nullable Resource adapt(String name, Object bean) {
 		if (bean instanceof JmsListenerEndpointRegistry || bean instanceof MessageListenerContainer) {
-			return new IntakeResource("jmsListeners", name, (SmartLifecycle) bean,
+			return new IntakeResource("jmsListeners", name, (SmartLifecycle) bean, SmartLifecycle.DEFAULT_PHASE,
 					"org.springframework.jms.listener.AbstractMessageListenerContainer.doExecuteListener",
 					this.workplace);
 		}

@@ -1,6 +1,5 @@
 package dev.drain.internal.workers;
 
-import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -9,19 +8,15 @@ import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.SmartLifecycle;
-import org.springframework.kafka.config.AbstractKafkaListenerContainerFactory;
 import org.springframework.kafka.config.KafkaListenerEndpointRegistry;
 import org.springframework.kafka.core.DefaultKafkaProducerFactory;
-import org.springframework.kafka.core.ProducerFactory;
-import org.springframework.kafka.listener.ConcurrentMessageListenerContainer;
+import org.springframework.kafka.listener.AbstractMessageListenerContainer;
 import org.springframework.kafka.listener.ContainerProperties;
 import org.springframework.kafka.listener.MessageListenerContainer;
-import org.springframework.util.ClassUtils;
+import org.springframework.kafka.requestreply.ReplyingKafkaOperations;
 
-import dev.drain.DrainGroup;
-import dev.drain.internal.policy.Backlog;
-import dev.drain.internal.policy.Budget;
 import dev.drain.internal.policy.Resource;
 import dev.drain.internal.policy.ResourceAdapter;
 
@@ -31,9 +26,6 @@ import dev.drain.internal.policy.ResourceAdapter;
  */
 final class KafkaAdapter implements ResourceAdapter {
 
-	private static final boolean AWAITS_FUTURES = ClassUtils.hasMethod(ContainerProperties.class,
-			"isAwaitAsyncResultsOnStop");
-
 	private final Workplace workplace;
 
 	KafkaAdapter(Workplace workplace) {
@@ -42,42 +34,56 @@ final class KafkaAdapter implements ResourceAdapter {
 
 	@Override
 	public @Nullable Resource adapt(String name, Object bean) {
-		if (bean instanceof AbstractKafkaListenerContainerFactory<?, ?, ?> factory) {
-			stopAfterTheRecordInHand(factory.getContainerProperties());
+		if (bean instanceof DefaultKafkaProducerFactory<?, ?> producers) {
+			return new KafkaProducers(name, producers, this.workplace);
 		}
-		else if (bean instanceof DefaultKafkaProducerFactory<?, ?> producers) {
-			return new Producers(name, producers);
-		}
-		else if (bean instanceof KafkaListenerEndpointRegistry registry) {
+		if (bean instanceof KafkaListenerEndpointRegistry registry) {
 			return listeners(name, registry, registry::getListenerContainers);
 		}
-		else if (bean instanceof MessageListenerContainer container) {
-			stopAfterTheRecordInHand(container.getContainerProperties());
+		if (bean instanceof MessageListenerContainer container) {
 			return listeners(name, container, () -> List.of(container));
 		}
 		return null;
 	}
 
 	// A container reads these only as it starts
-	private void stopAfterTheRecordInHand(ContainerProperties properties) {
-		if (!this.workplace.isSet("spring.kafka.listener.immediate-stop")) {
+	private void prepare(MessageListenerContainer container) {
+		ContainerProperties properties = container.getContainerProperties();
+		if (!this.workplace.isSet("spring.kafka.listener.immediate-stop") && container.isAutoStartup()
+				&& KafkaCommits.followTheRecordsHandled(container, this.workplace.context())) {
 			properties.setStopImmediate(true);
 		}
-		if (!this.workplace.isSet("spring.kafka.listener.await-async-results-on-stop") && AWAITS_FUTURES) {
+		if (KafkaStop.CAN_AWAIT_FUTURES && KafkaCommits.isAsynchronous(container) && awaitsFutures()) {
 			properties.setAwaitAsyncResultsOnStop(true);
 		}
 	}
 
+	private boolean awaitsFutures() {
+		return !KafkaStop.CAN_AWAIT_FUTURES || Binder.get(this.workplace.context().getEnvironment())
+			.bind("spring.kafka.listener.await-async-results-on-stop", Boolean.class)
+			.orElseGet(() -> true);
+	}
+
 	private Resource listeners(String name, SmartLifecycle bean,
 			Supplier<Collection<MessageListenerContainer>> containers) {
-		return new IntakeResource("kafkaListeners", name, bean, KafkaConsumer.LISTENER, this.workplace) {
+		return new IntakeResource("kafkaListeners", name, bean, AbstractMessageListenerContainer.DEFAULT_PHASE,
+				KafkaConsumer.LISTENER, this.workplace) {
+
 			@Override
-			void stop(Runnable callback) throws InterruptedException {
-				containers.get().forEach(KafkaAdapter::liftShutdownTimeout);
-				if (!AWAITS_FUTURES) {
-					KafkaAsyncStop.stop(containers.get());
-				}
-				super.stop(callback);
+			public void beforeStart() {
+				containers.get().forEach(KafkaAdapter.this::prepare);
+			}
+
+			@Override
+			public boolean servesReplies() {
+				return bean instanceof MessageListenerContainer container
+						&& container.getContainerProperties().getMessageListener() instanceof ReplyingKafkaOperations;
+			}
+
+			@Override
+			void stop() throws Exception {
+				stopEach(containers.get(), (container) -> new KafkaStop(container, awaitsFutures()).run());
+				super.stop();
 			}
 
 			@Override
@@ -89,42 +95,6 @@ final class KafkaAdapter implements ResourceAdapter {
 					.filter(Objects::nonNull);
 			}
 		};
-	}
-
-	private static void liftShutdownTimeout(MessageListenerContainer container) {
-		ContainerProperties properties = container.getContainerProperties();
-		if (properties.getShutdownTimeout() == ContainerProperties.DEFAULT_SHUTDOWN_TIMEOUT) {
-			properties.setShutdownTimeout(Workplace.NO_LIMIT.toMillis());
-		}
-		if (container instanceof ConcurrentMessageListenerContainer<?, ?> concurrent) {
-			concurrent.getContainers().forEach(KafkaAdapter::liftShutdownTimeout);
-		}
-	}
-
-	/**
-	 * Closing a producer flushes it, but drops what is unsent after 30 s and says
-	 * nothing.
-	 */
-	private record Producers(String name, DefaultKafkaProducerFactory<?, ?> factory) implements Resource {
-
-		@Override
-		public DrainGroup group() {
-			return DrainGroup.STORES;
-		}
-
-		@Override
-		public void drain(Duration timeLeft) {
-			if (this.factory.getPhysicalCloseTimeout().equals(ProducerFactory.DEFAULT_PHYSICAL_CLOSE_TIMEOUT)
-					&& timeLeft.compareTo(ProducerFactory.DEFAULT_PHYSICAL_CLOSE_TIMEOUT) > 0) {
-				this.factory.setPhysicalCloseTimeout((int) Budget.min(timeLeft, Workplace.NO_LIMIT).toSeconds() + 1);
-			}
-		}
-
-		@Override
-		public Backlog backlog() {
-			return new Backlog(0, "is about to close", List.of());
-		}
-
 	}
 
 }

@@ -10,7 +10,6 @@ import org.springframework.kafka.listener.KafkaMessageListenerContainer;
 import org.springframework.kafka.listener.MessageListenerContainer;
 
 import dev.drain.internal.policy.Internals;
-import dev.drain.internal.policy.Stacks;
 
 /**
  * The poll loop of a Kafka listener container, which keeps it private.
@@ -28,11 +27,6 @@ record KafkaConsumer(Object loop) {
 
 	@Nullable Thread thread() {
 		return Internals.field(this.loop, "consumerThread", Thread.class);
-	}
-
-	boolean isInsideTheListener() {
-		Thread thread = thread();
-		return thread != null && Stacks.isInside(thread, LISTENER);
 	}
 
 	/**

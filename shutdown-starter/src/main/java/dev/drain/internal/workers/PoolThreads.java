@@ -7,6 +7,9 @@ import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.Supplier;
+
+import org.springframework.util.function.SingletonSupplier;
 
 import dev.drain.internal.policy.Stacks;
 
@@ -25,11 +28,17 @@ final class PoolThreads {
 	 */
 	private final boolean prestarted;
 
+	private final Supplier<String> namePattern;
+
 	private volatile boolean exempt;
 
 	PoolThreads(ThreadPoolExecutor pool, Workplace workplace) {
 		this.prestarted = pool.getPoolSize() > 0;
 		ThreadFactory factory = pool.getThreadFactory();
+		this.namePattern = SingletonSupplier.of(() -> {
+			Thread sample = factory.newThread(Thread::onSpinWait);
+			return (sample != null) ? BusyThreads.withoutNumber(sample) : "";
+		});
 		pool.setThreadFactory((worker) -> {
 			Thread thread = factory.newThread(worker);
 			if (thread != null) {
@@ -67,12 +76,15 @@ final class PoolThreads {
 	}
 
 	/**
-	 * Return those, and the busy threads that may have been prestarted.
+	 * Return those, and the busy threads that are named as prestarted ones would be.
 	 */
 	List<Thread> all() {
 		List<Thread> all = known();
 		if (this.prestarted) {
-			all.addAll(BusyThreads.ofUnknownPools());
+			BusyThreads.ofUnknownPools()
+				.stream()
+				.filter((thread) -> BusyThreads.withoutNumber(thread).equals(this.namePattern.get()))
+				.forEach(all::add);
 		}
 		return all;
 	}

@@ -2,16 +2,19 @@ package dev.drain.internal.workers;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
-import org.quartz.Scheduler;
-import org.quartz.SchedulerException;
 import org.quartz.core.JobRunShell;
+import org.quartz.core.QuartzScheduler;
 import org.quartz.core.QuartzSchedulerResources;
 
+import org.springframework.context.SmartLifecycle;
 import org.springframework.scheduling.quartz.SchedulerFactoryBean;
 
-import dev.drain.internal.policy.Backlog;
+import dev.drain.internal.policy.Budget;
 import dev.drain.internal.policy.Callers;
 import dev.drain.internal.policy.Internals;
 import dev.drain.internal.policy.Resource;
@@ -23,6 +26,8 @@ import dev.drain.internal.policy.Stacks;
  */
 final class QuartzAdapter implements ResourceAdapter {
 
+	private static final String JOB = JobRunShell.class.getName() + ".run";
+
 	private final Workplace workplace;
 
 	QuartzAdapter(Workplace workplace) {
@@ -31,73 +36,101 @@ final class QuartzAdapter implements ResourceAdapter {
 
 	@Override
 	public @Nullable Resource adapt(String name, Object bean) {
-		return (bean instanceof SchedulerFactoryBean factory && !interruptsJobs(factory.getScheduler()))
-				? new Jobs(name, factory, this.workplace.callers()) : null;
-	}
-
-	private static boolean interruptsJobs(Scheduler scheduler) {
-		Object core = Internals.field(scheduler, "sched", Object.class);
-		return core != null
+		if (bean instanceof SchedulerFactoryBean factory
+				&& Internals.field(factory.getScheduler(), "sched", Object.class) instanceof QuartzScheduler core
 				&& Internals.field(core, "resources", Object.class) instanceof QuartzSchedulerResources chosen
-				&& (chosen.isInterruptJobsOnShutdown() || chosen.isInterruptJobsOnShutdownWithWait());
+				&& !chosen.isInterruptJobsOnShutdown() && !chosen.isInterruptJobsOnShutdownWithWait()) {
+			return new Jobs(name, factory, core, chosen.getThreadPool(), this.workplace);
+		}
+		return null;
 	}
 
-	private static final class Jobs extends ExecutorResource {
+	private static final class Jobs extends IntakeResource {
 
 		private final SchedulerFactoryBean factory;
 
+		private final QuartzScheduler core;
+
+		private final Object pool;
+
 		private final Callers callers;
 
-		Jobs(String name, SchedulerFactoryBean factory, Callers callers) {
-			super(name);
+		Jobs(String name, SchedulerFactoryBean factory, QuartzScheduler core, Object pool, Workplace workplace) {
+			super(name, name, factory, SmartLifecycle.DEFAULT_PHASE, JOB, workplace);
 			this.factory = factory;
-			this.callers = callers;
+			this.core = core;
+			this.pool = pool;
+			this.callers = workplace.callers();
 		}
 
 		@Override
-		public void stopIntake() {
-			this.factory.stop();
-		}
-
-		@Override
-		public void drain(Duration timeLeft) throws InterruptedException {
-			while (isBusy()) {
-				// Looking at every thread stops the world
-				Thread.sleep(20);
+		void stop() throws Exception {
+			super.stop();
+			// Even in standby it fires a trigger that is this near
+			long near = TimeUnit.MILLISECONDS.toNanos(this.core.supportsPersistence() ? 80 : 10);
+			long quietSince = System.nanoTime();
+			while (System.nanoTime() - quietSince < near) {
+				// If it was waiting for a worker, it takes one more trigger in standby
+				this.core.getSchedulerSignaler().signalSchedulingChange(0);
+				Thread.sleep(5);
+				if (!isParked() || hasJobs()) {
+					quietSince = System.nanoTime();
+				}
 			}
 		}
 
+		private boolean isParked() {
+			Thread thread = Internals.field(this.core, "schedThread", Thread.class);
+			return thread == null || Stream.of(thread.getStackTrace())
+				.filter((frame) -> !frame.getClassName().equals(Object.class.getName()))
+				.limit(1)
+				.allMatch((frame) -> thread.getState() == Thread.State.TIMED_WAITING
+						&& frame.getClassName().startsWith("org.quartz.") && (frame.getMethodName().equals("run")
+								|| frame.getMethodName().equals("blockForAvailableThreads")));
+		}
+
 		// A job is no longer listed as executing while its trigger's completion is stored
-		@Override
-		public boolean isBusy() {
-			List<Thread> threads = threads();
-			return Math.max(remaining(), threads.size()) > threads.stream().filter(this.callers::include).count();
+		private boolean hasJobs() {
+			List<Thread> working = working();
+			return Math.max(remaining(), working.size()) > working.stream().filter(this.callers::include).count();
 		}
 
 		@Override
 		public int remaining() {
-			try {
-				return this.factory.getScheduler().getCurrentlyExecutingJobs().size();
-			}
-			catch (SchedulerException ex) {
-				throw new IllegalStateException(ex);
-			}
-		}
-
-		private static List<Thread> threads() {
-			return Stacks.threadsInside(JobRunShell.class.getName() + ".run");
+			return this.core.getCurrentlyExecutingJobs().size();
 		}
 
 		@Override
-		public Backlog backlog() {
-			int running = remaining();
-			return backlog(running, "has " + running + " running", threads());
+		List<Thread> working() {
+			List<Thread> own = ownWorkers();
+			if (own != null) {
+				return own;
+			}
+			// On an executor, which may be running another scheduler's jobs too
+			return (remaining() > 0) ? Stacks.threadsInside(JOB) : List.of();
+		}
+
+		private @Nullable List<Thread> ownWorkers() {
+			List<?> busy = Internals.field(this.pool, "busyWorkers", List.class);
+			Object lock = Internals.field(this.pool, "nextRunnableLock", Object.class);
+			if (busy == null || lock == null) {
+				return null;
+			}
+			synchronized (lock) {
+				return busy.stream().map(Thread.class::cast).toList();
+			}
+		}
+
+		@Override
+		public Duration stockWait(Duration phase) {
+			return Boolean.TRUE.equals(Internals.field(this.factory, "waitForJobsToCompleteOnShutdown", Boolean.class))
+					? Budget.FOR_EVER : phase;
 		}
 
 		@Override
 		public void abandon() {
 			this.factory.setWaitForJobsToCompleteOnShutdown(false);
-			this.callers.interruptOthers(threads());
+			this.callers.interruptOthers(Objects.requireNonNullElse(ownWorkers(), List.of()));
 		}
 
 	}

@@ -3,16 +3,18 @@ package dev.drain.internal.workers;
 import java.util.Collection;
 import java.util.ConcurrentModificationException;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 
-import org.springframework.amqp.core.AcknowledgeMode;
+import org.springframework.amqp.rabbit.AsyncRabbitTemplate;
+import org.springframework.amqp.rabbit.core.RabbitTemplate;
 import org.springframework.amqp.rabbit.listener.AbstractMessageListenerContainer;
 import org.springframework.amqp.rabbit.listener.DirectMessageListenerContainer;
 import org.springframework.amqp.rabbit.listener.RabbitListenerEndpointRegistry;
@@ -22,14 +24,20 @@ import org.springframework.context.SmartLifecycle;
 import dev.drain.internal.policy.Internals;
 import dev.drain.internal.policy.Resource;
 import dev.drain.internal.policy.ResourceAdapter;
+import dev.drain.internal.policy.Stacks;
 
 /**
- * RabbitMQ's listener containers. Left to their defaults they work through all that they
- * have prefetched, and cut the message in hand after five seconds.
+ * RabbitMQ's listener containers. They finish the message in hand and give back what they
+ * have prefetched. But left to their defaults they cut that message after five seconds,
+ * and do not wait for a listener that returns a future.
  */
 final class RabbitAdapter implements ResourceAdapter {
 
+	private static final String LISTENER = AbstractMessageListenerContainer.class.getName() + ".executeListener";
+
 	private final Workplace workplace;
+
+	private final Map<Object, RabbitFutures> futures = new ConcurrentHashMap<>();
 
 	RabbitAdapter(Workplace workplace) {
 		this.workplace = workplace;
@@ -45,13 +53,27 @@ final class RabbitAdapter implements ResourceAdapter {
 	}
 
 	private Resource listeners(String name, SmartLifecycle bean, Supplier<Collection<?>> containers) {
-		return new IntakeResource("rabbitListeners", name, bean,
-				AbstractMessageListenerContainer.class.getName() + ".executeListener", this.workplace) {
+		return new IntakeResource("rabbitListeners", name, bean, SmartLifecycle.DEFAULT_PHASE, LISTENER,
+				this.workplace) {
+
 			@Override
-			void stop(Runnable callback) throws InterruptedException {
-				containers.get().forEach(RabbitAdapter.this::stopAfterTheMessageInHand);
-				super.stop(callback);
-				containers.get().forEach(RabbitAdapter.this::returnWhatADirectOneHasPrefetched);
+			public void beforeStart() {
+				known(containers).forEach((container) -> RabbitAdapter.this.futures
+					.computeIfAbsent(container, (key) -> new RabbitFutures())
+					.watch(container));
+			}
+
+			@Override
+			public boolean servesReplies() {
+				return bean instanceof AbstractMessageListenerContainer container
+						&& (container.getMessageListener() instanceof RabbitTemplate
+								|| container.getMessageListener() instanceof AsyncRabbitTemplate);
+			}
+
+			@Override
+			void stop() throws Exception {
+				stopEach(known(containers), RabbitAdapter.this::stop);
+				super.stop();
 			}
 
 			@Override
@@ -77,33 +99,42 @@ final class RabbitAdapter implements ResourceAdapter {
 		}
 	}
 
-	private void stopAfterTheMessageInHand(Object container) {
-		if (container instanceof AbstractMessageListenerContainer timed
-				&& Objects.equals(Internals.field(timed, "shutdownTimeout", Long.class),
-						AbstractMessageListenerContainer.DEFAULT_SHUTDOWN_TIMEOUT)) {
-			timed.setShutdownTimeout(Workplace.NO_LIMIT.toMillis());
-		}
-		if (container instanceof SimpleMessageListenerContainer simple && mayReturnMessages(simple, "simple")) {
-			simple.setForceStop(true);
-		}
+	private static List<AbstractMessageListenerContainer> known(Supplier<Collection<?>> containers) {
+		return containers.get()
+			.stream()
+			.filter(AbstractMessageListenerContainer.class::isInstance)
+			.map(AbstractMessageListenerContainer.class::cast)
+			.toList();
 	}
 
-	/**
-	 * With {@code forceStop} it would wait for ever for a consumer that is idle. So it
-	 * cancels its consumers as usual, and only then is told to close each channel after
-	 * the message in hand.
-	 */
-	private void returnWhatADirectOneHasPrefetched(Object container) {
-		if (container instanceof DirectMessageListenerContainer direct && mayReturnMessages(direct, "direct")) {
-			Optional.ofNullable(Internals.field(direct, "stopNow", AtomicBoolean.class))
-				.ifPresent((stopNow) -> stopNow.set(true));
+	private void stop(AbstractMessageListenerContainer container) throws InterruptedException {
+		RabbitFutures futures = Objects.requireNonNullElseGet(this.futures.get(container), RabbitFutures::new);
+		long timeout = liftShutdownTimeout(container);
+		List<Thread> consumers = threadsOf(container).toList();
+		OwnLimit forFutures = new OwnLimit(timeout);
+		futures.takeNoMore();
+		forFutures.await(() -> !futures.hasOpen(), futures::hasOpen);
+		OwnLimit forListeners = new OwnLimit(timeout);
+		CountDownLatch stopped = new CountDownLatch(1);
+		container.stop(stopped::countDown);
+		if (timeout < Workplace.NO_LIMIT.toMillis()) {
+			// An idle consumer takes a second to stop, unless it is a direct one
+			forListeners.await(() -> stopped.getCount() == 0, () -> container instanceof DirectMessageListenerContainer
+					|| consumers.stream().anyMatch((thread) -> Stacks.isInside(thread, LISTENER)));
 		}
+		forFutures.assertNothingWasCut(container.getListenerId());
+		forListeners.assertNothingWasCut(container.getListenerId());
+		stopped.await();
 	}
 
-	// The broker takes back what was prefetched, unless it expects no acknowledgement
-	private boolean mayReturnMessages(AbstractMessageListenerContainer container, String type) {
-		return container.getAcknowledgeMode() != AcknowledgeMode.NONE
-				&& !this.workplace.isSet("spring.rabbitmq.listener." + type + ".force-stop");
+	private static long liftShutdownTimeout(AbstractMessageListenerContainer container) {
+		long timeout = Objects.requireNonNullElse(Internals.field(container, "shutdownTimeout", Long.class),
+				Workplace.NO_LIMIT.toMillis());
+		if (timeout != AbstractMessageListenerContainer.DEFAULT_SHUTDOWN_TIMEOUT) {
+			return timeout;
+		}
+		container.setShutdownTimeout(Workplace.NO_LIMIT.toMillis());
+		return Workplace.NO_LIMIT.toMillis();
 	}
 
 }

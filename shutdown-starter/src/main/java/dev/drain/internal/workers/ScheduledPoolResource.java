@@ -1,5 +1,6 @@
 package dev.drain.internal.workers;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Delayed;
@@ -18,6 +19,8 @@ import dev.drain.internal.policy.Stacks;
  * A {@link ScheduledThreadPoolExecutor}. A task that is not yet due is no work in hand.
  */
 final class ScheduledPoolResource extends ThreadPoolResource {
+
+	private static final String TRIGGER = "org.springframework.scheduling.concurrent.ReschedulingRunnable.schedule";
 
 	private final ScheduledThreadPoolExecutor pool;
 
@@ -57,7 +60,7 @@ final class ScheduledPoolResource extends ThreadPoolResource {
 	 */
 	private boolean accept(RunnableScheduledFuture<?> task, boolean evenIfNotDue) {
 		// A trigger schedules each firing as a task of its own
-		if (task.isPeriodic() || Stacks.isInside(Thread.currentThread(), TriggerClock.TRIGGER + ".schedule")) {
+		if (task.isPeriodic() || Stacks.isInside(Thread.currentThread(), TRIGGER)) {
 			return task.cancel(false);
 		}
 		if (!evenIfNotDue && !isDue(task)) {
@@ -79,6 +82,17 @@ final class ScheduledPoolResource extends ThreadPoolResource {
 		this.pool.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
 		this.pool.setContinueExistingPeriodicTasksAfterShutdownPolicy(false);
 		this.pool.shutdown();
+	}
+
+	@Override
+	public Duration untilNextRuns(Duration soon) {
+		// A periodic task is not in the queue while it runs
+		long latest = (this.pool.getActiveCount() > 0) ? soon.toNanos() : 0;
+		for (Runnable task : this.pool.getQueue()) {
+			long due = Math.max(((Delayed) task).getDelay(TimeUnit.NANOSECONDS), 1);
+			latest = (due < soon.toNanos()) ? Math.max(latest, due) : latest;
+		}
+		return Duration.ofNanos(latest);
 	}
 
 	@Override

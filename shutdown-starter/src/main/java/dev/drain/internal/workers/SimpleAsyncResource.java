@@ -51,8 +51,18 @@ final class SimpleAsyncResource extends ThreadPerTaskResource {
 	}
 
 	@Override
-	public void abandon() {
+	public Duration stockWait(Duration phase) {
+		return configuredWait().isZero() ? phase : configuredWait();
+	}
+
+	@Override
+	public void stopWaiting() {
 		this.executor.setTaskTerminationTimeout(0);
+	}
+
+	@Override
+	public void abandon() {
+		stopWaiting();
 		super.abandon();
 	}
 

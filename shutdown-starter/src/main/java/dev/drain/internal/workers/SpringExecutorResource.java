@@ -1,12 +1,12 @@
 package dev.drain.internal.workers;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.drain.internal.policy.Backlog;
+import dev.drain.internal.policy.Budget;
 import dev.drain.internal.policy.TaskRunner;
 
 /**
@@ -16,21 +16,25 @@ abstract class SpringExecutorResource extends ExecutorResource implements TaskRu
 
 	private final List<? extends TaskRunner> parts;
 
-	private final @Nullable TriggerClock clock;
-
-	SpringExecutorResource(String name, List<? extends TaskRunner> parts, @Nullable TriggerClock clock) {
+	SpringExecutorResource(String name, List<? extends TaskRunner> parts) {
 		super(name);
 		this.parts = parts;
-		this.clock = clock;
+
 	}
 
 	@Override
 	public void stopIntake() {
-		if (this.clock != null) {
-			this.clock.endTriggers();
-		}
 		for (TaskRunner part : this.parts) {
 			part.stopIntake();
+		}
+	}
+
+	/**
+	 * End the periodic tasks of its pools. What their threads submit from now on is a
+	 * follow-up, and no endless supply.
+	 */
+	final void endSupply() {
+		for (TaskRunner part : this.parts) {
 			if (part instanceof ThreadPoolResource pool) {
 				pool.threads().exempt();
 			}
@@ -38,6 +42,15 @@ abstract class SpringExecutorResource extends ExecutorResource implements TaskRu
 				pool.endPeriodicTasks();
 			}
 		}
+	}
+
+	@Override
+	public final Duration untilNextRuns(Duration soon) {
+		Duration latest = Duration.ZERO;
+		for (TaskRunner part : this.parts) {
+			latest = Budget.max(latest, part.untilNextRuns(soon));
+		}
+		return latest;
 	}
 
 	@Override

@@ -9,15 +9,14 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.scheduling.concurrent.ExecutorConfigurationSupport;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
-import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 
 import dev.drain.internal.policy.Internals;
 
 /**
- * One of Spring's pooled executors or schedulers. Spring itself waits only until no task
- * is running, whatever is queued, and then drops the queue.
+ * One of Spring's pooled executors. Spring itself waits only until no task is running,
+ * whatever is queued, and then drops the queue.
  */
-final class TaskExecutorResource extends SpringExecutorResource {
+class TaskExecutorResource extends SpringExecutorResource {
 
 	private final ExecutorConfigurationSupport executor;
 
@@ -29,8 +28,7 @@ final class TaskExecutorResource extends SpringExecutorResource {
 
 	TaskExecutorResource(ExecutorConfigurationSupport executor, ThreadPoolResource pool,
 			ConfigurableApplicationContext context) {
-		super(pool.name(), List.of(pool), (executor instanceof ThreadPoolTaskScheduler scheduler)
-				? TriggerClock.install(scheduler.getClock(), scheduler::setClock) : null);
+		super(pool.name(), List.of(pool));
 		this.executor = executor;
 		this.pool = pool;
 		this.context = context;
@@ -45,7 +43,7 @@ final class TaskExecutorResource extends SpringExecutorResource {
 		return (skipsItsStopPhase() || this.pool.hasBeenHandedMore()) ? Turn.WITH_GROUP_UNLESS_HELD : Turn.WITH_GROUP;
 	}
 
-	private boolean skipsItsStopPhase() {
+	final boolean skipsItsStopPhase() {
 		return isSet("waitForTasksToCompleteOnShutdown") || isSet("acceptTasksAfterContextClose");
 	}
 
@@ -60,8 +58,21 @@ final class TaskExecutorResource extends SpringExecutorResource {
 	}
 
 	@Override
+	public Duration stockWait(Duration phase) {
+		if (!skipsItsStopPhase()) {
+			return phase.plus(configuredWait());
+		}
+		return configuredWait().isZero() ? phase : configuredWait();
+	}
+
+	@Override
 	public void stopIntake() {
 		super.stopIntake();
+		beforeTheClosedEvent();
+	}
+
+	void beforeTheClosedEvent() {
+		endSupply();
 		// It misses the event if a listener ahead of it fails, and stop() then pauses it
 		this.executor.onApplicationEvent(new ContextClosedEvent(this.context));
 	}
@@ -87,8 +98,13 @@ final class TaskExecutorResource extends SpringExecutorResource {
 	}
 
 	@Override
-	public void abandon() {
+	public void stopWaiting() {
 		this.executor.setAwaitTerminationMillis(0);
+	}
+
+	@Override
+	public void abandon() {
+		stopWaiting();
 		super.abandon();
 	}
 

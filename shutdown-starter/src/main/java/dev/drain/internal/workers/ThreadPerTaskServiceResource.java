@@ -7,6 +7,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 
 import dev.drain.internal.policy.Backlog;
+import dev.drain.internal.policy.Budget;
 import dev.drain.internal.policy.Poll;
 
 /**
@@ -40,6 +41,12 @@ final class ThreadPerTaskServiceResource extends ThreadPerTaskResource {
 	@Override
 	public Turn turn() {
 		return Turn.AFTER_HOLDERS;
+	}
+
+	// In its close()
+	@Override
+	public Duration stockWait(Duration phase) {
+		return Budget.FOR_EVER;
 	}
 
 	// Whoever made the service can still reach it, with tasks that are not tracked

@@ -16,8 +16,8 @@ public final class WorkerAdapters {
 	}
 
 	public static List<ResourceAdapter> of(Workplace workplace) {
-		List<ResourceAdapter> adapters = new ArrayList<>(
-				List.of(new ExecutorAdapter(workplace), new BatchAdapter(workplace), new GrpcAdapter(workplace)));
+		List<ResourceAdapter> adapters = new ArrayList<>(List.of(new ExecutorAdapter(workplace),
+				ScheduledMethods::adapt, new BatchAdapter(workplace), new GrpcAdapter(workplace)));
 		if (isPresent("org.springframework.kafka.listener.MessageListenerContainer")) {
 			adapters.add(new KafkaAdapter(workplace));
 		}

@@ -8,6 +8,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 
 import dev.drain.ProcessWrapper;
 import dev.drain.internal.policy.Callers;
+import dev.drain.internal.policy.Progress;
 
 /**
  * What adapters need of a drain. Each is looked up when it is first used, since adapters
@@ -15,11 +16,12 @@ import dev.drain.internal.policy.Callers;
  *
  * @param context the application's context
  * @param processSupplier the process
+ * @param progressSupplier the drain
  * @param callers the threads that called {@code close()} or {@code System.exit}
  * @param startingThread the thread that starts the application
  */
 public record Workplace(ConfigurableApplicationContext context, Supplier<ProcessWrapper> processSupplier,
-		Callers callers, Thread startingThread) {
+		Supplier<Progress> progressSupplier, Callers callers, Thread startingThread) {
 
 	/**
 	 * For a library's own wait, which would cut work short in silence. The drain's limit
@@ -33,6 +35,10 @@ public record Workplace(ConfigurableApplicationContext context, Supplier<Process
 
 	ProcessWrapper process() {
 		return this.processSupplier.get();
+	}
+
+	Progress progress() {
+		return this.progressSupplier.get();
 	}
 
 	/**

@@ -1,0 +1,77 @@
+package dev.drain.internal.lifecycle;
+
+import java.time.Duration;
+
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.context.ApplicationListener;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.context.event.ApplicationEventMulticaster;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.ContextRefreshedEvent;
+import org.springframework.context.support.AbstractApplicationContext;
+
+import dev.drain.DrainGroup;
+import dev.drain.internal.policy.Observer;
+
+/**
+ * The closed event of the management port's context, which reaches the application's
+ * listeners too. That context stays open until the stores have closed, so they are told
+ * where stock Spring Boot tells them, and not again.
+ */
+public final class ManagementContextEvent
+		implements SmartLifecycle, ApplicationListener<ContextRefreshedEvent>, Observer {
+
+	private final ConfigurableApplicationContext context;
+
+	private volatile @Nullable ConfigurableApplicationContext management;
+
+	public ManagementContextEvent(ConfigurableApplicationContext context) {
+		this.context = context;
+	}
+
+	@Override
+	public void onApplicationEvent(ContextRefreshedEvent event) {
+		if (event.getApplicationContext() instanceof ConfigurableApplicationContext child
+				&& child.getParent() == this.context && (this.context.getId() + ":management").equals(child.getId())) {
+			this.management = child;
+		}
+	}
+
+	@Override
+	public int getPhase() {
+		// Right after its own, in which an application's own lifecycle processor closes
+		// it
+		return DrainCoordinator.WEB_SERVER_DRAIN_PHASE - 513;
+	}
+
+	@Override
+	public boolean isRunning() {
+		ConfigurableApplicationContext management = this.management;
+		return management != null && management.isActive();
+	}
+
+	@Override
+	public void start() {
+	}
+
+	@Override
+	public void stop() {
+		ConfigurableApplicationContext management = this.management;
+		if (management != null && this.context.isClosed()) {
+			this.context.publishEvent(new ContextClosedEvent(management));
+		}
+	}
+
+	@Override
+	public void groupEnded(DrainGroup group, Duration duration, boolean clean) {
+		if (group == DrainGroup.STORES && isRunning() && this.context.getBeanFactory()
+			.getSingleton(
+					AbstractApplicationContext.APPLICATION_EVENT_MULTICASTER_BEAN_NAME) instanceof ApplicationEventMulticaster multicaster) {
+			// Their beans have been destroyed
+			multicaster.removeAllListeners();
+		}
+	}
+
+}
