@@ -1,24 +1,30 @@
 package dev.drain.benchmark;
 
+import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import reactor.core.publisher.Flux;
 
+import org.springframework.scheduling.annotation.EnableScheduling;
+import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.servlet.mvc.method.annotation.SseEmitter;
 
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
@@ -101,17 +107,22 @@ class WebBenchmark {
 		});
 	}
 
-	@Test
-	void oldSilentStream() throws Exception {
-		Comparison.run("Signal to exit, an old and silent event stream", "ms", 3, (enabled) -> {
+	@ParameterizedTest
+	@EnumSource(names = { "TOMCAT", "NETTY" })
+	void streamsWithAHeartbeat(Server server) throws Exception {
+		Comparison.run("Signal to exit, an old and a young event stream, " + server, "ms", 3, (enabled) -> {
 			// Both have 6 s, so that the stream is old sooner
-			try (ForkedApp app = Server.TOMCAT.fork()
+			try (ForkedApp app = server
+				.fork((server != Server.NETTY) ? ServletHeartbeats.class : ReactiveHeartbeats.class)
 				.jvmOptions("-Ddeaf=true")
 				.properties(enabled, "drain.timeout=6s", "spring.lifecycle.timeout-per-shutdown-phase=6s")
-				.start(); RawClient client = new RawClient(app, Transport.CLEAR)) {
-				client.get("/subscription").readHead();
+				.start(); RawClient old = new RawClient(app, Transport.CLEAR)) {
+				old.get("/beats").readHead();
 				Fixtures.work(6_100);
-				return Comparison.signalToExit(app);
+				try (RawClient young = new RawClient(app, Transport.CLEAR)) {
+					young.get("/beats").readHead();
+					return Comparison.signalToExit(app);
+				}
 			}
 		});
 	}
@@ -172,6 +183,39 @@ class WebBenchmark {
 		CompletableFuture<String> slow(@RequestParam long millis) {
 			Fixtures.event("working");
 			return new CompletableFuture<String>().completeOnTimeout("done", millis, TimeUnit.MILLISECONDS);
+		}
+
+	}
+
+	@RestController
+	@EnableScheduling
+	static class ServletHeartbeats {
+
+		private final List<SseEmitter> emitters = new CopyOnWriteArrayList<>();
+
+		@GetMapping("/beats")
+		SseEmitter beats() {
+			SseEmitter emitter = new SseEmitter();
+			emitter.onCompletion(() -> this.emitters.remove(emitter));
+			this.emitters.add(emitter);
+			return emitter;
+		}
+
+		@Scheduled(fixedRate = 1_000)
+		void beat() throws IOException {
+			for (SseEmitter emitter : this.emitters) {
+				emitter.send("beat");
+			}
+		}
+
+	}
+
+	@RestController
+	static class ReactiveHeartbeats {
+
+		@GetMapping(path = "/beats", produces = "text/event-stream")
+		Flux<Long> beats() {
+			return Flux.interval(Duration.ofSeconds(1));
 		}
 
 	}

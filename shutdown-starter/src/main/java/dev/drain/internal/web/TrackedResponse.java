@@ -35,6 +35,8 @@ final class TrackedResponse extends HttpServletResponseWrapper implements Deferr
 
 	private final CompletableFuture<Boolean> clientGone = new CompletableFuture<>();
 
+	private volatile boolean writeFailed;
+
 	private volatile @Nullable Object pattern;
 
 	private volatile @Nullable DeferredResult<?> undecided;
@@ -59,7 +61,7 @@ final class TrackedResponse extends HttpServletResponseWrapper implements Deferr
 	}
 
 	/**
-	 * Return what completes once a write has failed.
+	 * Return what completes once a write has failed, and no dispatch is running.
 	 */
 	CompletableFuture<?> clientGone() {
 		return this.clientGone;
@@ -77,6 +79,16 @@ final class TrackedResponse extends HttpServletResponseWrapper implements Deferr
 			if (!request.isAsyncStarted()) {
 				closeIfDraining();
 			}
+			else if (this.writeFailed) {
+				this.clientGone.complete(true);
+			}
+		}
+	}
+
+	private void onFailedWrite() {
+		this.writeFailed = true;
+		if (this.tracked.thread() == null) {
+			this.clientGone.complete(true);
 		}
 	}
 
@@ -97,7 +109,7 @@ final class TrackedResponse extends HttpServletResponseWrapper implements Deferr
 	@Override
 	public <T> void postProcess(NativeWebRequest request, DeferredResult<T> result, @Nullable Object outcome) {
 		EventStream events = this.tracked.stream();
-		if (events != null && !(outcome instanceof Throwable) && !this.clientGone.isDone()) {
+		if (events != null && !(outcome instanceof Throwable) && !this.writeFailed) {
 			events.onCompletion();
 		}
 	}
@@ -136,8 +148,7 @@ final class TrackedResponse extends HttpServletResponseWrapper implements Deferr
 	@Override
 	public ServletOutputStream getOutputStream() throws IOException {
 		if (this.stream == null) {
-			this.stream = new NotifyingOutputStream(super.getOutputStream(), this::beforeWrite,
-					() -> this.clientGone.complete(true));
+			this.stream = new NotifyingOutputStream(super.getOutputStream(), this::beforeWrite, this::onFailedWrite);
 		}
 		return this.stream;
 	}
@@ -160,7 +171,7 @@ final class TrackedResponse extends HttpServletResponseWrapper implements Deferr
 			super.flushBuffer();
 		}
 		catch (IOException ex) {
-			this.clientGone.complete(true);
+			onFailedWrite();
 			throw ex;
 		}
 	}
