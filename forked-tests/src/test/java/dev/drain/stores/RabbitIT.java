@@ -18,16 +18,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.amqp.core.Queue;
 import org.springframework.amqp.rabbit.AsyncRabbitTemplate;
 import org.springframework.amqp.rabbit.annotation.RabbitListener;
-import org.springframework.amqp.rabbit.config.AbstractRabbitListenerContainerFactory;
 import org.springframework.amqp.rabbit.connection.ConnectionFactory;
 import org.springframework.amqp.rabbit.core.RabbitTemplate;
+import org.springframework.amqp.rabbit.listener.RabbitListenerEndpointRegistry;
 import org.springframework.amqp.rabbit.listener.SimpleMessageListenerContainer;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.annotation.Value;
-import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.annotation.Bean;
+import org.springframework.kafka.listener.AbstractMessageListenerContainer;
 import org.springframework.util.ObjectUtils;
 
 import dev.drain.testing.BesideStock;
@@ -159,17 +159,11 @@ class RabbitIT {
 	static class Impatient {
 
 		@Bean
-		static BeanPostProcessor impatient() {
-			return new BeanPostProcessor() {
-
-				@Override
-				public Object postProcessBeforeInitialization(Object bean, String name) {
-					if (bean instanceof AbstractRabbitListenerContainerFactory<?> factory) {
-						factory.setContainerCustomizer((container) -> container.setShutdownTimeout(200));
-					}
-					return bean;
+		ApplicationRunner shorten(RabbitListenerEndpointRegistry registry) {
+			return (args) -> {
+				for (Object container : registry.getListenerContainers().toArray()) {
+					((AbstractMessageListenerContainer) container).setShutdownTimeout(200);
 				}
-
 			};
 		}
 

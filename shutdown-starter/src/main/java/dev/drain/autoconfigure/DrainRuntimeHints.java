@@ -69,6 +69,7 @@ final class DrainRuntimeHints implements RuntimeHintsRegistrar {
 			org.apache.tomcat.websocket.WsSession wsRemoteEndpoint userProperties isClosed()
 			org.apache.tomcat.websocket.WsRemoteEndpointImplBase close()
 			org.apache.tomcat.websocket.server.WsRemoteEndpointImplServer socketWrapper
+			org.eclipse.jetty.io.WriteFlusher isFailed()
 			org.eclipse.jetty.http2.HTTP2Connection getSession()
 			org.eclipse.jetty.http2.HTTP2Session getStreams()
 			org.eclipse.jetty.websocket.common.WebSocketSession getCoreSession()

@@ -70,11 +70,7 @@ final class JettyConnections implements Connections {
 		if (connection == null) {
 			return true;
 		}
-		if (decrypted instanceof AbstractEndPoint written && written.getWriteFlusher().isFailed()) {
-			// Its client has gone, but Jetty keeps an asynchronous request until it times
-			// out
-			return false;
-		}
+
 		if (!(connection instanceof HttpConnection http)) {
 			return (connection instanceof NegotiatingServerConnection) ? isAboutToBeUsed(socket, connection)
 					: hasHttp2Streams(connection);
@@ -87,13 +83,19 @@ final class JettyConnections implements Connections {
 		}
 		// It takes an interest in more bytes whenever no thread is reading or parsing
 		if (!parser.inHeaderState() || !decrypted.isFillInterested() || isAboutToBeUsed(socket, connection)) {
-			return true;
+			return !hasLostItsClient(decrypted);
 		}
 		// Otherwise half a request has come. It may go on, but is not awaited.
 		if (parser.isStart()) {
 			decrypted.close();
 		}
 		return false;
+	}
+
+	// Jetty keeps an asynchronous request until it times out, even so
+	private static boolean hasLostItsClient(EndPoint endPoint) {
+		return endPoint instanceof AbstractEndPoint written
+				&& Boolean.TRUE.equals(Internals.call(written.getWriteFlusher(), "isFailed", Boolean.class));
 	}
 
 	private static boolean isAboutToBeUsed(EndPoint socket, Connection connection) {
