@@ -1,7 +1,12 @@
 package dev.drain;
 
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
 import jakarta.annotation.PreDestroy;
@@ -12,6 +17,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.annotation.Value;
+import org.springframework.boot.ApplicationRunner;
+import org.springframework.context.annotation.Bean;
+import org.springframework.scheduling.TaskScheduler;
+import org.springframework.scheduling.annotation.EnableScheduling;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 
 import dev.drain.testing.BesideStock;
@@ -80,6 +89,51 @@ class ConfiguredWaitsIT {
 			.stop(ForkedApp.of(Task.class).properties("drain.grace-period=2s", "millis=3000"),
 					(trial) -> trial.app().awaitEvent("arrived").callClose())
 			.assertExit(0);
+	}
+
+	@Test
+	@DisabledIfSystemProperty(named = "forked.virtual-threads", matches = "true",
+			disabledReason = "Stock drops it on virtual threads")
+	void taskThatFallsDueWithinTheSchedulersPeriodRuns() throws Exception {
+		BesideStock.stop(ForkedApp.of(Retry.class)
+			.properties(AWAIT.replace("execution", "scheduling"), PERIOD.replace("execution", "scheduling") + "20s"))
+			.assertExit(0)
+			.assertFasterThan(SHORT);
+	}
+
+	@Test
+	void plainCloseLetsDelayedTasksRunWhenTheirTimeComes() throws Exception {
+		BesideStock.stop(ForkedApp.of(PlainRetries.class), (trial) -> trial.app().awaitEvent("arrived").callClose())
+			.assertExit(0);
+	}
+
+	@EnableScheduling
+	static class Retry {
+
+		Retry(TaskScheduler scheduler) {
+			Ledger.onArrival(() -> scheduler.schedule(Ledger.job("retry", 0), Instant.now().plusSeconds(2)));
+		}
+
+	}
+
+	static class PlainRetries {
+
+		@Bean
+		ScheduledExecutorService pool() {
+			return Executors.newScheduledThreadPool(1);
+		}
+
+		@Bean
+		ScheduledExecutorService single() {
+			return Executors.newSingleThreadScheduledExecutor();
+		}
+
+		@Bean
+		ApplicationRunner retry(Map<String, ScheduledExecutorService> schedulers) {
+			return (args) -> Ledger.onArrival(() -> schedulers
+				.forEach((name, scheduler) -> scheduler.schedule(Ledger.job(name, 0), 2, TimeUnit.SECONDS)));
+		}
+
 	}
 
 	static class SlowDestroy {

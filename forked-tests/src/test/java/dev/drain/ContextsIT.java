@@ -9,6 +9,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+import org.springframework.boot.actuate.endpoint.web.annotation.WebEndpoint;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.annotation.Bean;
@@ -19,7 +21,9 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.util.Assert;
 
 import dev.drain.testing.BesideStock;
+import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
+import dev.drain.testing.Http;
 import dev.drain.testing.Launcher;
 import dev.drain.testing.Ledger;
 import dev.drain.testing.Stack;
@@ -103,6 +107,23 @@ class ContextsIT {
 		assertThat(trial.assertExit(0).app().signalToExit()).isGreaterThan(Duration.ofSeconds(5));
 	}
 
+	@ParameterizedTest
+	@EnumSource(names = { "TOMCAT", "NETTY" })
+	void requestOnTheManagementPortFindsThePoolOpen(Stack server) throws Exception {
+		BesideStock
+			.stop(ForkedApp.of(Report.class)
+				.on(server)
+				.with(Stack.ACTUATOR, Stack.JDBC)
+				.properties("management.server.port=0", "management.server.address=127.0.0.1",
+						"management.endpoints.web.exposure.include=report"),
+					(trial) -> trial
+						.expect("report",
+								Http.get(trial.app().managementPort(), "/actuator/report")
+									.thenApply((response) -> response.statusCode() == 200))
+						.sigtermAt("reporting"))
+			.assertExit(0);
+	}
+
 	enum Parent {
 
 		PLAIN, WITH_STARTER;
@@ -137,6 +158,21 @@ class ContextsIT {
 
 	@EnableAutoConfiguration
 	static class SharedWithStarter extends Shared {
+
+	}
+
+	@WebEndpoint(id = "report")
+	public static class Report {
+
+		@Autowired
+		private JdbcTemplate jdbc;
+
+		@ReadOperation
+		public String report() {
+			Fixtures.event("reporting");
+			Ledger.workIntoTheStop(3_000);
+			return this.jdbc.queryForObject("select 'report'", String.class);
+		}
 
 	}
 

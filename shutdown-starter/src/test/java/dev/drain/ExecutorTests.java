@@ -20,7 +20,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
+import org.springframework.context.support.DefaultLifecycleProcessor;
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.Phase;
@@ -168,6 +170,17 @@ class ExecutorTests extends AbstractTaskTests {
 	void timeoutGrowsToFitAWaitThatIsConfiguredInCode() {
 		this.app.bean("executor", taskExecutor((executor) -> executor.setAwaitTerminationSeconds(90))).start();
 		assertThat(this.app.log().get(0)).contains("timeout 100s");
+	}
+
+	@Test
+	void timeoutGrowsToFitTheWaitsOfALazyExecutorAndAnOwnLifecycleProcessor() {
+		DefaultLifecycleProcessor own = new DefaultLifecycleProcessor();
+		own.setTimeoutPerShutdownPhase(45_000);
+		this.app.context.registerBean("executor", ThreadPoolTaskExecutor.class,
+				() -> taskExecutor((executor) -> executor.setAwaitTerminationSeconds(45)),
+				(definition) -> definition.setLazyInit(true));
+		this.app.bean("lifecycleProcessor", own).start().context.getBean("executor");
+		assertThat(this.app.context.getBean(Drain.class).snapshot().untilDeadline()).hasSeconds(100);
 	}
 
 	@Test

@@ -28,12 +28,15 @@ import org.quartz.JobBuilder;
 import org.quartz.JobDetail;
 import org.quartz.JobExecutionContext;
 import org.quartz.Scheduler;
+import org.quartz.SchedulerException;
 import org.quartz.Trigger;
 import org.quartz.TriggerBuilder;
 
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.EventListener;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.scheduling.quartz.QuartzJobBean;
@@ -81,6 +84,13 @@ class JobsIT {
 					.properties("spring.quartz.properties.org.quartz.threadPool.threadCount=1"),
 				(run) -> run.sigtermAt("accepted first"));
 		assertThat(trial.assertExit(0).finished()).containsExactly("first", "second");
+	}
+
+	@Test
+	void jobThatAListenerForTheClosedEventSchedulesRuns() throws Exception {
+		BesideStock
+			.stop(ForkedApp.of(LastJob.class).with(Stack.JDBC, Stack.QUARTZ), (trial) -> trial.sigtermAt("ready"))
+			.assertExit(0);
 	}
 
 	@Test
@@ -207,6 +217,22 @@ class JobsIT {
 		@Override
 		public void execute(JobExecutionContext context) {
 			Ledger.job(context.getJobDetail().getKey().getName(), 1_000).run();
+		}
+
+	}
+
+	static class LastJob {
+
+		@Autowired
+		private Scheduler scheduler;
+
+		@EventListener(ContextClosedEvent.class)
+		void schedule() throws SchedulerException {
+			Ledger.accept("last");
+			Fixtures.work(200);
+			this.scheduler.scheduleJob(JobBuilder.newJob(Brief.class).withIdentity("last").build(),
+					TriggerBuilder.newTrigger().startNow().build());
+			Fixtures.work(2_000);
 		}
 
 	}

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.ApplicationRunner;
@@ -46,6 +47,7 @@ import dev.drain.testing.BesideStock;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Ledger;
+import dev.drain.testing.Phase;
 import dev.drain.testing.Trial;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -96,7 +98,12 @@ class KafkaIT {
 
 	@Test
 	void listenerInALoweredPhaseServesTheTasks() throws Exception {
-		BesideStock.stop(Store.KAFKA.fork(server, Lowered.class)).assertExit(0);
+		BesideStock.stop(Store.KAFKA.fork(server, Echo.class, Lowered.class)).assertExit(0);
+	}
+
+	@Test
+	void listenerServesABeanThatStopsInAHigherPhase() throws Exception {
+		BesideStock.stop(Store.KAFKA.fork(server, Echo.class, Farewell.class)).assertExit(0);
 	}
 
 	private static ForkedApp.Builder fork(Class<?> listener) {
@@ -259,23 +266,23 @@ class KafkaIT {
 
 	}
 
-	static class Lowered {
+	/**
+	 * Hears its own records.
+	 */
+	static class Echo {
 
 		private final BlockingQueue<String> received = new LinkedBlockingQueue<>();
 
-		Lowered(Client client, @Qualifier("applicationTaskExecutor") Executor executor,
-				@Value("${trial}") String topic) {
-			Ledger.onArrival(() -> {
-				client.write(topic, "assigned");
-				this.received.take();
-				Ledger.accept("task");
-				executor.execute(() -> ThrowingSupplier.of(() -> {
-					Ledger.workIntoTheStop(1_000);
-					client.write(topic, "task");
-					Ledger.finish(this.received.poll(10, TimeUnit.SECONDS));
-					return null;
-				}).get());
-			});
+		@Autowired
+		private Client client;
+
+		@Value("${trial}")
+		private String topic;
+
+		void ask(String id) {
+			Ledger.accept(id);
+			this.client.write(this.topic, id);
+			Ledger.finish(ThrowingSupplier.of(() -> this.received.poll(20, TimeUnit.SECONDS)).get());
 		}
 
 		@KafkaListener(topics = "${trial}", groupId = "${trial}")
@@ -283,9 +290,37 @@ class KafkaIT {
 			this.received.add(record);
 		}
 
+	}
+
+	static class Lowered {
+
+		@Bean
+		ApplicationRunner ask(Echo echo, @Qualifier("applicationTaskExecutor") Executor executor) {
+			return (args) -> Ledger.onArrival(() -> {
+				echo.ask("assigned");
+				executor.execute(() -> {
+					Ledger.workIntoTheStop(1_000);
+					echo.ask("task");
+				});
+			});
+		}
+
 		@Bean
 		static ContainerCustomizer<Object, Object, ConcurrentMessageListenerContainer<Object, Object>> lowered() {
 			return (container) -> container.setPhase(0);
+		}
+
+	}
+
+	static class Farewell {
+
+		@Bean
+		Phase farewell(Echo echo) {
+			Ledger.onArrival(() -> echo.ask("assigned"));
+			return new Phase(Integer.MAX_VALUE, () -> {
+				Fixtures.work(500);
+				echo.ask("farewell");
+			});
 		}
 
 	}

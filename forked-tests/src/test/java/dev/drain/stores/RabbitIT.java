@@ -20,6 +20,7 @@ import org.springframework.amqp.rabbit.AsyncRabbitTemplate;
 import org.springframework.amqp.rabbit.annotation.RabbitListener;
 import org.springframework.amqp.rabbit.connection.ConnectionFactory;
 import org.springframework.amqp.rabbit.core.RabbitTemplate;
+import org.springframework.amqp.rabbit.listener.AbstractMessageListenerContainer;
 import org.springframework.amqp.rabbit.listener.RabbitListenerEndpointRegistry;
 import org.springframework.amqp.rabbit.listener.SimpleMessageListenerContainer;
 import org.springframework.beans.factory.annotation.Qualifier;
@@ -27,7 +28,6 @@ import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.annotation.Bean;
-import org.springframework.kafka.listener.AbstractMessageListenerContainer;
 import org.springframework.util.ObjectUtils;
 
 import dev.drain.testing.BesideStock;
@@ -74,6 +74,15 @@ class RabbitIT {
 					"spring.rabbitmq.listener.type=" + type, "millis=600000"), (trial) -> trial.sigtermAt("in hand"))
 			.assertExit(1)
 			.assertFasterThan(Duration.ofSeconds(20));
+	}
+
+	@Test
+	void timeoutGrowsToFitALongShutdownTimeout() throws Exception {
+		try (ForkedApp app = Store.RABBIT.fork(server, Asking.class)
+			.properties("trial=patient", "phase=0", "limit=90000")
+			.start()) {
+			assertThat(app.output()).contains("timeout 100s");
+		}
 	}
 
 	@Test
@@ -181,10 +190,11 @@ class RabbitIT {
 
 		@Bean
 		static SimpleMessageListenerContainer replies(ConnectionFactory connections, RabbitTemplate rabbit, Queue queue,
-				@Value("${phase}") int phase) {
+				@Value("${phase}") int phase, @Value("${limit:5000}") long limit) {
 			SimpleMessageListenerContainer container = new SimpleMessageListenerContainer(connections);
 			container.setQueues(queue);
 			container.setPhase(phase);
+			container.setShutdownTimeout(limit);
 			container.setMessageListener(rabbit);
 			rabbit.setReplyAddress(queue.getName());
 			return container;

@@ -50,20 +50,14 @@ class StreamsIT {
 
 	@ParameterizedTest
 	@EnumSource
-	void subscriptionEndsAtOnceAnAnswerFinishesAndTheRestEndJustInTime(Server server) throws Exception {
-		try (ForkedApp app = server.fork().properties("drain.timeout=6s").start()) {
-			RawClient subscription = new RawClient(app, Transport.CLEAR).get("/subscription");
-			String head = subscription.readHead();
-			// Its age is what makes it a subscription
-			Fixtures.work(6_100);
+	void answerFinishesAndAStreamOfUnknownKindEndsJustInTime(Server server) throws Exception {
+		try (ForkedApp app = server.fork().properties("drain.timeout=8s").start()) {
 			RawClient answer = new RawClient(app, Transport.CLEAR).get("/answer");
 			RawClient young = new RawClient(app, Transport.CLEAR).get("/subscription");
-			app.awaitEvent("at stream").awaitEvents("subscribed", 2).sigterm();
-			assertThat(subscription.readBody(head)).isEqualToIgnoringWhitespace("data:hello\n\n");
-			app.open("stream");
+			app.awaitEvent("at stream").awaitEvent("subscribed").sigterm().awaitEvent("web began").open("stream");
 			assertThat(answer.read().body()).isEqualToIgnoringWhitespace("data:first\n\ndata:last\n\n");
 			assertThat(young.read().body()).isEqualToIgnoringWhitespace("data:hello\n\n");
-			assertThat(app.assertExit(0).signalToExit()).isGreaterThan(Duration.ofSeconds(4));
+			assertThat(app.assertExit(0).signalToExit()).isGreaterThan(Duration.ofSeconds(5));
 		}
 	}
 

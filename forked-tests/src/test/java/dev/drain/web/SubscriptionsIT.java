@@ -1,6 +1,7 @@
 package dev.drain.web;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,7 @@ import reactor.core.publisher.Flux;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.annotation.Bean;
+import org.springframework.scheduling.TaskScheduler;
 import org.springframework.scheduling.annotation.EnableScheduling;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.util.function.ThrowingConsumer;
@@ -49,7 +51,8 @@ class SubscriptionsIT {
 	private static final String SHORT_FOR_STOCK = "spring.lifecycle.timeout-per-shutdown-phase=3s";
 
 	@ParameterizedTest
-	@CsvSource({ "TOMCAT, /ask", "TOMCAT, /ask-later", "JETTY, /ask", "NETTY, /ask", "NETTY, /ask-later" })
+	@CsvSource({ "TOMCAT, /ask", "TOMCAT, /ask-later", "TOMCAT, /ask-scheduled", "JETTY, /ask", "NETTY, /ask",
+			"NETTY, /ask-later" })
 	@Quick
 	void answerThatTravelsOnAnOldSilentStreamIsDelivered(Server server, String path) throws Exception {
 		BesideStock.stop(fork(server).properties("drain.timeout=5s"), (trial) -> {
@@ -103,6 +106,18 @@ class SubscriptionsIT {
 		}).assertExit(0);
 	}
 
+	@ParameterizedTest
+	@EnumSource
+	void answerThatIsCutExitsOne(Server server) throws Exception {
+		BesideStock.stop(fork(server), (trial) -> {
+			CompletableFuture<String> earlier = open(trial, "/events/1");
+			Http.get(trial.app().port(), "/finish").join();
+			earlier.join();
+			trial.expect("answer", open(trial, "/events/2").thenApply((body) -> body.contains("answer")));
+			trial.app().sigterm();
+		}).assertExit(1);
+	}
+
 	private static ForkedApp.Builder fork(Server server) {
 		return server.fork(Channel.class, (server != Server.NETTY) ? OnServlet.class : OnNetty.class)
 			.properties(SHORT_FOR_STOCK);
@@ -130,6 +145,10 @@ class SubscriptionsIT {
 		@Qualifier("applicationTaskExecutor")
 		private Executor executor;
 
+		@Autowired
+		@Qualifier("taskScheduler")
+		private TaskScheduler scheduler;
+
 		void subscribe(Consumer<String> sender, Runnable finisher) {
 			this.senders.add((text) -> {
 				try {
@@ -152,6 +171,11 @@ class SubscriptionsIT {
 		@GetMapping("/ask-later")
 		void askLater() {
 			this.executor.execute(this::answer);
+		}
+
+		@GetMapping("/ask-scheduled")
+		void askScheduled() {
+			this.scheduler.schedule(this::answer, Instant.now());
 		}
 
 		@GetMapping("/finish")

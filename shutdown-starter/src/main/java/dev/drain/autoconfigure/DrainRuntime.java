@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 import io.micrometer.core.instrument.MeterRegistry;
@@ -21,7 +20,11 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.context.logging.LoggingApplicationListener;
 import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.context.ApplicationContext;
+import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.event.ContextRefreshedEvent;
+import org.springframework.context.support.AbstractApplicationContext;
+import org.springframework.context.support.DefaultLifecycleProcessor;
 import org.springframework.core.SimpleAliasRegistry;
 import org.springframework.util.StringUtils;
 
@@ -30,6 +33,7 @@ import dev.drain.Drainable;
 import dev.drain.ProcessWrapper;
 import dev.drain.internal.lifecycle.ContextApplication;
 import dev.drain.internal.lifecycle.ContextDrain;
+import dev.drain.internal.lifecycle.DrainLifecycleProcessor;
 import dev.drain.internal.lifecycle.DrainableResource;
 import dev.drain.internal.lifecycle.JvmOwnership;
 import dev.drain.internal.lifecycle.LateBeans;
@@ -39,6 +43,8 @@ import dev.drain.internal.observe.TerminationLog;
 import dev.drain.internal.policy.Budget;
 import dev.drain.internal.policy.Callers;
 import dev.drain.internal.policy.Holds;
+import dev.drain.internal.policy.Internals;
+import dev.drain.internal.policy.Observer;
 import dev.drain.internal.policy.Progress;
 import dev.drain.internal.policy.Resource;
 import dev.drain.internal.policy.Settings;
@@ -50,7 +56,8 @@ import dev.drain.internal.web.WebServers;
  * The parts of one context's drain, put together by hand because they are needed before
  * Spring creates ordinary beans.
  */
-final class DrainRuntime implements SmartInitializingSingleton, DisposableBean {
+final class DrainRuntime
+		implements SmartInitializingSingleton, ApplicationListener<ContextRefreshedEvent>, Observer, DisposableBean {
 
 	static final String LAST_PUBLICATION = "drainLastPublication";
 
@@ -147,13 +154,8 @@ final class DrainRuntime implements SmartInitializingSingleton, DisposableBean {
 	@Override
 	public void afterSingletonsInstantiated() {
 		ConfigurableListableBeanFactory beanFactory = this.context.getBeanFactory();
-		this.progress.update(settings(this.progress.resources()
-			.stream()
-			.filter(Predicate.not(this.progress.settings()::ignores))
-			.map((resource) -> Budget.min(resource.configuredWait(), Budget.FOR_EVER))
-			.reduce(Duration.ZERO, Duration::plus)));
-		BeanNameCheck names = new BeanNameCheck(beanFactory);
-		names.checkGroups(this.progress.settings());
+		fitTheTimeout();
+		new BeanNameCheck(beanFactory).checkGroups(this.progress.settings());
 		beanFactory.getBeanProvider(MeterRegistry.class)
 			.ifUnique((registry) -> DrainMeters.bind(this.progress, registry));
 		List<String> telemetry = new ArrayList<>(List.of(LAST_PUBLICATION));
@@ -170,7 +172,42 @@ final class DrainRuntime implements SmartInitializingSingleton, DisposableBean {
 			.toList();
 		this.stores = Stores.find(beanFactory, replyListeners, this.progress.settings().beans(DrainGroup.STORES));
 		this.contextDrain.closeLast(new LateBeans(this.stores, telemetry));
-		this.log.plan(this.progress.settings(), plan(), notes(names));
+	}
+
+	// Only now are all the listener containers there
+	@Override
+	public void onApplicationEvent(ContextRefreshedEvent event) {
+		if (event.getApplicationContext() == this.context) {
+			fitTheTimeout();
+			this.progress.observers().add(this);
+			this.log.plan(this.progress.settings(), plan(), notes());
+		}
+	}
+
+	@Override
+	public void resourceAdded(Resource resource) {
+		if (!resource.configuredWait().isZero()) {
+			fitTheTimeout();
+		}
+	}
+
+	private void fitTheTimeout() {
+		Duration waits = ownProcessorsPhase();
+		for (Resource resource : this.progress.resources()) {
+			if (!this.progress.settings().ignores(resource)) {
+				waits = waits.plus(Budget.min(resource.configuredWait(), Budget.FOR_EVER));
+			}
+		}
+		this.progress.update(settings(waits));
+	}
+
+	private Duration ownProcessorsPhase() {
+		Object processor = this.context.getBeanFactory()
+			.getSingleton(AbstractApplicationContext.LIFECYCLE_PROCESSOR_BEAN_NAME);
+		Long millis = (processor instanceof DefaultLifecycleProcessor
+				&& !(processor instanceof DrainLifecycleProcessor))
+						? Internals.field(processor, "timeoutPerShutdownPhase", Long.class) : null;
+		return Duration.ofMillis(Objects.requireNonNullElse(millis, 0L));
 	}
 
 	/**
@@ -195,9 +232,10 @@ final class DrainRuntime implements SmartInitializingSingleton, DisposableBean {
 		return plan;
 	}
 
-	private List<String> notes(BeanNameCheck names) {
+	private List<String> notes() {
 		List<String> notes = new ArrayList<>();
-		List<String> absent = names.absentOf(this.progress.settings().ignored(), this.progress.resources());
+		List<String> absent = new BeanNameCheck(this.context.getBeanFactory())
+			.absentOf(this.progress.settings().ignored(), this.progress.resources());
 		if (!absent.isEmpty()) {
 			notes.add("drain.ignore names what this application does not have: " + String.join(", ", absent));
 		}

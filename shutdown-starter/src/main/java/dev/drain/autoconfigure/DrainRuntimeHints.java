@@ -26,6 +26,7 @@ final class DrainRuntimeHints implements RuntimeHintsRegistrar {
 	 */
 	static final List<String> MEMBERS = """
 			org.springframework.beans.factory.support.DefaultSingletonBeanRegistry disposableBeans
+			org.springframework.context.support.DefaultLifecycleProcessor timeoutPerShutdownPhase
 			org.springframework.core.task.SimpleAsyncTaskExecutor cancelRemainingTasksOnClose taskTerminationTimeout virtualThreadDelegate
 			org.springframework.core.task.support.TaskExecutorAdapter concurrentExecutor taskDecorator
 			org.springframework.scheduling.concurrent.ConcurrentTaskExecutor adaptedExecutor

@@ -1,7 +1,5 @@
 package dev.drain.autoconfigure;
 
-import jakarta.servlet.DispatcherType;
-
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -14,7 +12,6 @@ import org.springframework.context.annotation.ConditionContext;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
-import org.springframework.core.Ordered;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.reactive.socket.server.support.WebSocketHandlerAdapter;
@@ -66,11 +63,7 @@ class DrainWebConfiguration {
 
 		@Bean
 		FilterRegistrationBean<RequestTrackingFilter> drainRequestTrackingFilter(Requests requests) {
-			FilterRegistrationBean<RequestTrackingFilter> registration = new FilterRegistrationBean<>(
-					new RequestTrackingFilter(requests));
-			registration.setDispatcherTypes(DispatcherType.REQUEST, DispatcherType.ASYNC);
-			registration.setOrder(Ordered.HIGHEST_PRECEDENCE);
-			return registration;
+			return RequestTrackingFilter.registration(requests);
 		}
 
 	}

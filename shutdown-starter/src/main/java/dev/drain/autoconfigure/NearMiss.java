@@ -18,7 +18,8 @@ final class NearMiss {
 	}
 
 	/**
-	 * Return the property that a key is a letter or two away from, or one level.
+	 * Return the property that a key is a letter or two away from, or one level. With
+	 * another first letter it is another word, as {@code relay} is.
 	 */
 	static @Nullable String of(ConfigurationPropertyName key) {
 		String path = match(DrainProperties.class, key.subName(1), true);
@@ -33,7 +34,7 @@ final class NearMiss {
 		List<String> alike = List
 			.of(PropertyMatches.forField(typed, type, (typed.length() > 4) ? 2 : 1).getPossibleMatches());
 		for (RecordComponent component : type.getRecordComponents()) {
-			String path = alike.contains(component.getName())
+			String path = (alike.contains(component.getName()) && typed.regionMatches(0, component.getName(), 0, 1))
 					? match(component.getType(), rest.subName(1), mayLackALevel) : null;
 			if (path == null && mayLackALevel) {
 				path = match(component.getType(), rest, false);

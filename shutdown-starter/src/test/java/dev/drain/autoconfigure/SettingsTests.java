@@ -150,8 +150,9 @@ class SettingsTests {
 
 	@ParameterizedTest
 	@ValueSource(strings = { "drain=1", "drain.web=true", "drain.pump-url=pump", "drain.pump.timeout=25",
-			"drain.db=orders", "drain.groups.north=2", "drain.ignore=nobody", "drain.enabled=${UNSET:}",
-			"drain.second-signal=", "spring.task.execution.shutdown.await-termination-period=9223372036854775807ms" })
+			"drain.db=orders", "drain.relay=on", "drain.replay=5s", "drain.groups.north=2", "drain.ignore=nobody",
+			"drain.enabled=${UNSET:}", "drain.second-signal=",
+			"spring.task.execution.shutdown.await-termination-period=9223372036854775807ms" })
 	void whatIsNoSlipStarts(String property) {
 		this.runner.withPropertyValues(property)
 			.run((context) -> assertThat(context).getBeans(DrainCoordinator.class).hasSize(3));

@@ -15,6 +15,7 @@ import org.springframework.boot.availability.AvailabilityChangeEvent;
 import org.springframework.boot.availability.ReadinessState;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.Lifecycle;
+import org.springframework.context.support.AbstractApplicationContext;
 
 import dev.drain.DrainGroup;
 import dev.drain.internal.policy.Failure;
@@ -101,6 +102,11 @@ public final class ContextDrain {
 		this.progress.enter(DrainGroup.WEB);
 
 		this.resources.stopIntake();
+		if (!(this.beanFactory.getSingleton(
+				AbstractApplicationContext.LIFECYCLE_PROCESSOR_BEAN_NAME) instanceof DrainLifecycleProcessor)) {
+			// The application's own processor would stop them under their default limits
+			this.resources.stopListeners();
+		}
 	}
 
 	private void refuseTraffic() {

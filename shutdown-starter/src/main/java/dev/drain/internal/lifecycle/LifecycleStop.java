@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -50,7 +51,7 @@ final class LifecycleStop {
 
 	private final Set<String> notAwaited = new HashSet<>();
 
-	private final List<String> intake = new ArrayList<>();
+	private final Map<String, Resource> intake = new LinkedHashMap<>();
 
 	private final Map<String, Resource> stoppedByResource = new HashMap<>();
 
@@ -75,7 +76,7 @@ final class LifecycleStop {
 				this.notAwaited.add(resource.beanName());
 			}
 			else if (resource.beanStop() == Resource.BeanStop.BY_RESOURCE) {
-				this.intake.add(resource.beanName());
+				this.intake.put(resource.beanName(), resource);
 				this.running.remove(resource.beanName());
 			}
 			else if (resource.beanStop() == Resource.BeanStop.BY_RESOURCE_IN_PHASE) {
@@ -100,7 +101,7 @@ final class LifecycleStop {
 			List<String> notYet = new ArrayList<>(elsewhere);
 			notYet.retainAll(this.running);
 			if (phase.getKey() >= DrainCoordinator.WORKERS_PHASE) {
-				notYet.addAll(this.intake);
+				notYet.addAll(this.intake.keySet());
 			}
 			if (phase.getKey() < DrainCoordinator.WEB_SERVER_STOP_PHASE
 					&& phase.getKey() > ExecutorConfigurationSupport.DEFAULT_PHASE) {
@@ -112,6 +113,11 @@ final class LifecycleStop {
 			now.removeAll(stillNeeded);
 			due.retainAll(stillNeeded);
 			stop(now);
+			for (String name : phase.getValue()) {
+				if (this.intake.containsKey(name)) {
+					this.intake.get(name).stopBean();
+				}
+			}
 		}
 	}
 

@@ -78,6 +78,17 @@ final class ResourceDrain {
 		}
 	}
 
+	/**
+	 * Tell the listener containers to stop, where their phases will not.
+	 */
+	void stopListeners() {
+		for (Resource resource : awaited().values()) {
+			if (resource.beanStop() == Resource.BeanStop.BY_RESOURCE) {
+				resource.stopBean();
+			}
+		}
+	}
+
 	void endPeriodicTasks(Predicate<Periodic> due) {
 		for (Map.Entry<String, Resource> resource : awaited().entrySet()) {
 			if (resource.getValue() instanceof Periodic periodic && due.test(periodic)) {

@@ -98,7 +98,8 @@ public interface Resource extends Drainable, Awaited {
 	}
 
 	/**
-	 * Begin to stop a bean that is {@link BeanStop#BY_RESOURCE_IN_PHASE}. Must not block.
+	 * Begin to stop a bean that the resource stops, unless that has begun. Must not
+	 * block.
 	 */
 	default void stopBean() {
 	}
@@ -144,12 +145,12 @@ public interface Resource extends Drainable, Awaited {
 		NOT_AWAITED,
 
 		/**
-		 * By the resource, with the intake.
+		 * By the resource, in its phase. It is awaited with its group.
 		 */
 		BY_RESOURCE,
 
 		/**
-		 * By the resource, at the bean's own place in the order.
+		 * By the resource, and awaited at the bean's own place in the order.
 		 */
 		BY_RESOURCE_IN_PHASE
 

@@ -11,6 +11,8 @@ import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 
+import org.springframework.boot.web.servlet.FilterRegistrationBean;
+import org.springframework.core.Ordered;
 import org.springframework.web.context.request.async.WebAsyncUtils;
 
 /**
@@ -20,8 +22,16 @@ public final class RequestTrackingFilter implements Filter {
 
 	private final Requests requests;
 
-	public RequestTrackingFilter(Requests requests) {
+	private RequestTrackingFilter(Requests requests) {
 		this.requests = requests;
+	}
+
+	public static FilterRegistrationBean<RequestTrackingFilter> registration(Requests requests) {
+		FilterRegistrationBean<RequestTrackingFilter> registration = new FilterRegistrationBean<>(
+				new RequestTrackingFilter(requests));
+		registration.setDispatcherTypes(DispatcherType.REQUEST, DispatcherType.ASYNC);
+		registration.setOrder(Ordered.HIGHEST_PRECEDENCE);
+		return registration;
 	}
 
 	@Override

@@ -94,9 +94,8 @@ public final class Requests implements Resource {
 	 * clients choose those
 	 */
 	EventStream stream(TrackedRequest request, @Nullable Object pattern, Runnable end) {
-		StreamEndpoint endpoint = (pattern != null && request.isGet())
-				? this.endpoints.computeIfAbsent(pattern.toString(), (key) -> new StreamEndpoint())
-				: new StreamEndpoint();
+		StreamEndpoint endpoint = (pattern != null) ? this.endpoints.computeIfAbsent(
+				(request.isGet() ? "GET " : "") + pattern, (key) -> new StreamEndpoint()) : new StreamEndpoint();
 		EventStream stream = new EventStream(this.process, endpoint, end);
 		request.becomes(stream);
 		return stream;
@@ -209,7 +208,7 @@ public final class Requests implements Resource {
 		return this.server.closeIdle(notAwaited) || notAwaited < requests.size();
 	}
 
-	private boolean isAwaited(TrackedRequest request) {
+	boolean isAwaited(TrackedRequest request) {
 		EventStream stream = request.stream();
 		return (stream == null || !stream.isDropped()) && !this.callers.include(request.thread());
 	}

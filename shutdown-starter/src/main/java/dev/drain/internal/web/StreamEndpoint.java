@@ -4,9 +4,9 @@ import java.time.Duration;
 import java.time.Instant;
 
 /**
- * What the event streams of one endpoint have shown. Its streams are subscriptions once
- * one has outlived the timeout, and none has ever finished by itself. Any other may be an
- * answer in progress, such as a model's tokens.
+ * What the event streams of one endpoint have shown. On GET, its streams are
+ * subscriptions once one has outlived the timeout, and none has ever finished by itself.
+ * Any other may be an answer in progress, such as a model's tokens.
  */
 final class StreamEndpoint {
 
@@ -18,9 +18,16 @@ final class StreamEndpoint {
 		if (stream.hasFinishedByItself()) {
 			this.finishes = true;
 		}
-		if (request.isGet() && request.started().plus(timeout).isBefore(now)) {
+		if (request.started().plus(timeout).isBefore(now)) {
 			this.outlivedTheTimeout = true;
 		}
+	}
+
+	/**
+	 * Whether its streams are known to finish, and in less than the timeout.
+	 */
+	boolean servesAnswers() {
+		return this.finishes && !this.outlivedTheTimeout;
 	}
 
 	boolean servesSubscriptions() {

@@ -2,17 +2,19 @@ package dev.drain.internal.web;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 
 import org.jspecify.annotations.Nullable;
 
 import dev.drain.DrainGroup;
 import dev.drain.internal.policy.Backlog;
 import dev.drain.internal.policy.Budget;
-import dev.drain.internal.policy.Periodic;
+import dev.drain.internal.policy.Failure;
 import dev.drain.internal.policy.Progress;
 import dev.drain.internal.policy.Resource;
 import dev.drain.internal.policy.Settings;
@@ -21,8 +23,6 @@ import dev.drain.internal.policy.Settings;
  * Decides when to end each event stream. They are requests too, and are awaited as such.
  */
 public final class Streams implements Resource {
-
-	private static final Duration LONGEST_WAIT_FOR_WORKERS = Duration.ofSeconds(5);
 
 	private final Requests requests;
 
@@ -47,7 +47,8 @@ public final class Streams implements Resource {
 		Instant timeUp = (this.timeout != null) ? Budget.min(patience.start().plus(this.timeout), patience.lastCall())
 				: patience.lastCall();
 		List<TrackedRequest> inFlight = this.requests.inFlight();
-		boolean subscriptionsEnd = hasSubscriptions(inFlight, patience) && !mayCarryMore(now);
+		boolean subscriptionsEnd = hasSubscriptions(inFlight, patience) && !mayCarryMore(patience, now);
+		List<TrackedRequest> cut = new ArrayList<>();
 		for (TrackedRequest request : inFlight) {
 			EventStream stream = request.stream();
 			if (stream == null || stream.isDropped()) {
@@ -55,6 +56,9 @@ public final class Streams implements Resource {
 			}
 			Instant endedAt = stream.ended();
 			if (endedAt == null && (!now.isBefore(timeUp) || (subscriptionsEnd && request.isSubscription()))) {
+				if (this.timeout == null && stream.endpoint().servesAnswers()) {
+					cut.add(request);
+				}
 				this.ended.incrementAndGet();
 				end(stream);
 			}
@@ -63,6 +67,19 @@ public final class Streams implements Resource {
 				stream.drop();
 			}
 		}
+		if (!cut.isEmpty()) {
+			fail(cut, now);
+		}
+	}
+
+	private void fail(List<TrackedRequest> answers, Instant now) {
+		String text = answers.stream()
+			.limit(Backlog.SHOWN)
+			.map((answer) -> answer.describe(now))
+			.collect(Collectors.joining(", "));
+		Backlog backlog = new Backlog(answers.size(), "has " + answers.size() + " in the middle of an answer: " + text,
+				List.of(), "Allow more time, or set drain.web.streams.timeout if they may be ended");
+		this.progress.fail(new Failure.Abandoned(name(), group(), this.progress.elapsed(), backlog, Map.of()));
 	}
 
 	private static void end(EventStream stream) {
@@ -88,9 +105,10 @@ public final class Streams implements Resource {
 
 	/**
 	 * An answer may come from another request, or from a task or a message in hand. Those
-	 * get only so long, since a task may be what feeds the subscription for ever.
+	 * get half of the time that is left, since a task may be what feeds the subscription
+	 * for ever.
 	 */
-	private boolean mayCarryMore(Instant now) {
+	private boolean mayCarryMore(Patience patience, Instant now) {
 		if (this.requests.mayNeedChannels()) {
 			this.requestsEnded = null;
 			return true;
@@ -98,11 +116,11 @@ public final class Streams implements Resource {
 		Instant requestsEnded = Objects.requireNonNullElse(this.requestsEnded, now);
 		this.requestsEnded = requestsEnded;
 		Settings settings = this.progress.settings();
-		Duration wait = Budget.min(settings.timeout().dividedBy(5), LONGEST_WAIT_FOR_WORKERS);
+		Duration wait = Duration.between(requestsEnded, patience.lastCall()).dividedBy(2);
 		return now.isBefore(requestsEnded.plus(wait)) && this.progress.resources()
 			.stream()
-			.anyMatch((resource) -> resource.group() == DrainGroup.WORKERS && !(resource instanceof Periodic)
-					&& !settings.ignores(resource) && resource.isWorking());
+			.anyMatch((resource) -> resource.group() == DrainGroup.WORKERS && !settings.ignores(resource)
+					&& resource.isWorking());
 	}
 
 	@Override

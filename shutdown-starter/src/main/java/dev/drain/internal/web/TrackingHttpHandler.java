@@ -28,7 +28,8 @@ public final class TrackingHttpHandler implements HttpHandler {
 
 	/**
 	 * Return a post-processor that wraps a context's handler. A filter or a decorator
-	 * bean would be inherited by the management context, and so wait for its scrapes too.
+	 * bean would be inherited by the management context, whose requests are tracked
+	 * apart.
 	 * @param requests where to track
 	 * @return the post-processor
 	 */

@@ -77,9 +77,10 @@ final class ExecutorAdapter implements ResourceAdapter {
 			if (pool == null) {
 				return null;
 			}
-			return (pool instanceof ScheduledThreadPoolExecutor)
-					? new TaskSchedulerResource(executor, pool(name, pool), this.workplace.context())
-					: new TaskExecutorResource(executor, pool(name, pool), this.workplace.context());
+			ThreadPoolResource resource = pool(name, pool);
+			return (resource instanceof ScheduledPoolResource scheduler)
+					? new TaskSchedulerResource(executor, scheduler, this.workplace.context())
+					: new TaskExecutorResource(executor, resource, this.workplace.context());
 		}
 		if (bean instanceof SimpleAsyncTaskScheduler scheduler) {
 			return SimpleAsyncSchedulerResource.of(name, scheduler, this.workplace);

@@ -144,6 +144,10 @@ final class ExecutorServiceResource extends ExecutorResource implements TaskRunn
 		// A wrapped common pool ignores shutdown
 		while (this.service.isShutdown() && !this.service.awaitTermination(LOOK_MILLIS, TimeUnit.MILLISECONDS)) {
 			if (nothingDue.getAsBoolean()) {
+				if (!this.workplace.progress().isProcessEnding()) {
+					// In a JVM that lives on, the rest run when their time comes
+					return;
+				}
 				this.cancelled.add(dropQueue().size());
 			}
 			if (onlyCallers.getAsBoolean()) {

@@ -23,9 +23,9 @@ import dev.drain.internal.policy.Stacks;
 
 /**
  * A lifecycle bean that brings work in, such as a listener container. It is told to stop
- * with all other intake and awaited with its group, unless the user has lowered its
- * phase. Its {@code stop} may block, on a call in flight or a frozen broker, so that gets
- * a thread of its own.
+ * in its phase, and awaited with its group, unless the user has lowered that phase. Its
+ * {@code stop} may block, on a call in flight or a frozen broker, so that gets a thread
+ * of its own.
  */
 class IntakeResource implements Resource {
 
@@ -90,14 +90,10 @@ class IntakeResource implements Resource {
 	}
 
 	@Override
-	public final void stopIntake() {
-		if (beanStop() == BeanStop.BY_RESOURCE) {
-			stopBean();
+	public final synchronized void stopBean() {
+		if (this.stopping) {
+			return;
 		}
-	}
-
-	@Override
-	public final void stopBean() {
 		this.stopping = true;
 		this.workplace.process().spawn("drain-stop-" + this.name, () -> {
 			this.stopper = Thread.currentThread();
@@ -135,6 +131,15 @@ class IntakeResource implements Resource {
 				.map((container) -> CompletableFuture.runAsync(() -> stop.accept(container), threads))
 				.toArray(CompletableFuture[]::new))
 			.join();
+	}
+
+	/**
+	 * Return the longest of some containers' limits that the user has set.
+	 */
+	static Duration longestOwnLimit(Stream<Long> millis, long librarysDefault) {
+		return Duration
+			.ofMillis(millis.filter((limit) -> limit != librarysDefault && limit != Workplace.NO_LIMIT.toMillis())
+				.reduce(0L, Math::max));
 	}
 
 	@Override

@@ -1,5 +1,6 @@
 package dev.drain.internal.workers;
 
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -72,6 +73,16 @@ final class KafkaAdapter implements ResourceAdapter {
 			@Override
 			public void beforeStart() {
 				containers.get().forEach(KafkaAdapter.this::prepare);
+			}
+
+			@Override
+			public Duration configuredWait() {
+				return longestOwnLimit(
+						containers.get()
+							.stream()
+							.filter(KafkaCommits::isAsynchronous)
+							.map((container) -> container.getContainerProperties().getShutdownTimeout()),
+						ContainerProperties.DEFAULT_SHUTDOWN_TIMEOUT);
 			}
 
 			@Override

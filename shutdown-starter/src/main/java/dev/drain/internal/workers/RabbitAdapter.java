@@ -1,5 +1,6 @@
 package dev.drain.internal.workers;
 
+import java.time.Duration;
 import java.util.Collection;
 import java.util.ConcurrentModificationException;
 import java.util.List;
@@ -61,6 +62,12 @@ final class RabbitAdapter implements ResourceAdapter {
 				known(containers).forEach((container) -> RabbitAdapter.this.futures
 					.computeIfAbsent(container, (key) -> new RabbitFutures())
 					.watch(container));
+			}
+
+			@Override
+			public Duration configuredWait() {
+				return longestOwnLimit(known(containers).stream().map(RabbitAdapter::shutdownTimeoutOf),
+						AbstractMessageListenerContainer.DEFAULT_SHUTDOWN_TIMEOUT);
 			}
 
 			@Override
@@ -127,9 +134,13 @@ final class RabbitAdapter implements ResourceAdapter {
 		stopped.await();
 	}
 
-	private static long liftShutdownTimeout(AbstractMessageListenerContainer container) {
-		long timeout = Objects.requireNonNullElse(Internals.field(container, "shutdownTimeout", Long.class),
+	private static long shutdownTimeoutOf(AbstractMessageListenerContainer container) {
+		return Objects.requireNonNullElse(Internals.field(container, "shutdownTimeout", Long.class),
 				Workplace.NO_LIMIT.toMillis());
+	}
+
+	private static long liftShutdownTimeout(AbstractMessageListenerContainer container) {
+		long timeout = shutdownTimeoutOf(container);
 		if (timeout != AbstractMessageListenerContainer.DEFAULT_SHUTDOWN_TIMEOUT) {
 			return timeout;
 		}

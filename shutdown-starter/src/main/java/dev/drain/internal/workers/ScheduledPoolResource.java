@@ -13,10 +13,12 @@ import java.util.function.Predicate;
 
 import org.jspecify.annotations.Nullable;
 
+import dev.drain.internal.policy.Budget;
 import dev.drain.internal.policy.Stacks;
 
 /**
- * A {@link ScheduledThreadPoolExecutor}. A task that is not yet due is no work in hand.
+ * A {@link ScheduledThreadPoolExecutor}. A task that is not yet due is no work in hand,
+ * unless stock would wait for it.
  */
 final class ScheduledPoolResource extends ThreadPoolResource {
 
@@ -26,11 +28,30 @@ final class ScheduledPoolResource extends ThreadPoolResource {
 
 	private final LongAdder cancelled = new LongAdder();
 
+	private final Workplace workplace;
+
 	private volatile @Nullable Future<?> keepAlive;
+
+	private volatile long awaitedUntil = System.nanoTime();
 
 	ScheduledPoolResource(String name, ScheduledThreadPoolExecutor pool, Workplace workplace) {
 		super(name, pool, workplace);
 		this.pool = pool;
+		this.workplace = workplace;
+	}
+
+	/**
+	 * Count as work the one-time tasks that fall due within some time from now.
+	 */
+	void awaitThoseDueWithin(Duration time) {
+		this.awaitedUntil = System.nanoTime()
+				+ Budget.min(time, this.workplace.progress().untilCutOff(group())).toNanos();
+	}
+
+	// In a JVM that lives on they run when their time comes, as in stock
+	@Override
+	boolean keepsDelayedTasks() {
+		return !this.workplace.progress().isProcessEnding();
 	}
 
 	/**
@@ -76,10 +97,12 @@ final class ScheduledPoolResource extends ThreadPoolResource {
 		if (keepAlive != null) {
 			keepAlive.cancel(false);
 		}
-		acceptAfterShutdown(
-				(task) -> threads().includeCurrentThread() && accept((RunnableScheduledFuture<?>) task, false));
-		this.cancelled.add(count((task) -> !task.isPeriodic() && !isDue(task)));
-		this.pool.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+		acceptAfterShutdown((task) -> threads().includeCurrentThread()
+				&& accept((RunnableScheduledFuture<?>) task, keepsDelayedTasks()));
+		if (!keepsDelayedTasks()) {
+			this.cancelled.add(count((task) -> !task.isPeriodic() && !isDue(task)));
+			this.pool.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+		}
 		this.pool.setContinueExistingPeriodicTasksAfterShutdownPolicy(false);
 		this.pool.shutdown();
 	}
@@ -97,7 +120,8 @@ final class ScheduledPoolResource extends ThreadPoolResource {
 
 	@Override
 	int queued() {
-		return count(ScheduledPoolResource::isDue);
+		long awaited = this.awaitedUntil - System.nanoTime();
+		return count((task) -> isDue(task) || (!task.isPeriodic() && task.getDelay(TimeUnit.NANOSECONDS) < awaited));
 	}
 
 	private int count(Predicate<RunnableScheduledFuture<?>> matches) {

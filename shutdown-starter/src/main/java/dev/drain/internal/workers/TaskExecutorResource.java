@@ -47,7 +47,7 @@ class TaskExecutorResource extends SpringExecutorResource {
 		return isSet("waitForTasksToCompleteOnShutdown") || isSet("acceptTasksAfterContextClose");
 	}
 
-	private boolean isSet(String flag) {
+	final boolean isSet(String flag) {
 		return Boolean.TRUE.equals(Internals.field(this.executor, flag, Boolean.class));
 	}
 

@@ -10,11 +10,14 @@ import dev.drain.internal.policy.Periodic;
  */
 final class TaskSchedulerResource extends TaskExecutorResource implements Periodic {
 
+	private final ScheduledPoolResource pool;
+
 	private final ClosedEvent<?> closedEvent;
 
-	TaskSchedulerResource(ExecutorConfigurationSupport scheduler, ThreadPoolResource pool,
+	TaskSchedulerResource(ExecutorConfigurationSupport scheduler, ScheduledPoolResource pool,
 			ConfigurableApplicationContext context) {
 		super(scheduler, pool, context);
+		this.pool = pool;
 		this.closedEvent = new ClosedEvent<>(scheduler, context);
 	}
 
@@ -33,6 +36,9 @@ final class TaskSchedulerResource extends TaskExecutorResource implements Period
 	@Override
 	public void endPeriodicTasks() {
 		endSupply();
+		if (isSet("waitForTasksToCompleteOnShutdown")) {
+			this.pool.awaitThoseDueWithin(configuredWait());
+		}
 		this.closedEvent.deliver();
 	}
 

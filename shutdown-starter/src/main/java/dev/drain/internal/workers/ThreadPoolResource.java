@@ -169,9 +169,16 @@ class ThreadPoolResource extends ExecutorResource implements TaskRunner {
 			replaceCallers();
 			return true;
 		}
-		int busy = this.sealed ? this.pool.getPoolSize() : this.pool.getActiveCount();
+		int busy = (this.sealed && !keepsDelayedTasks()) ? this.pool.getPoolSize() : this.pool.getActiveCount();
 		// Callers are few, and finding them can be dear
 		return busy > MOST_CALLERS || (busy > 0 && busy > callersAmong(this.threads.all()));
+	}
+
+	/**
+	 * Whether tasks that are not yet due keep its threads alive once it is sealed.
+	 */
+	boolean keepsDelayedTasks() {
+		return false;
 	}
 
 	private long callersAmong(List<Thread> threads) {
