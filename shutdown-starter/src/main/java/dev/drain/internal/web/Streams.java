@@ -24,6 +24,11 @@ import dev.drain.internal.policy.Settings;
  */
 public final class Streams implements Resource {
 
+	/**
+	 * What has just been sent may still be on its way to the server's thread.
+	 */
+	private static final Duration LAST_EVENT = Duration.ofMillis(100);
+
 	private final Requests requests;
 
 	private final Progress progress;
@@ -36,6 +41,8 @@ public final class Streams implements Resource {
 
 	private volatile @Nullable Instant requestsEnded;
 
+	private volatile @Nullable Instant subscriptionsEnd;
+
 	public Streams(Requests requests, Progress progress, @Nullable Duration timeout) {
 		this.requests = requests;
 		this.progress = progress;
@@ -47,7 +54,10 @@ public final class Streams implements Resource {
 		Instant timeUp = (this.timeout != null) ? Budget.min(patience.start().plus(this.timeout), patience.lastCall())
 				: patience.lastCall();
 		List<TrackedRequest> inFlight = this.requests.inFlight();
-		boolean subscriptionsEnd = hasSubscriptions(inFlight, patience) && !mayCarryMore(patience, now);
+		if (hasSubscriptions(inFlight, patience) && this.subscriptionsEnd == null && !mayCarryMore(patience, now)) {
+			this.subscriptionsEnd = now.plus(LAST_EVENT);
+		}
+		boolean subscriptionsEnd = !now.isBefore(Objects.requireNonNullElse(this.subscriptionsEnd, Instant.MAX));
 		List<TrackedRequest> cut = new ArrayList<>();
 		for (TrackedRequest request : inFlight) {
 			EventStream stream = request.stream();
