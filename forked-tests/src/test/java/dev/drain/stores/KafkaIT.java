@@ -31,6 +31,7 @@ import org.springframework.context.event.EventListener;
 import org.springframework.kafka.annotation.KafkaListener;
 import org.springframework.kafka.config.ContainerCustomizer;
 import org.springframework.kafka.core.ConsumerFactory;
+import org.springframework.kafka.core.DefaultKafkaProducerFactory;
 import org.springframework.kafka.core.ProducerFactory;
 import org.springframework.kafka.event.ConsumerStoppingEvent;
 import org.springframework.kafka.listener.AbstractMessageListenerContainer;
@@ -104,6 +105,16 @@ class KafkaIT {
 	@Test
 	void listenerServesABeanThatStopsInAHigherPhase() throws Exception {
 		BesideStock.stop(Store.KAFKA.fork(server, Echo.class, Farewell.class)).assertExit(0);
+	}
+
+	@Test
+	void closeTimeoutThatDropsUnsentRecordsExitsOne() throws Exception {
+		try (ServerProcess frozen = Store.KAFKA.start();
+				ForkedApp app = Store.KAFKA.fork(frozen, Unsent.class).start()) {
+			frozen.freeze();
+			assertThat(app.open("send").awaitEvent("sent").sigterm().assertExit(1).output())
+				.contains("physicalCloseTimeout ran out");
+		}
 	}
 
 	private static ForkedApp.Builder fork(Class<?> listener) {
@@ -308,6 +319,20 @@ class KafkaIT {
 		@Bean
 		static ContainerCustomizer<Object, Object, ConcurrentMessageListenerContainer<Object, Object>> lowered() {
 			return (container) -> container.setPhase(0);
+		}
+
+	}
+
+	static class Unsent {
+
+		Unsent(Client client, DefaultKafkaProducerFactory<?, ?> producers) {
+			producers.setPhysicalCloseTimeout(1);
+			client.confirm("out", "connected");
+			Fixtures.daemon("sender", () -> {
+				Fixtures.passGate("send");
+				client.write("out", "unsent");
+				Fixtures.event("sent");
+			});
 		}
 
 	}

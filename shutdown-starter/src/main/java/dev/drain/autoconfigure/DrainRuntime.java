@@ -23,8 +23,6 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.event.ContextRefreshedEvent;
-import org.springframework.context.support.AbstractApplicationContext;
-import org.springframework.context.support.DefaultLifecycleProcessor;
 import org.springframework.core.SimpleAliasRegistry;
 import org.springframework.util.StringUtils;
 
@@ -33,18 +31,14 @@ import dev.drain.Drainable;
 import dev.drain.ProcessWrapper;
 import dev.drain.internal.lifecycle.ContextApplication;
 import dev.drain.internal.lifecycle.ContextDrain;
-import dev.drain.internal.lifecycle.DrainLifecycleProcessor;
 import dev.drain.internal.lifecycle.DrainableResource;
 import dev.drain.internal.lifecycle.JvmOwnership;
 import dev.drain.internal.lifecycle.LateBeans;
 import dev.drain.internal.observe.DrainLog;
 import dev.drain.internal.observe.DrainMeters;
 import dev.drain.internal.observe.TerminationLog;
-import dev.drain.internal.policy.Budget;
 import dev.drain.internal.policy.Callers;
 import dev.drain.internal.policy.Holds;
-import dev.drain.internal.policy.Internals;
-import dev.drain.internal.policy.Observer;
 import dev.drain.internal.policy.Progress;
 import dev.drain.internal.policy.Resource;
 import dev.drain.internal.policy.Settings;
@@ -57,7 +51,7 @@ import dev.drain.internal.web.WebServers;
  * Spring creates ordinary beans.
  */
 final class DrainRuntime
-		implements SmartInitializingSingleton, ApplicationListener<ContextRefreshedEvent>, Observer, DisposableBean {
+		implements SmartInitializingSingleton, ApplicationListener<ContextRefreshedEvent>, DisposableBean {
 
 	static final String LAST_PUBLICATION = "drainLastPublication";
 
@@ -87,6 +81,8 @@ final class DrainRuntime
 
 	private final DrainLog log;
 
+	private final TimeoutGrowth growth;
+
 	private volatile List<String> stores = List.of();
 
 	DrainRuntime(ConfigurableApplicationContext context, @Nullable ProcessWrapper supplied) {
@@ -99,6 +95,7 @@ final class DrainRuntime
 		this.ownsJvm = ownsJvm;
 		Settings settings = settings(Duration.ZERO);
 		this.progress = new Progress(this.process, settings);
+		this.growth = new TimeoutGrowth(context.getBeanFactory(), this.progress, this::settings);
 		this.policy = new ShutdownPolicy(this.process, this.progress);
 		this.callers = Callers.of(this.process, this.policy.relay());
 		this.holds = new Holds(this.callers);
@@ -154,7 +151,7 @@ final class DrainRuntime
 	@Override
 	public void afterSingletonsInstantiated() {
 		ConfigurableListableBeanFactory beanFactory = this.context.getBeanFactory();
-		fitTheTimeout();
+		this.growth.fit();
 		new BeanNameCheck(beanFactory).checkGroups(this.progress.settings());
 		beanFactory.getBeanProvider(MeterRegistry.class)
 			.ifUnique((registry) -> DrainMeters.bind(this.progress, registry));
@@ -178,36 +175,10 @@ final class DrainRuntime
 	@Override
 	public void onApplicationEvent(ContextRefreshedEvent event) {
 		if (event.getApplicationContext() == this.context) {
-			fitTheTimeout();
-			this.progress.observers().add(this);
+			this.growth.fit();
+			this.progress.observers().add(this.growth);
 			this.log.plan(this.progress.settings(), plan(), notes());
 		}
-	}
-
-	@Override
-	public void resourceAdded(Resource resource) {
-		if (!resource.configuredWait().isZero()) {
-			fitTheTimeout();
-		}
-	}
-
-	private void fitTheTimeout() {
-		Duration waits = ownProcessorsPhase();
-		for (Resource resource : this.progress.resources()) {
-			if (!this.progress.settings().ignores(resource)) {
-				waits = waits.plus(Budget.min(resource.configuredWait(), Budget.FOR_EVER));
-			}
-		}
-		this.progress.update(settings(waits));
-	}
-
-	private Duration ownProcessorsPhase() {
-		Object processor = this.context.getBeanFactory()
-			.getSingleton(AbstractApplicationContext.LIFECYCLE_PROCESSOR_BEAN_NAME);
-		Long millis = (processor instanceof DefaultLifecycleProcessor
-				&& !(processor instanceof DrainLifecycleProcessor))
-						? Internals.field(processor, "timeoutPerShutdownPhase", Long.class) : null;
-		return Duration.ofMillis(Objects.requireNonNullElse(millis, 0L));
 	}
 
 	/**

@@ -100,10 +100,9 @@ public final class ContextDrain {
 			}
 		}
 		this.progress.enter(DrainGroup.WEB);
-
 		this.resources.stopIntake();
-		if (!(this.beanFactory.getSingleton(
-				AbstractApplicationContext.LIFECYCLE_PROCESSOR_BEAN_NAME) instanceof DrainLifecycleProcessor)) {
+		Object processor = this.beanFactory.getSingleton(AbstractApplicationContext.LIFECYCLE_PROCESSOR_BEAN_NAME);
+		if (!(processor instanceof DrainLifecycleProcessor)) {
 			// The application's own processor would stop them under their default limits
 			this.resources.stopListeners();
 		}

@@ -23,6 +23,8 @@ import dev.drain.internal.policy.Observer;
 public final class ManagementContextEvent
 		implements SmartLifecycle, ApplicationListener<ContextRefreshedEvent>, Observer {
 
+	private static final String MULTICASTER = AbstractApplicationContext.APPLICATION_EVENT_MULTICASTER_BEAN_NAME;
+
 	private final ConfigurableApplicationContext context;
 
 	private volatile @Nullable ConfigurableApplicationContext management;
@@ -34,15 +36,14 @@ public final class ManagementContextEvent
 	@Override
 	public void onApplicationEvent(ContextRefreshedEvent event) {
 		if (event.getApplicationContext() instanceof ConfigurableApplicationContext child
-				&& child.getParent() == this.context && (this.context.getId() + ":management").equals(child.getId())) {
+				&& child.getParent() == this.context && String.valueOf(child.getId()).endsWith(":management")) {
 			this.management = child;
 		}
 	}
 
 	@Override
 	public int getPhase() {
-		// Right after its own, in which an application's own lifecycle processor closes
-		// it
+		// Right after the phase in which stock closes that context
 		return DrainCoordinator.WEB_SERVER_DRAIN_PHASE - 513;
 	}
 
@@ -67,8 +68,7 @@ public final class ManagementContextEvent
 	@Override
 	public void groupEnded(DrainGroup group, Duration duration, boolean clean) {
 		if (group == DrainGroup.STORES && isRunning() && this.context.getBeanFactory()
-			.getSingleton(
-					AbstractApplicationContext.APPLICATION_EVENT_MULTICASTER_BEAN_NAME) instanceof ApplicationEventMulticaster multicaster) {
+			.getSingleton(MULTICASTER) instanceof ApplicationEventMulticaster multicaster) {
 			// Their beans have been destroyed
 			multicaster.removeAllListeners();
 		}

@@ -201,23 +201,27 @@ final class ResourceDrain {
 				this.relay.await(drain.getValue());
 			}
 		}
-		for (Resource resource : drains.keySet()) {
+		fence(drains.keySet());
+		for (CompletableFuture<?> drained : drains.values()) {
+			this.relay.await(drained);
+		}
+		List<Resource> others = new ArrayList<>(drains.keySet());
+		if (others.removeIf(ResourceDrain::keepsFiring)) {
+			awaitTogether(others);
+			endPeriodicTasks(Periodic::keepsFiring);
+			// Again, so that what they have handed to executors is awaited
+			fence(drains.keySet());
+		}
+		awaitTogether(drains.keySet());
+		this.finished.add(group);
+	}
+
+	private static void fence(Collection<? extends Resource> resources) {
+		for (Resource resource : resources) {
 			if (resource instanceof TaskRunner runner) {
 				runner.fence();
 			}
 		}
-		for (CompletableFuture<?> drained : drains.values()) {
-			this.relay.await(drained);
-		}
-		if (group == DrainGroup.WORKERS) {
-			List<Resource> others = new ArrayList<>(drains.keySet());
-			if (others.removeIf(ResourceDrain::keepsFiring)) {
-				awaitTogether(others);
-			}
-			endPeriodicTasks(Periodic::keepsFiring);
-		}
-		awaitTogether(drains.keySet());
-		this.finished.add(group);
 	}
 
 	private void awaitTogether(Collection<? extends Resource> resources) {
@@ -281,7 +285,7 @@ final class ResourceDrain {
 				runners.add(runner);
 			}
 		}
-		runners.forEach(TaskRunner::fence);
+		fence(runners);
 		awaitTogether(runners);
 	}
 
