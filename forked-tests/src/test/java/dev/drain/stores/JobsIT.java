@@ -44,6 +44,7 @@ import org.springframework.scheduling.quartz.SchedulerFactoryBean;
 import org.springframework.transaction.support.TransactionTemplate;
 
 import dev.drain.Drainable;
+import dev.drain.internal.policy.Stacks;
 import dev.drain.testing.BesideStock;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
@@ -216,7 +217,13 @@ class JobsIT {
 
 		@Override
 		public void execute(JobExecutionContext context) {
-			Ledger.job(context.getJobDetail().getKey().getName(), 1_000).run();
+			String name = context.getJobDetail().getKey().getName();
+			// Until the scheduler's thread waits for this worker
+			while (name.equals("first")
+					&& Stacks.threadsInside("org.quartz.simpl.SimpleThreadPool.blockForAvailableThreads").isEmpty()) {
+				Fixtures.work(10);
+			}
+			Ledger.job(name, 1_000).run();
 		}
 
 	}

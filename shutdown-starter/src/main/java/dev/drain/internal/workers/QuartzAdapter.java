@@ -3,7 +3,6 @@ package dev.drain.internal.workers;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
@@ -17,6 +16,7 @@ import org.springframework.scheduling.quartz.SchedulerFactoryBean;
 import dev.drain.internal.policy.Budget;
 import dev.drain.internal.policy.Callers;
 import dev.drain.internal.policy.Internals;
+import dev.drain.internal.policy.Poll;
 import dev.drain.internal.policy.Resource;
 import dev.drain.internal.policy.ResourceAdapter;
 import dev.drain.internal.policy.Stacks;
@@ -67,26 +67,32 @@ final class QuartzAdapter implements ResourceAdapter {
 		void stop() throws Exception {
 			super.stop();
 			// Even in standby it fires a trigger that is this near
-			long near = TimeUnit.MILLISECONDS.toNanos(this.core.supportsPersistence() ? 80 : 10);
-			long quietSince = System.nanoTime();
-			while (System.nanoTime() - quietSince < near) {
-				// If it was waiting for a worker, it takes one more trigger in standby
-				this.core.getSchedulerSignaler().signalSchedulingChange(0);
-				Thread.sleep(5);
-				if (!isParked() || hasJobs()) {
-					quietSince = System.nanoTime();
-				}
+			long near = this.core.supportsPersistence() ? 80 : 10;
+			do {
+				Poll.whileTrue(this::isActive);
+				Thread.sleep(near);
 			}
+			while (isActive());
 		}
 
-		private boolean isParked() {
+		// In this order, since a job passes from the scheduler's thread to a worker
+		private boolean isActive() throws InterruptedException {
+			// If it was waiting for a worker, it takes one more trigger in standby
+			this.core.getSchedulerSignaler().signalSchedulingChange(0);
+			Thread.sleep(5);
+			List<Thread> working = working();
+			return !isParked(!working.isEmpty() && this.callers.includeAll(working)) || hasJobs();
+		}
+
+		// Waiting for a worker counts only if they are all waiting for the drain
+		private boolean isParked(boolean onlyCallers) {
 			Thread thread = Internals.field(this.core, "schedThread", Thread.class);
 			return thread == null || Stream.of(thread.getStackTrace())
 				.filter((frame) -> !frame.getClassName().equals(Object.class.getName()))
 				.limit(1)
 				.allMatch((frame) -> thread.getState() == Thread.State.TIMED_WAITING
 						&& frame.getClassName().startsWith("org.quartz.") && (frame.getMethodName().equals("run")
-								|| frame.getMethodName().equals("blockForAvailableThreads")));
+								|| (frame.getMethodName().equals("blockForAvailableThreads") && onlyCallers)));
 		}
 
 		// A job is no longer listed as executing while its trigger's completion is stored
