@@ -19,6 +19,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 
 import dev.drain.autoconfigure.DrainAutoConfiguration;
+import dev.drain.internal.process.RealProcess;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Launcher;
@@ -49,7 +50,7 @@ class DoNoHarmIT {
 			try (ConfigurableApplicationContext context = new SpringApplicationBuilder(DrainAutoConfiguration.class)
 				.web(WebApplicationType.NONE)
 				.run()) {
-				return Optional.ofNullable(ProcessWrapper.create().owner());
+				return Optional.ofNullable(new RealProcess().owner());
 			}
 		};
 		FutureTask<Object> onAnotherThread = new FutureTask<>(owner);

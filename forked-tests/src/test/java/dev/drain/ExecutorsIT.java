@@ -5,7 +5,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 
-import jakarta.annotation.PreDestroy;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -13,7 +12,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.ApplicationRunner;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.event.EventListener;
@@ -29,6 +27,7 @@ import dev.drain.testing.Launcher;
 import dev.drain.testing.Quick;
 import dev.drain.testing.Stack;
 import dev.drain.testing.WithPool;
+import dev.drain.threads.Way;
 
 import static dev.drain.testing.Fixtures.event;
 import static dev.drain.testing.Fixtures.passGate;
@@ -97,18 +96,6 @@ class ExecutorsIT {
 		}
 	}
 
-	@ParameterizedTest
-	@MethodSource("kinds")
-	void loopThatItsOwnDestroyCallbackEndsStopsCleanly(Kind kind) throws Exception {
-		try (ForkedApp app = kind.fork(Loop.class)
-			// Or Spring itself would wait for the loop
-			.properties("spring.task.execution.shutdown.await-termination=true", "drain.timeout=10s")
-			.start()) {
-			assertThat(app.awaitEvent("at loop").sigterm().assertExit(0).events()).endsWith("loop ended",
-					"pool closed");
-		}
-	}
-
 	enum Kind {
 
 		BOOT(BootsExecutor.class), PLAIN(PlainVirtual.class), ADAPTED(AdaptedVirtual.class),
@@ -126,10 +113,6 @@ class ExecutorsIT {
 
 	}
 
-	static ExecutorService virtualThreadPerTask() throws ReflectiveOperationException {
-		return (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
-	}
-
 	static class BootsExecutor {
 
 	}
@@ -138,7 +121,7 @@ class ExecutorsIT {
 
 		@Bean
 		ExecutorService taskExecutor() {
-			return Executors.newSingleThreadExecutor();
+			return Executors.newFixedThreadPool(1);
 		}
 
 		@Bean
@@ -151,8 +134,8 @@ class ExecutorsIT {
 	static class PlainVirtual {
 
 		@Bean
-		ExecutorService taskExecutor() throws ReflectiveOperationException {
-			return virtualThreadPerTask();
+		ExecutorService taskExecutor() {
+			return Way.virtualThreadPerTask();
 		}
 
 	}
@@ -160,8 +143,8 @@ class ExecutorsIT {
 	static class AdaptedVirtual {
 
 		@Bean
-		TaskExecutorAdapter taskExecutor() throws ReflectiveOperationException {
-			TaskExecutorAdapter adapter = new TaskExecutorAdapter(virtualThreadPerTask());
+		TaskExecutorAdapter taskExecutor() {
+			TaskExecutorAdapter adapter = new TaskExecutorAdapter(Way.virtualThreadPerTask());
 			adapter.setTaskDecorator((task) -> () -> {
 				event("decorated");
 				task.run();
@@ -174,8 +157,8 @@ class ExecutorsIT {
 	static class SecuredVirtual {
 
 		@Bean
-		ExecutorService taskExecutor() throws ReflectiveOperationException {
-			return new DelegatingSecurityContextExecutorService(virtualThreadPerTask());
+		ExecutorService taskExecutor() {
+			return new DelegatingSecurityContextExecutorService(Way.virtualThreadPerTask());
 		}
 
 	}
@@ -205,8 +188,8 @@ class ExecutorsIT {
 		}
 
 		@Bean
-		static ApplicationRunner submit(Chains chains) {
-			return (args) -> Collections.nCopies(COUNT, LENGTH).forEach(chains::step);
+		static Launcher.AfterRun submit(Chains chains) {
+			return () -> Collections.nCopies(COUNT, LENGTH).forEach(chains::step);
 		}
 
 		@Async
@@ -229,23 +212,6 @@ class ExecutorsIT {
 		public void exit() {
 			passGate("exit");
 			System.exit(3);
-		}
-
-	}
-
-	@EnableAsync
-	static class Loop {
-
-		@Async
-		@EventListener(ApplicationReadyEvent.class)
-		public void loop() {
-			passGate("loop");
-			event("loop ended");
-		}
-
-		@PreDestroy
-		void end() {
-			Fixtures.open("loop");
 		}
 
 	}

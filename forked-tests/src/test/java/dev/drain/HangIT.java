@@ -16,7 +16,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 import org.springframework.beans.factory.DisposableBean;
-import org.springframework.boot.ApplicationRunner;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.DependsOn;
 import org.springframework.context.event.ContextClosedEvent;
@@ -27,6 +26,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
+import dev.drain.testing.Launcher;
 import dev.drain.testing.Phase;
 import dev.drain.testing.Pool;
 import dev.drain.testing.Quick;
@@ -121,8 +121,8 @@ class HangIT {
 	static class Task {
 
 		@Bean
-		ApplicationRunner submit(AsyncTaskExecutor executor) {
-			return (args) -> executor.execute(() -> hang());
+		Launcher.AfterRun submit(AsyncTaskExecutor executor) {
+			return () -> executor.execute(() -> hang());
 		}
 
 	}

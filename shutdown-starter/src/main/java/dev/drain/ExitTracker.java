@@ -2,34 +2,20 @@ package dev.drain;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 
 /**
  * The exits of a {@linkplain ProcessWrapper#createNull() nulled process}.
  */
-public final class ExitTracker {
+public abstract class ExitTracker {
 
-	private final List<Integer> codes = new CopyOnWriteArrayList<>();
-
-	private final CountDownLatch exited = new CountDownLatch(1);
-
-	ExitTracker() {
-	}
-
-	void record(int code) {
-		this.codes.add(code);
-		this.exited.countDown();
+	protected ExitTracker() {
 	}
 
 	/**
 	 * Return the exit codes so far.
 	 * @return the codes, empty while the process would still be alive
 	 */
-	public List<Integer> codes() {
-		return List.copyOf(this.codes);
-	}
+	public abstract List<Integer> codes();
 
 	/**
 	 * Wait for the exit, since the work that is drained takes real time.
@@ -38,11 +24,6 @@ public final class ExitTracker {
 	 * @throws InterruptedException if the calling thread is interrupted
 	 * @throws IllegalStateException if there is no exit in that time
 	 */
-	public int awaitCode(Duration timeout) throws InterruptedException {
-		if (!this.exited.await(timeout.toMillis(), TimeUnit.MILLISECONDS)) {
-			throw new IllegalStateException("The process did not exit within " + timeout);
-		}
-		return this.codes.get(0);
-	}
+	public abstract int awaitCode(Duration timeout) throws InterruptedException;
 
 }

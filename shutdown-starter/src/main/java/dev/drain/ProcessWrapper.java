@@ -1,23 +1,19 @@
 package dev.drain;
 
 import java.time.Duration;
-import java.time.Instant;
-import java.util.List;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 
-import org.jspecify.annotations.Nullable;
+import dev.drain.internal.process.NullProcess;
+import dev.drain.internal.process.RealProcess;
 
 /**
  * The process as the starter sees it: signals in, exit codes out, and the timer.
  * <p>
  * Declare {@link #createNull()} as a bean to test an application's shutdown without
- * ending the JVM. The factories, the {@code simulate} methods, {@link #advanceTime} and
- * {@link #trackExits} are public API. Methods marked internal are for the starter alone.
+ * ending the JVM. It is not for subclassing.
  */
-public abstract sealed class ProcessWrapper permits RealProcess, NullProcess {
+public abstract class ProcessWrapper {
 
-	ProcessWrapper() {
+	protected ProcessWrapper() {
 	}
 
 	/**
@@ -75,115 +71,6 @@ public abstract sealed class ProcessWrapper permits RealProcess, NullProcess {
 	}
 
 	/**
-	 * Internal. Become the one owner of the process.
-	 * @param owner told of signals and exits until {@link #release()}
-	 * @return {@code false} if there is an owner already
-	 */
-	public abstract boolean claim(Owner owner);
-
-	/**
-	 * Internal. Let another owner take the place of the one that has claimed the process.
-	 * @param owner told of signals and exits from now on
-	 */
-	public abstract void handOver(Owner owner);
-
-	/**
-	 * Internal. Return the owner, which may be another application in this JVM.
-	 * @return the owner, if any
-	 */
-	public abstract @Nullable Owner owner();
-
-	/**
-	 * Internal. Return the signals that reach the owner through this wrapper.
-	 * @return the signals that neither the JVM nor another library has kept
-	 */
-	public abstract Set<Signal> signals();
-
-	/**
-	 * Internal. Give up ownership and cancel all timers, leaving nothing behind.
-	 */
-	public abstract void release();
-
-	/**
-	 * Internal. Read the monotonic clock.
-	 * @return an instant that is comparable only with others from this wrapper
-	 */
-	public abstract Instant now();
-
-	/**
-	 * Internal. Set a timer.
-	 * @param time when to fire
-	 * @param action what to run, which must not block: the watchdog shares its thread
-	 * @return an action that cancels the timer
-	 */
-	public abstract Runnable at(Instant time, Runnable action);
-
-	/**
-	 * Internal. Set the owner's timer of last resort, which fires even when there is no
-	 * memory or thread to be had. Of several, only the earliest need fire.
-	 * @param time when to fire
-	 * @param action what to run, which must neither block nor allocate
-	 */
-	public abstract void atAllCosts(Instant time, Runnable action);
-
-	/**
-	 * Internal. Start a thread that keeps the process alive.
-	 * @param name the thread's name
-	 * @param action what to run
-	 */
-	public abstract void spawn(String name, Runnable action);
-
-	/**
-	 * Internal. Wait without a time limit, and through interrupts.
-	 * @param event what to wait for
-	 */
-	public abstract void await(CompletableFuture<?> event);
-
-	/**
-	 * Internal. Return whether the thread that started the application still runs.
-	 * @return whether it does
-	 */
-	public abstract boolean isMainRunning();
-
-	/**
-	 * Internal. Return whether the JVM has begun to run its shutdown hooks.
-	 * @return whether it has
-	 */
-	public abstract boolean isExiting();
-
-	/**
-	 * Internal. Return whether a thread is inside {@link System#exit}, which never
-	 * returns.
-	 * @param thread the thread
-	 * @return whether it is
-	 */
-	public abstract boolean isInsideExit(Thread thread);
-
-	/**
-	 * Internal. Return the threads that may be shutdown hooks still at work.
-	 * @return the threads
-	 */
-	public abstract List<Thread> runningHooks();
-
-	/**
-	 * Internal. Begin to exit with code 1, unless an exit has begun, and wait for every
-	 * shutdown hook but Spring Boot's.
-	 */
-	public abstract void runOtherHooks();
-
-	/**
-	 * Internal. Run the shutdown hooks and end the process.
-	 * @param code the exit code
-	 */
-	public abstract void exit(int code);
-
-	/**
-	 * Internal. End the process at once.
-	 * @param code the exit code
-	 */
-	public abstract void halt(int code);
-
-	/**
 	 * The signals that start a drain.
 	 */
 	public enum Signal {
@@ -211,30 +98,6 @@ public abstract sealed class ProcessWrapper permits RealProcess, NullProcess {
 		public int exitCode() {
 			return 128 + this.number;
 		}
-
-	}
-
-	/**
-	 * Internal. The application that decides how the process ends.
-	 */
-	public interface Owner {
-
-		/**
-		 * A signal has arrived.
-		 * @param signal the signal
-		 */
-		void onSignal(Signal signal);
-
-		/**
-		 * The JVM has begun to exit. May be called more than once.
-		 */
-		void onExit();
-
-		/**
-		 * Another application in the process did not drain cleanly.
-		 * @param name that application's name
-		 */
-		void onFailureOf(String name);
 
 	}
 

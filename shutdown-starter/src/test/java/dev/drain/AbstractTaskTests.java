@@ -10,6 +10,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Named;
 
@@ -34,6 +35,11 @@ abstract class AbstractTaskTests {
 
 	final AtomicInteger done = new AtomicInteger();
 
+	@AfterEach
+	void openTheGate() {
+		this.gate.countDown();
+	}
+
 	static Stream<Named<Supplier<Executor>>> executors() {
 		return Stream.of(Named.of("task executor", () -> taskExecutor((executor) -> {
 		})), Named.of("await-termination",
@@ -50,6 +56,13 @@ abstract class AbstractTaskTests {
 				Named.of("scheduled pool", () -> Executors.newScheduledThreadPool(1)),
 				Named.of("single scheduled thread", Executors::newSingleThreadScheduledExecutor),
 				Named.of("fork-join pool", () -> new ForkJoinPool(2)));
+	}
+
+	/**
+	 * All but the JDK's single-thread executors, whose tasks are unsure.
+	 */
+	static Stream<Named<Supplier<Executor>>> countedExecutors() {
+		return executors().filter((executor) -> !executor.getName().startsWith("single"));
 	}
 
 	static Stream<Named<Supplier<Executor>>> plainServices() {
@@ -95,10 +108,14 @@ abstract class AbstractTaskTests {
 		return () -> this.app.record(name + " after " + this.done.get());
 	}
 
+	int exitCode() throws InterruptedException {
+		return this.app.exits.awaitCode(Fixtures.PATIENCE);
+	}
+
 	int signalAndOpenGate() throws InterruptedException {
 		this.app.sigterm();
 		this.gate.countDown();
-		return this.app.exits.awaitCode(Fixtures.PATIENCE);
+		return exitCode();
 	}
 
 }

@@ -1,14 +1,20 @@
 package dev.drain;
 
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
+import com.tngtech.archunit.core.domain.InstanceofCheck;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.Architectures;
 import org.junit.jupiter.api.Test;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
 class ArchitectureTests {
 
@@ -17,33 +23,51 @@ class ArchitectureTests {
 		.importPackages("dev.drain");
 
 	@Test
-	void importsPointTowardThePolicy() {
+	void importsPointTowardTheEngine() {
+		Map<String, List<String>> mayUse = Map.of("support", List.of(), "process", List.of("support"), "engine",
+				List.of("support", "process"), "threads", List.of("support", "process", "engine"), "context",
+				List.of("support", "process", "engine", "threads"), "web",
+				List.of("support", "process", "engine", "threads"), "integration",
+				List.of("support", "process", "engine"), "observe", List.of("support", "engine"));
 		Architectures.LayeredArchitecture layers = Architectures.layeredArchitecture()
 			.consideringOnlyDependenciesInLayers()
 			.layer("api")
 			.definedBy("dev.drain")
-			.layer("policy")
-			.definedBy("..internal.policy")
-			.whereLayer("api")
-			.mayNotAccessAnyLayer()
-			.whereLayer("policy")
-			.mayOnlyAccessLayers("api");
-		for (String part : List.of("lifecycle", "web", "workers", "stores", "observe")) {
-			layers = layers.layer(part)
-				.definedBy("dev.drain.internal." + part)
-				.whereLayer(part)
-				.mayOnlyAccessLayers("api", "policy");
+			.layer("wiring")
+			.definedBy("dev.drain.autoconfigure");
+		for (String part : mayUse.keySet()) {
+			layers = layers.layer(part).definedBy("dev.drain.internal." + part + "..");
 		}
-		layers.layer("wiring")
-			.definedBy("dev.drain.autoconfigure")
-			.ensureAllClassesAreContainedInArchitecture()
-			.check(starter);
+		Architectures.LayeredArchitecture rules = layers.whereLayer("api").mayOnlyAccessLayers("process");
+		for (String part : mayUse.keySet()) {
+			rules = rules.whereLayer(part)
+				.mayOnlyAccessLayers(Stream.concat(Stream.of("api"), mayUse.get(part).stream()).toArray(String[]::new));
+		}
+		rules.ensureAllClassesAreContainedInArchitecture().check(starter);
+	}
+
+	@Test
+	void publicApiShowsNoInternalType() {
+		assertThat(starter.getPackage("dev.drain").getClasses()).flatMap(JavaClass::getMembers)
+			.flatMap(JavaMember::getAllInvolvedRawTypes)
+			.isNotEmpty()
+			.noneMatch((type) -> type.getPackageName().startsWith("dev.drain."));
+	}
+
+	@Test
+	void engineAndPlanNeverAskWhatKindAMemberIs() {
+		assertThat(starter).filteredOn((type) -> type.getPackageName().matches(".*\\.(engine|context)"))
+			.flatMap(JavaClass::getInstanceofChecks)
+			.map(InstanceofCheck::getRawType)
+			.filteredOn((type) -> type.isAssignableTo(Drainable.class))
+			.map(JavaClass::getSimpleName)
+			.containsOnly("Drainable");
 	}
 
 	@Test
 	void onlyTheRealProcessTouchesSignalsExitAndHalt() {
 		noClasses().that()
-			.haveNameNotMatching("dev\\.drain\\.(RealProcess|SignalHandlers|ShutdownHooks)(\\$.*)?")
+			.haveNameNotMatching(".*\\.process\\.(RealProcess|SignalHandlers|ShutdownHooks)(\\$.*)?")
 			.should()
 			.callMethod(System.class, "exit", int.class)
 			.orShould()

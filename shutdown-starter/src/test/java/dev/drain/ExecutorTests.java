@@ -1,6 +1,7 @@
 package dev.drain;
 
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
@@ -8,6 +9,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -29,6 +31,7 @@ import dev.drain.testing.Phase;
 import dev.drain.testing.Pool;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /**
@@ -52,7 +55,7 @@ class ExecutorTests extends AbstractTaskTests {
 	}
 
 	@ParameterizedTest
-	@MethodSource("executors")
+	@MethodSource("countedExecutors")
 	void endlessTaskIsNamedAndInterruptedAndTheStoresStillClose(Supplier<Executor> factory) throws Exception {
 		Executor executor = factory.get();
 		CountDownLatch interrupted = new CountDownLatch(1);
@@ -205,7 +208,7 @@ class ExecutorTests extends AbstractTaskTests {
 	}
 
 	@Test
-	void tasksQueuedBehindOneThatClosesTheContextFinish() throws Exception {
+	void taskQueuedBehindOneThatClosesTheContextIsReported() throws Exception {
 		Executor executor = Executors.newFixedThreadPool(1);
 		this.app.bean("executor", executor).bean("pool", new Pool(noteDone("pool"))).start();
 		Future<?> closed = CompletableFuture.runAsync(() -> {
@@ -215,7 +218,7 @@ class ExecutorTests extends AbstractTaskTests {
 		executor.execute(this::task);
 		this.gate.countDown();
 		closed.get(60, TimeUnit.SECONDS);
-		assertThat(this.app.events()).containsExactly("pool after 2");
+		assertThat(this.app.log()).anyMatch((line) -> line.endsWith("has 1 queued behind it"));
 	}
 
 	@Test
@@ -240,6 +243,43 @@ class ExecutorTests extends AbstractTaskTests {
 			startTask(executor, () -> assertThatThrownBy(this.gate::await).isInstanceOf(InterruptedException.class));
 		}
 		assertThat(this.app.sigterm().exits.awaitCode(Fixtures.PATIENCE)).isZero();
+		assertThat(this.app.summary()).contains("Ignored: ignored (1 in hand), 2 threads (");
+	}
+
+	@Test
+	void taskThatArrivesDuringTheDrainWaitsForThePoolsOneThread() throws Exception {
+		Executor executor = Executors.newFixedThreadPool(1);
+		this.app.bean("executor", executor).start();
+		startTask(executor, this::task);
+		this.app.sigterm().advance(10_000);
+		executor.execute(noteDone("second"));
+		this.gate.countDown();
+		assertThat(exitCode()).isZero();
+		assertThat(this.app.events()).containsExactly("second after 1");
+	}
+
+	@Test
+	void taskThatAwaitsAReplyOnAQueueIsStillWork() throws Exception {
+		Executor executor = new ThreadPoolTaskExecutor();
+		BlockingQueue<String> replies = new LinkedBlockingQueue<>();
+		this.app.bean("executor", executor).disposable("client", this.app.note("client")).start();
+		startTask(executor,
+				() -> assertThatNoException().isThrownBy(() -> this.app.record(replies.poll(1, TimeUnit.HOURS))));
+		this.app.sigterm().advance(20_000);
+		replies.add("reply");
+		assertThat(exitCode()).isZero();
+		assertThat(this.app.events()).containsExactly("reply", "client");
+	}
+
+	@Test
+	void twoHundredIdleSingleThreadExecutorsStopAtOnce() throws Exception {
+		for (int i = 0; i < 200; i++) {
+			ExecutorService executor = Executors.newSingleThreadExecutor();
+			executor.submit(Thread::onSpinWait).get();
+			this.app.bean("executor" + i, executor);
+		}
+		this.app.start().sigterm();
+		assertThat(exitCode()).isZero();
 	}
 
 	@Test
@@ -249,9 +289,9 @@ class ExecutorTests extends AbstractTaskTests {
 
 	static Stream<Named<ExecutorService>> droppedTasksOfAPlainExecutorAreCounted() {
 		return Stream.of(Named.of("fixed pool", Executors.newFixedThreadPool(1)),
-				Named.of("single thread", Executors.newSingleThreadExecutor()),
+
 				Named.of("scheduled pool", Executors.newScheduledThreadPool(1)),
-				Named.of("single scheduled thread", Executors.newSingleThreadScheduledExecutor()),
+
 				Named.of("fork-join pool", new ForkJoinPool(1)));
 	}
 

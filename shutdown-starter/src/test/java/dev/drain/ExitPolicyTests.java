@@ -16,7 +16,7 @@ import org.springframework.boot.DefaultApplicationArguments;
 import org.springframework.context.event.ContextClosedEvent;
 
 import dev.drain.ProcessWrapper.Signal;
-import dev.drain.internal.policy.ShutdownPolicy;
+import dev.drain.internal.engine.ShutdownPolicy;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.NulledApp;
 import dev.drain.testing.Phase;
@@ -218,6 +218,7 @@ class ExitPolicyTests {
 		this.app.process.spawn("hook", () -> {
 			this.app.context.close();
 			policy.onContextsClosed();
+			policy.beforeTheEnd();
 		});
 		this.app.advance(0);
 	}

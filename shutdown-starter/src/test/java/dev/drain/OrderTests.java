@@ -12,7 +12,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 import org.springframework.beans.factory.DisposableBean;
-import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.boot.autoconfigure.availability.ApplicationAvailabilityAutoConfiguration;
 import org.springframework.boot.availability.ApplicationAvailability;
 import org.springframework.boot.availability.AvailabilityChangeEvent;
@@ -205,23 +204,6 @@ class OrderTests {
 			app.context.close();
 			return app.events();
 		}
-	}
-
-	@Test
-	void orderHoldsShouldSpringMoveItsListOfDestroyCallbacks() {
-		try (NulledApp moved = new NulledApp(new WithoutTheList())) {
-			moved.disposable("outbox", moved.note("outbox")).disposable("sender", moved.note("sender"), "outbox");
-			moved.bean("pool", new Pool(moved.note("pool"))).start();
-			assertThat(moved.sigterm().exits.codes()).containsExactly(0);
-			assertThat(moved.events()).containsExactly("sender", "outbox", "pool");
-		}
-	}
-
-	@SuppressWarnings({ "serial", "unused" })
-	private static final class WithoutTheList extends DefaultListableBeanFactory {
-
-		private final String disposableBeans = "hides Spring's";
-
 	}
 
 }

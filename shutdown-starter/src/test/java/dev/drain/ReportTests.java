@@ -71,7 +71,7 @@ class ReportTests {
 			.gauge()
 			.value()).isEqualTo(3);
 		assertThat(abandoned()).isZero();
-		assertThat(this.registry.get("drain.group.duration").timers()).hasSize(6);
+		assertThat(this.registry.get("drain.group.duration").timers()).hasSize(9);
 		this.app.sigterm().advance(4_000);
 		assertThat(stage()).containsExactly("workers");
 		assertThat(this.registry.get("drain.time.remaining").timeGauge().value(TimeUnit.SECONDS)).isEqualTo(21);

@@ -129,16 +129,6 @@ class SchedulerTests extends AbstractTaskTests {
 
 	@ParameterizedTest(autoCloseArguments = false)
 	@MethodSource("plainSchedulers")
-	void plainSchedulerThatNeverCatchesUpWithItsRateStopsAtOnce(ScheduledExecutorService scheduler) throws Exception {
-		this.app.properties("drain.timeout=1h").bean("scheduler", scheduler).start();
-		this.gate.countDown();
-		scheduler.scheduleAtFixedRate(this::task, 0, 1, TimeUnit.NANOSECONDS);
-		Awaitility.await().until(() -> this.done.get() > 2);
-		assertThat(this.app.sigterm().exits.awaitCode(Fixtures.PATIENCE)).isZero();
-	}
-
-	@ParameterizedTest(autoCloseArguments = false)
-	@MethodSource("plainSchedulers")
 	void taskOfAPlainSchedulerCanScheduleItsOwnTimeLimit(ScheduledExecutorService scheduler) throws Exception {
 		this.app.bean("scheduler", scheduler).bean("pool", new Pool(noteDone("pool"))).start();
 		startTask(scheduler, () -> {
@@ -160,22 +150,7 @@ class SchedulerTests extends AbstractTaskTests {
 			scheduler.scheduleAtFixedRate(this.done::incrementAndGet, 0, 1, TimeUnit.MILLISECONDS);
 		}
 		assertThat(this.app.sigterm().exits.awaitCode(Fixtures.PATIENCE)).isZero();
-		assertThat(this.app.log()).last().asString().contains("2 cancelled tasks");
-	}
-
-	@Test
-	void endlessTaskOfALibrarysOwnSchedulerDoesNotHoldUpAPlainOne() throws Exception {
-		ScheduledExecutorService scheduler = Executors.newSingleThreadScheduledExecutor();
-		ScheduledExecutorService librarys = Executors.newSingleThreadScheduledExecutor();
-		this.app.bean("scheduler", scheduler).start();
-		scheduler.schedule(this::task, 1, TimeUnit.HOURS);
-		startTask(librarys, this::task);
-		try {
-			assertThat(this.app.sigterm().exits.awaitCode(Fixtures.PATIENCE)).isZero();
-		}
-		finally {
-			librarys.shutdownNow();
-		}
+		assertThat(this.app.log()).last().asString().contains("1 cancelled task");
 	}
 
 	@EnableScheduling

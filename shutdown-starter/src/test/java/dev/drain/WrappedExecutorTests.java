@@ -1,9 +1,11 @@
 package dev.drain;
 
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 import io.micrometer.core.instrument.binder.jvm.ExecutorServiceMetrics;
@@ -20,7 +22,6 @@ import org.springframework.scheduling.concurrent.ConcurrentTaskExecutor;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 import org.springframework.security.concurrent.DelegatingSecurityContextExecutorService;
 import org.springframework.security.task.DelegatingSecurityContextAsyncTaskExecutor;
-import org.springframework.util.Assert;
 
 import dev.drain.testing.Pool;
 
@@ -39,6 +40,7 @@ class WrappedExecutorTests extends AbstractTaskTests {
 				Named.of("Micrometer's",
 						ExecutorServiceMetrics.monitor(new SimpleMeterRegistry(), Executors.newScheduledThreadPool(12),
 								"timed")),
+				Named.of("lambda", behindALambda(Executors.newFixedThreadPool(1))),
 				Named.of("adapter", new TaskExecutorAdapter(Executors.newSingleThreadExecutor())),
 				Named.of("concurrent", new ConcurrentTaskExecutor(Executors.newFixedThreadPool(1))));
 	}
@@ -65,19 +67,16 @@ class WrappedExecutorTests extends AbstractTaskTests {
 	}
 
 	@Test
-	void executorThatTakesTasksOnlyFromRequestsIsStillAwaited() throws Exception {
-		Thread request = Thread.currentThread();
-		ExecutorService executor = new ForkJoinPool(1) {
-			@Override
-			public void execute(Runnable task) {
-				Assert.state(Thread.currentThread() == request, "No request");
-				super.execute(task);
-			}
-		};
+	void wrappedPoolWithAFullQueueLosesNoTask() throws Exception {
+		Executor executor = Executors.unconfigurableExecutorService(new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS,
+				new ArrayBlockingQueue<>(3), new ThreadPoolExecutor.DiscardOldestPolicy()));
 		this.app.bean("executor", executor).bean("pool", new Pool(noteDone("pool"))).start();
-		executor.execute(this::task);
+		startTask(executor, this::task);
+		for (int i = 0; i < 3; i++) {
+			executor.execute(this::task);
+		}
 		assertThat(signalAndOpenGate()).isZero();
-		assertThat(this.app.events()).containsExactly("pool after 1");
+		assertThat(this.app.events()).containsExactly("pool after 4");
 	}
 
 	@Test
@@ -97,6 +96,10 @@ class WrappedExecutorTests extends AbstractTaskTests {
 	void executorThatWasNeverInitialisedIsLeftAlone() {
 		this.app.context.getBeanFactory().registerSingleton("executor", new ThreadPoolTaskExecutor());
 		assertThat(this.app.start().sigterm().exits.codes()).containsExactly(0);
+	}
+
+	private static Executor behindALambda(Executor executor) {
+		return (task) -> executor.execute(task);
 	}
 
 	private static ThreadPoolTaskExecutor initialised() {

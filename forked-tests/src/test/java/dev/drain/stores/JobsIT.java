@@ -44,7 +44,7 @@ import org.springframework.scheduling.quartz.SchedulerFactoryBean;
 import org.springframework.transaction.support.TransactionTemplate;
 
 import dev.drain.Drainable;
-import dev.drain.internal.policy.Stacks;
+import dev.drain.internal.support.Stacks;
 import dev.drain.testing.BesideStock;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;

@@ -5,21 +5,30 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Executor;
 
+import io.r2dbc.spi.ConnectionFactory;
 import jakarta.annotation.PreDestroy;
+import jakarta.persistence.EntityManagerFactory;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.boot.ApplicationArguments;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.context.annotation.Bean;
+import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.scheduling.annotation.EnableScheduling;
 import org.springframework.scheduling.annotation.Scheduled;
 
 import dev.drain.Drainable;
+import dev.drain.testing.BesideStock;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
+import dev.drain.testing.Ledger;
+import dev.drain.testing.Stack;
+import dev.drain.testing.Trial;
 
 import static dev.drain.testing.Fixtures.event;
 import static dev.drain.testing.Fixtures.passGate;
@@ -38,6 +47,20 @@ class StoresIT {
 		try (ServerProcess server = store.start()) {
 			writesArrive(store, server);
 			frozenServerIsGivenUp(store, server);
+		}
+	}
+
+	@ParameterizedTest
+	@CsvSource({ "JPA, dev.drain.stores.StoresIT$JpaWriter", "R2DBC, dev.drain.stores.StoresIT$R2dbcWriter" })
+	void destroyCallbackCanWriteThroughJpaAndR2dbc(Stack stack, Class<?> writer) throws Exception {
+		try (ServerProcess server = Store.POSTGRES.start()) {
+			ForkedApp.Builder application = ForkedApp.of(writer)
+				.with(stack)
+				.properties(Store.POSTGRES.properties(server.port()).toArray(String[]::new))
+				.properties("spring.r2dbc.url=r2dbc:postgresql://test@127.0.0.1:" + server.port() + "/postgres");
+			Trial trial = BesideStock.stop((stack == Stack.JPA) ? application.with(Stack.JDBC) : application,
+					(run) -> run.sigtermAt("ready"));
+			assertThat(trial.assertExit(0).finished()).containsExactly("write");
 		}
 	}
 
@@ -105,6 +128,50 @@ class StoresIT {
 		private void write(String gate, String entry) {
 			passGate(gate);
 			this.client.getObject().write("done", entry);
+		}
+
+	}
+
+	/**
+	 * Made before its store, so that stock destroys it afterwards.
+	 */
+	abstract static class LateWriter<S> implements ApplicationRunner {
+
+		@Autowired
+		private ObjectProvider<S> stores;
+
+		private S store;
+
+		@Override
+		public void run(ApplicationArguments args) {
+			this.store = this.stores.getObject();
+			Ledger.accept("write");
+		}
+
+		@PreDestroy
+		void flush() {
+			write(this.store, "create table t" + System.nanoTime() + " (id int)");
+			Ledger.finish("write");
+		}
+
+		abstract void write(S store, String sql);
+
+	}
+
+	static class JpaWriter extends LateWriter<EntityManagerFactory> {
+
+		@Override
+		void write(EntityManagerFactory store, String sql) {
+			store.runInTransaction((entities) -> entities.createNativeQuery(sql).executeUpdate());
+		}
+
+	}
+
+	static class R2dbcWriter extends LateWriter<ConnectionFactory> {
+
+		@Override
+		void write(ConnectionFactory store, String sql) {
+			DatabaseClient.create(store).sql(sql).then().block(Fixtures.PATIENCE);
 		}
 
 	}

@@ -51,6 +51,14 @@ public final class ForkedApp implements AutoCloseable {
 		return new Builder(sources);
 	}
 
+	/**
+	 * Return whether applications are forked on a Java that has virtual threads.
+	 * @return whether they are
+	 */
+	public static boolean hasVirtualThreads() {
+		return Boolean.getBoolean("forked.virtual-threads");
+	}
+
 	static String java() {
 		return Path.of(System.getProperty("forked.java.home", System.getProperty("java.home")), "bin", "java")
 			.toString();
@@ -219,7 +227,7 @@ public final class ForkedApp implements AutoCloseable {
 			this.jvmOptions.add("-Dsources=" + Stream.of(sources).map(Class::getName).collect(Collectors.joining(",")));
 			properties("spring.main.banner-mode=off", "spring.main.keep-alive=true", "server.port=0",
 					"server.address=127.0.0.1", "drain.termination-log=",
-					"spring.threads.virtual.enabled=" + Boolean.getBoolean("forked.virtual-threads"));
+					"spring.threads.virtual.enabled=" + hasVirtualThreads());
 		}
 
 		Builder copy() {

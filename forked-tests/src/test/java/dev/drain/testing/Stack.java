@@ -75,6 +75,12 @@ public enum Stack {
 
 	REACTOR("reactor-core|reactive-streams"),
 
+	KOTLIN("kotlin-stdlib|kotlinx-coroutines-core-jvm"),
+
+	JPA("spring-(orm|boot-(jpa|hibernate))|hibernate-.*|jakarta.(persistence|transaction|inject|xml.bind|activation)-api|jboss-logging|byte-buddy|antlr4-runtime|jaxb-.*|txw2|istack-.*|classmate|jandex"),
+
+	R2DBC("spring-(r2dbc|tx|boot-(r2dbc|sql|transaction|persistence))|r2dbc-.*|reactor-.*|reactive-streams|netty-.*|scram-.*|saslprep|stringprep"),
+
 	QUARTZ("spring-context-support|spring-boot-quartz|quartz"),
 
 	BATCH("spring-batch-.*|spring-boot-batch.*|spring-retry"),

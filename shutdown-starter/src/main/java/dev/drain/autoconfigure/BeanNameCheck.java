@@ -11,9 +11,9 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.Lifecycle;
 
-import dev.drain.internal.policy.Resource;
-import dev.drain.internal.policy.Settings;
-import dev.drain.internal.policy.Stacks;
+import dev.drain.internal.engine.Member;
+import dev.drain.internal.engine.Settings;
+import dev.drain.internal.support.Stacks;
 
 /**
  * Refuses bean names in the settings that a drain could do nothing with.
@@ -30,10 +30,10 @@ final class BeanNameCheck {
 	 * Return the names that stand for nothing here. They are no error, so that many
 	 * services can share one list.
 	 */
-	List<String> absentOf(List<String> names, List<Resource> resources) {
+	List<String> absentOf(List<String> names, List<Member> members) {
 		List<String> absent = new ArrayList<>(names);
-		// What the plan line calls a resource will do as well
-		resources.forEach((resource) -> absent.remove(resource.name()));
+		// What the plan line calls a member will do as well
+		members.forEach((member) -> absent.remove(member.name()));
 		absent.removeIf(this.beanFactory::containsBean);
 		return absent;
 	}

@@ -1,9 +1,5 @@
 package dev.drain.autoconfigure;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Supplier;
-
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
@@ -22,34 +18,35 @@ import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Role;
 import org.springframework.context.support.AbstractApplicationContext;
 import org.springframework.context.support.DefaultLifecycleProcessor;
-import org.springframework.util.function.SingletonSupplier;
 
 import dev.drain.Drain;
 import dev.drain.DrainGroup;
-import dev.drain.Drainable;
 import dev.drain.ProcessWrapper;
-import dev.drain.internal.lifecycle.DrainCoordinator;
-import dev.drain.internal.lifecycle.DrainLifecycleProcessor;
-import dev.drain.internal.lifecycle.ManagementContextEvent;
-import dev.drain.internal.lifecycle.ResourceDetector;
+import dev.drain.internal.context.DrainCoordinator;
+import dev.drain.internal.context.DrainLifecycleProcessor;
+import dev.drain.internal.context.ManagementContextEvent;
+import dev.drain.internal.context.MemberDetector;
+import dev.drain.internal.engine.DefaultDrain;
 import dev.drain.internal.observe.DrainEndpoint;
 import dev.drain.internal.observe.LastPublication;
-import dev.drain.internal.policy.DefaultDrain;
-import dev.drain.internal.policy.ResourceAdapter;
-import dev.drain.internal.web.QuietPeriod;
-import dev.drain.internal.workers.WorkerAdapters;
-import dev.drain.internal.workers.Workplace;
+import dev.drain.internal.process.ManagedProcess;
+import dev.drain.internal.threads.ExecutorBeans;
+import dev.drain.internal.web.netty.QuietPeriod;
 
 /**
  * The beans of a drain.
  */
 @Configuration(proxyBeanMethods = false)
 @Conditional(OnDrainEnabledCondition.class)
-@Import(DrainWebConfiguration.class)
+@Import({ DrainWebConfiguration.class, DrainAdapterConfiguration.class })
 @ImportRuntimeHints(DrainRuntimeHints.class)
 class DrainConfiguration {
 
 	static final String RUNTIME = "drainRuntime";
+
+	static final String DETECTOR = "drainMemberDetector";
+
+	static final String EXECUTORS = "drainExecutorBeans";
 
 	/**
 	 * Installs the signal handlers before any ordinary bean is created. A process that
@@ -64,17 +61,14 @@ class DrainConfiguration {
 		};
 	}
 
-	@Bean
-	static ResourceDetector drainResourceDetector(ConfigurableApplicationContext context) {
-		// A post-processor must not have beans created early on its account
-		Supplier<DrainRuntime> runtime = SingletonSupplier.of(() -> context.getBean(RUNTIME, DrainRuntime.class));
-		ResourceAdapter drainables = (name, bean) -> (bean instanceof Drainable drainable)
-				? runtime.get().adaptDrainable(name, drainable) : null;
-		List<ResourceAdapter> adapters = new ArrayList<>(List.of(drainables));
-		adapters.addAll(
-				WorkerAdapters.of(new Workplace(context, () -> runtime.get().process(), () -> runtime.get().progress(),
-						(thread) -> runtime.get().callers().include(thread), Thread.currentThread())));
-		return new ResourceDetector(context.getBeanFactory(), () -> runtime.get().progress(), adapters);
+	@Bean(DETECTOR)
+	static MemberDetector drainMemberDetector(ConfigurableApplicationContext context) {
+		return new MemberDetector(context.getBeanFactory());
+	}
+
+	@Bean(EXECUTORS)
+	static ExecutorBeans drainExecutorBeans(ConfigurableApplicationContext context) {
+		return new ExecutorBeans(context.getBeanFactory());
 	}
 
 	@Bean(RUNTIME)
@@ -82,7 +76,8 @@ class DrainConfiguration {
 	@Role(BeanDefinition.ROLE_INFRASTRUCTURE)
 	static DrainRuntime drainRuntime(ConfigurableApplicationContext context) {
 		String[] declared = context.getBeanNamesForType(ProcessWrapper.class, false, false);
-		return new DrainRuntime(context, (declared.length > 0) ? context.getBean(ProcessWrapper.class) : null);
+		return new DrainRuntime(context,
+				(declared.length > 0) ? (ManagedProcess) context.getBean(ProcessWrapper.class) : null);
 	}
 
 	@Bean
@@ -152,7 +147,7 @@ class DrainConfiguration {
 		@ConditionalOnAvailableEndpoint
 		@Conditional(OnFreeEndpointIdCondition.class)
 		DrainEndpoint drainEndpoint(DrainRuntime runtime) {
-			return new DrainEndpoint(runtime.progress(), runtime::plan, runtime.policy().suspects()::list);
+			return new DrainEndpoint(runtime.progress(), runtime::plan, runtime.policy().reports()::awaited);
 		}
 
 	}

@@ -12,9 +12,9 @@ import org.springframework.context.annotation.Configuration;
 
 import dev.drain.internal.web.EmbeddedServer;
 import dev.drain.internal.web.ManagementRequests;
-import dev.drain.internal.web.RequestTrackingFilter;
 import dev.drain.internal.web.Requests;
-import dev.drain.internal.web.TrackingHttpHandler;
+import dev.drain.internal.web.reactive.TrackingHttpHandler;
+import dev.drain.internal.web.servlet.RequestTrackingFilter;
 
 /**
  * Tracks the requests of a separate management port, in that port's own context.
@@ -24,9 +24,9 @@ import dev.drain.internal.web.TrackingHttpHandler;
 class DrainManagementConfiguration {
 
 	private static Requests track(DrainRuntime runtime, ConfigurableApplicationContext context) {
-		Requests requests = new Requests(runtime.process(), runtime.progress(), runtime.callers(),
-				new EmbeddedServer(context));
-		runtime.progress().add(new ManagementRequests(requests));
+		Requests requests = new Requests(runtime.engine(), new EmbeddedServer(context),
+				runtime.threads().periodicTasks());
+		runtime.engine().add(null, new ManagementRequests(requests));
 		return requests;
 	}
 

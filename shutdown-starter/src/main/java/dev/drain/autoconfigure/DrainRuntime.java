@@ -19,6 +19,7 @@ import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.context.logging.LoggingApplicationListener;
 import org.springframework.boot.logging.LoggingSystem;
+import org.springframework.boot.logging.java.JavaLoggingSystem;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -27,23 +28,29 @@ import org.springframework.core.SimpleAliasRegistry;
 import org.springframework.util.StringUtils;
 
 import dev.drain.DrainGroup;
-import dev.drain.Drainable;
 import dev.drain.ProcessWrapper;
-import dev.drain.internal.lifecycle.ContextApplication;
-import dev.drain.internal.lifecycle.ContextDrain;
-import dev.drain.internal.lifecycle.DrainableResource;
-import dev.drain.internal.lifecycle.JvmOwnership;
-import dev.drain.internal.lifecycle.LateBeans;
+import dev.drain.internal.context.ContextApplication;
+import dev.drain.internal.context.ContextDrain;
+import dev.drain.internal.context.JvmOwnership;
+import dev.drain.internal.context.LateBeans;
+import dev.drain.internal.context.MemberDetector;
+import dev.drain.internal.context.Stores;
+import dev.drain.internal.engine.Application;
+import dev.drain.internal.engine.Engine;
+import dev.drain.internal.engine.Holds;
+import dev.drain.internal.engine.Member;
+import dev.drain.internal.engine.Progress;
+import dev.drain.internal.engine.Settings;
+import dev.drain.internal.engine.ShutdownPolicy;
 import dev.drain.internal.observe.DrainLog;
 import dev.drain.internal.observe.DrainMeters;
 import dev.drain.internal.observe.TerminationLog;
-import dev.drain.internal.policy.Callers;
-import dev.drain.internal.policy.Holds;
-import dev.drain.internal.policy.Progress;
-import dev.drain.internal.policy.Resource;
-import dev.drain.internal.policy.Settings;
-import dev.drain.internal.policy.ShutdownPolicy;
-import dev.drain.internal.stores.Stores;
+import dev.drain.internal.process.ManagedProcess;
+import dev.drain.internal.process.RealProcess;
+import dev.drain.internal.support.Internals;
+import dev.drain.internal.threads.ExecutorBeans;
+import dev.drain.internal.threads.Neighbours;
+import dev.drain.internal.threads.Threads;
 import dev.drain.internal.web.WebServers;
 
 /**
@@ -63,7 +70,7 @@ final class DrainRuntime
 
 	private final boolean ownsJvm;
 
-	private final ProcessWrapper process;
+	private final Engine engine;
 
 	private final DrainProperties properties;
 
@@ -71,7 +78,7 @@ final class DrainRuntime
 
 	private final ShutdownPolicy policy;
 
-	private final Callers callers;
+	private final Threads threads;
 
 	private final Holds holds;
 
@@ -85,47 +92,57 @@ final class DrainRuntime
 
 	private volatile List<String> stores = List.of();
 
-	DrainRuntime(ConfigurableApplicationContext context, @Nullable ProcessWrapper supplied) {
-		boolean ownsJvm = JvmOwnership.belongsTo(context);
+	DrainRuntime(ConfigurableApplicationContext context, @Nullable ManagedProcess supplied) {
 		this.context = context;
-		ShutdownPolicy parent = (ownsJvm && supplied == null) ? parentToSucceed(context) : null;
-		this.process = (parent != null) ? parent.process()
-				: Objects.requireNonNullElseGet(supplied, ProcessWrapper::create);
+		this.ownsJvm = JvmOwnership.belongsTo(context);
 		this.properties = StrictBinding.bind(context.getEnvironment());
-		this.ownsJvm = ownsJvm;
-		Settings settings = settings(Duration.ZERO);
-		this.progress = new Progress(this.process, settings);
+		DrainRuntime parent = (this.ownsJvm && supplied == null) ? parentToSucceed(context) : null;
+		ManagedProcess process = (parent != null) ? parent.engine.process()
+				: Objects.requireNonNullElseGet(supplied, RealProcess::new);
+		this.engine = Engine.create(process, settings(Duration.ZERO), (thread) -> application().blame(thread));
+		this.progress = this.engine.progress();
 		this.growth = new TimeoutGrowth(context.getBeanFactory(), this.progress, this::settings);
-		this.policy = new ShutdownPolicy(this.process, this.progress);
-		this.callers = Callers.of(this.process, this.policy.relay());
-		this.holds = new Holds(this.callers);
-		this.contextDrain = new ContextDrain(context, this.policy, this.progress, this.holds);
-		this.application = new ContextApplication(context, this.policy, this.contextDrain, settings.delay());
-		// Flushing ends the logging system, which must outlive a nulled process
-		this.log = new DrainLog(ownsJvm ? loggingShutdown() : () -> {
-		});
-		this.progress.add(this.holds);
+		this.policy = new ShutdownPolicy(this.engine, this::application);
+		this.holds = new Holds(this.engine.callers());
+		this.threads = new Threads(context, this.engine,
+				context.getBean(DrainConfiguration.EXECUTORS, ExecutorBeans.class), standing(supplied != null),
+				this.policy::startHooks);
+		this.contextDrain = new ContextDrain(context, this.engine, this.policy, this.threads, this.holds);
+		this.application = new ContextApplication(context, this.policy, this.contextDrain, this.threads,
+				this.progress.settings().delay());
+		this.log = createLog();
+		this.engine.add(null, this.holds);
+		this.engine.add(null, this.threads.looseThreads());
 		this.progress.observers().add(this.log);
-		terminationLog(ownsJvm).map(TerminationLog::new).ifPresent(this.progress.observers()::add);
+		terminationLog().map(TerminationLog::new).ifPresent(this.progress.observers()::add);
 		context.addApplicationListener(this.application);
-		this.policy.start(this.application, ownsJvm || supplied != null);
 		if (parent != null) {
-			this.policy.succeed(parent);
+			this.policy.ownership().succeed(parent.policy);
 		}
-		if (ownsJvm && this.policy.isOwner()) {
+		else if (this.ownsJvm || supplied != null) {
+			this.policy.ownership().claim();
+		}
+		if (this.ownsJvm && this.policy.ownership().isOwner()) {
 			this.application.attachToShutdownHook();
 		}
+	}
+
+	private Neighbours.Standing standing(boolean declaresAProcess) {
+		if (this.ownsJvm && this.context.getParent() == null) {
+			return Neighbours.Standing.ALONE;
+		}
+		return (this.ownsJvm || declaresAProcess) ? Neighbours.Standing.SHARING : Neighbours.Standing.GUEST;
 	}
 
 	/**
 	 * The web server decides the order of a stop, so its context takes the process over
 	 * from a parent that has none.
 	 */
-	private static @Nullable ShutdownPolicy parentToSucceed(ConfigurableApplicationContext context) {
+	private static @Nullable DrainRuntime parentToSucceed(ConfigurableApplicationContext context) {
 		ApplicationContext parent = context.getParent();
 		return (WebServers.isEmbeddedIn(context) && parent != null && parent.containsBean(DrainConfiguration.RUNTIME)
 				&& parent.getBean(DrainConfiguration.RUNTIME) instanceof DrainRuntime runtime
-				&& runtime.policy.isOwner() && !WebServers.isEmbeddedIn(runtime.context)) ? runtime.policy : null;
+				&& runtime.policy.ownership().isOwner() && !WebServers.isEmbeddedIn(runtime.context)) ? runtime : null;
 	}
 
 	private Settings settings(Duration executorWaits) {
@@ -134,23 +151,27 @@ final class DrainRuntime
 				((SimpleAliasRegistry) this.context.getBeanFactory())::canonicalName);
 	}
 
-	private Runnable loggingShutdown() {
+	private DrainLog createLog() {
 		Object system = this.context.getBeanFactory().getSingleton(LoggingApplicationListener.LOGGING_SYSTEM_BEAN_NAME);
 		Runnable handler = (system instanceof LoggingSystem logging) ? logging.getShutdownHandler() : null;
-		return Objects.requireNonNullElse(handler, System.out::flush);
+		// Flushing ends the logging system, which must outlive a nulled process
+		return new DrainLog((this.ownsJvm && handler != null) ? handler : System.out::flush,
+				this.ownsJvm && system instanceof JavaLoggingSystem);
 	}
 
-	private Optional<Path> terminationLog(boolean ownsJvm) {
+	private Optional<Path> terminationLog() {
 		String configured = this.properties.terminationLog();
 		if (configured != null) {
 			return Optional.of(configured).filter(StringUtils::hasText).map(Path::of);
 		}
-		return Optional.of(KUBERNETES_TERMINATION_LOG).filter((path) -> ownsJvm && Files.exists(path));
+		return Optional.of(KUBERNETES_TERMINATION_LOG).filter((path) -> this.ownsJvm && Files.exists(path));
 	}
 
 	@Override
 	public void afterSingletonsInstantiated() {
 		ConfigurableListableBeanFactory beanFactory = this.context.getBeanFactory();
+		Internals.notWatched().forEach(this.progress::notWatched);
+		beanFactory.getBean(DrainConfiguration.DETECTOR, MemberDetector.class).detectFor(this.engine);
 		this.growth.fit();
 		new BeanNameCheck(beanFactory).checkGroups(this.progress.settings());
 		beanFactory.getBeanProvider(MeterRegistry.class)
@@ -162,13 +183,10 @@ final class DrainRuntime
 		if (hasManagementPortOnNetty()) {
 			telemetry.addAll(Stores.namesOfType(beanFactory, "org.springframework.http.client.ReactorResourceFactory"));
 		}
-		List<String> replyListeners = this.progress.resources()
-			.stream()
-			.filter(Resource::servesReplies)
-			.map(Resource::beanName)
-			.toList();
-		this.stores = Stores.find(beanFactory, replyListeners, this.progress.settings().beans(DrainGroup.STORES));
-		this.contextDrain.closeLast(new LateBeans(this.stores, telemetry));
+
+		this.stores = Stores.find(beanFactory, this.progress.members(),
+				this.progress.settings().beans(DrainGroup.STORES));
+		this.contextDrain.beans().closeLast(new LateBeans(this.stores, telemetry));
 	}
 
 	// Only now are all the listener containers there
@@ -192,13 +210,13 @@ final class DrainRuntime
 		Settings settings = this.progress.settings();
 		Map<DrainGroup, List<String>> plan = new EnumMap<>(DrainGroup.class);
 		for (DrainGroup group : DrainGroup.values()) {
-			Stream<String> resources = this.progress.resources()
+			Stream<String> members = this.progress.awaitedMembers()
 				.stream()
-				.filter((resource) -> resource.group() == group && resource != this.holds
-						&& !settings.ignores(resource))
-				.map(Resource::name);
+				.filter((member) -> member.group() == group && member.drainable() != this.holds
+						&& member.drainable() != this.threads.looseThreads())
+				.map(Member::name);
 			List<String> closed = (group == DrainGroup.STORES) ? this.stores : settings.beans(group);
-			plan.put(group, Stream.concat(resources, closed.stream()).distinct().toList());
+			plan.put(group, Stream.concat(members, closed.stream()).distinct().toList());
 		}
 		return plan;
 	}
@@ -206,14 +224,15 @@ final class DrainRuntime
 	private List<String> notes() {
 		List<String> notes = new ArrayList<>();
 		List<String> absent = new BeanNameCheck(this.context.getBeanFactory())
-			.absentOf(this.progress.settings().ignored(), this.progress.resources());
+			.absentOf(this.progress.settings().ignored(), this.progress.members());
 		if (!absent.isEmpty()) {
-			notes.add("drain.ignore names what this application does not have: " + String.join(", ", absent));
+			notes.add("drain.ignore names what this application does not have, unless as the start of a thread's name: "
+					+ String.join(", ", absent));
 		}
-		if (!this.policy.isOwner()) {
+		if (!this.policy.ownership().isOwner()) {
 			notes.add("drains on close() only, as this application does not own the JVM");
 		}
-		else if (!this.process.signals().contains(ProcessWrapper.Signal.SIGTERM)) {
+		else if (!this.engine.process().signals().contains(ProcessWrapper.Signal.SIGTERM)) {
 			notes.add("SIGTERM is left to the JVM or to the library that handles it");
 		}
 		if (WebServers.isEmbeddedIn(this.context) && this.context.containsBean("metricsEndpoint")
@@ -228,13 +247,12 @@ final class DrainRuntime
 		this.application.destroy();
 	}
 
-	Resource adaptDrainable(String name, Drainable bean) {
-		return (bean instanceof Resource resource) ? resource
-				: new DrainableResource(name, bean, this.progress.settings(), this.process);
+	private Application application() {
+		return this.application;
 	}
 
-	ProcessWrapper process() {
-		return this.process;
+	Engine engine() {
+		return this.engine;
 	}
 
 	DrainProperties properties() {
@@ -249,8 +267,8 @@ final class DrainRuntime
 		return this.policy;
 	}
 
-	Callers callers() {
-		return this.callers;
+	Threads threads() {
+		return this.threads;
 	}
 
 	Holds holds() {

@@ -17,15 +17,15 @@ import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.reactive.socket.server.support.WebSocketHandlerAdapter;
 
 import dev.drain.internal.web.EmbeddedServer;
-import dev.drain.internal.web.ReactiveWebSocketAdapter;
-import dev.drain.internal.web.RequestTrackingFilter;
 import dev.drain.internal.web.Requests;
-import dev.drain.internal.web.ServletWebSocketAdapter;
-import dev.drain.internal.web.StompMessages;
 import dev.drain.internal.web.Streams;
-import dev.drain.internal.web.TrackingHttpHandler;
 import dev.drain.internal.web.WebServers;
 import dev.drain.internal.web.WebSockets;
+import dev.drain.internal.web.netty.ReactiveWebSocketAdapter;
+import dev.drain.internal.web.reactive.TrackingHttpHandler;
+import dev.drain.internal.web.servlet.RequestTrackingFilter;
+import dev.drain.internal.web.servlet.ServletWebSocketAdapter;
+import dev.drain.internal.web.servlet.StompMessages;
 
 /**
  * The {@code web} group, for an application with an embedded server.
@@ -42,7 +42,7 @@ class DrainWebConfiguration {
 	@Bean
 	@Lazy(false)
 	Requests drainRequests(DrainRuntime runtime, EmbeddedServer server) {
-		return new Requests(runtime.process(), runtime.progress(), runtime.callers(), server);
+		return new Requests(runtime.engine(), server, runtime.threads().periodicTasks());
 	}
 
 	@Bean
@@ -54,7 +54,7 @@ class DrainWebConfiguration {
 	@Bean
 	@Lazy
 	WebSockets drainWebSockets(DrainRuntime runtime, EmbeddedServer server, Requests requests) {
-		return new WebSockets(runtime.process(), runtime.callers(), server, requests);
+		return new WebSockets(runtime.engine(), server, requests);
 	}
 
 	@Configuration(proxyBeanMethods = false)
@@ -104,7 +104,7 @@ class DrainWebConfiguration {
 				WebSockets webSockets, DrainRuntime runtime) {
 			return new ReactiveWebSocketAdapter(
 					SingletonSupplier.of(() -> adapters.orderedStream().findFirst().orElseThrow()), webSockets,
-					runtime.process(), runtime.progress());
+					runtime.engine().process(), runtime.progress());
 		}
 
 	}

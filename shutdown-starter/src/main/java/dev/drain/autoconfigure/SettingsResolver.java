@@ -16,8 +16,8 @@ import org.springframework.core.env.Environment;
 import org.springframework.util.StringUtils;
 
 import dev.drain.DrainGroup;
-import dev.drain.internal.policy.Budget;
-import dev.drain.internal.policy.Settings;
+import dev.drain.internal.engine.Budget;
+import dev.drain.internal.engine.Settings;
 
 /**
  * Works out the defaults that depend on the platform and on each other, and checks that

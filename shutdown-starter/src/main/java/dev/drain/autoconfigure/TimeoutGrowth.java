@@ -8,13 +8,13 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.context.support.AbstractApplicationContext;
 import org.springframework.context.support.DefaultLifecycleProcessor;
 
-import dev.drain.internal.lifecycle.DrainLifecycleProcessor;
-import dev.drain.internal.policy.Budget;
-import dev.drain.internal.policy.Internals;
-import dev.drain.internal.policy.Observer;
-import dev.drain.internal.policy.Progress;
-import dev.drain.internal.policy.Resource;
-import dev.drain.internal.policy.Settings;
+import dev.drain.internal.context.DrainLifecycleProcessor;
+import dev.drain.internal.engine.Budget;
+import dev.drain.internal.engine.Member;
+import dev.drain.internal.engine.Observer;
+import dev.drain.internal.engine.Progress;
+import dev.drain.internal.engine.Settings;
+import dev.drain.internal.support.Internals;
 
 /**
  * Grows the default timeout to fit the waits that are set in code, on lazy beans too.
@@ -35,18 +35,16 @@ final class TimeoutGrowth implements Observer {
 	}
 
 	@Override
-	public void resourceAdded(Resource resource) {
-		if (!resource.configuredWait().isZero()) {
+	public void memberAdded(Member member) {
+		if (!member.drainable().configuredDrainWait().isZero()) {
 			fit();
 		}
 	}
 
 	void fit() {
 		Duration waits = ownProcessorsPhase();
-		for (Resource resource : this.progress.resources()) {
-			if (!this.progress.settings().ignores(resource)) {
-				waits = waits.plus(Budget.min(resource.configuredWait(), Budget.FOR_EVER));
-			}
+		for (Member member : this.progress.awaitedMembers()) {
+			waits = waits.plus(Budget.min(member.drainable().configuredDrainWait(), Budget.FOR_EVER));
 		}
 		this.progress.update(this.settingsToFit.apply(waits));
 	}
@@ -54,8 +52,8 @@ final class TimeoutGrowth implements Observer {
 	private Duration ownProcessorsPhase() {
 		Object processor = this.beanFactory.getSingleton(AbstractApplicationContext.LIFECYCLE_PROCESSOR_BEAN_NAME);
 		Long millis = (processor instanceof DefaultLifecycleProcessor
-				&& !(processor instanceof DrainLifecycleProcessor))
-						? Internals.field(processor, "timeoutPerShutdownPhase", Long.class) : null;
+				&& !(processor instanceof DrainLifecycleProcessor)) ? Internals.PHASE_TIMEOUT.of(processor, Long.class)
+						: null;
 		return Duration.ofMillis(Objects.requireNonNullElse(millis, 0L));
 	}
 

@@ -26,8 +26,8 @@ import org.springframework.mock.env.MockEnvironment;
 
 import dev.drain.Drain;
 import dev.drain.DrainGroup;
-import dev.drain.internal.lifecycle.DrainCoordinator;
-import dev.drain.internal.policy.Settings;
+import dev.drain.internal.context.DrainCoordinator;
+import dev.drain.internal.engine.Settings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

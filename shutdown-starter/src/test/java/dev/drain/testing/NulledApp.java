@@ -13,9 +13,11 @@ import ch.qos.logback.core.AppenderBase;
 import org.slf4j.LoggerFactory;
 
 import org.springframework.beans.factory.DisposableBean;
-import org.springframework.beans.factory.support.DefaultListableBeanFactory;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.boot.test.util.TestPropertyValues;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
+import org.springframework.util.function.ThrowingConsumer;
 
 import dev.drain.DrainGroup;
 import dev.drain.Drainable;
@@ -23,6 +25,7 @@ import dev.drain.ExitTracker;
 import dev.drain.ProcessWrapper;
 import dev.drain.ProcessWrapper.Signal;
 import dev.drain.autoconfigure.DrainAutoConfiguration;
+import dev.drain.internal.process.ManagedProcess;
 
 /**
  * A real context with the starter, on a nulled process. Its beans take time on the nulled
@@ -32,11 +35,11 @@ public final class NulledApp implements AutoCloseable {
 
 	public static final Duration FOR_EVER = Duration.ofDays(1);
 
-	public final ProcessWrapper process = ProcessWrapper.createNull();
+	public final ManagedProcess process = (ManagedProcess) ProcessWrapper.createNull();
 
 	public final ExitTracker exits = this.process.trackExits();
 
-	public final AnnotationConfigApplicationContext context;
+	public final AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
 
 	private final List<Event> events = new CopyOnWriteArrayList<>();
 
@@ -47,11 +50,6 @@ public final class NulledApp implements AutoCloseable {
 	private final CompletableFuture<Void> over = new CompletableFuture<>();
 
 	public NulledApp() {
-		this(new DefaultListableBeanFactory());
-	}
-
-	public NulledApp(DefaultListableBeanFactory beanFactory) {
-		this.context = new AnnotationConfigApplicationContext(beanFactory);
 
 		AppenderBase<ILoggingEvent> appender = new AppenderBase<>() {
 			@Override
@@ -66,6 +64,7 @@ public final class NulledApp implements AutoCloseable {
 		this.root.addAppender(appender);
 		this.root.setLevel(Level.INFO);
 		bean("process", this.process);
+		AutoConfigurationPackages.register(this.context, "dev.drain");
 	}
 
 	public NulledApp properties(String... properties) {
@@ -138,6 +137,20 @@ public final class NulledApp implements AutoCloseable {
 		if (this.exits.codes().isEmpty()) {
 			this.events.add(new Event(event, Duration.between(Instant.EPOCH, this.process.now())));
 		}
+	}
+
+	/**
+	 * Have something done as the last part of start-up.
+	 * @param action what to do
+	 * @return this application
+	 */
+	public NulledApp atStartUp(Fixtures.Action action) {
+		return bean("startUp",
+				(SmartInitializingSingleton) () -> ThrowingConsumer.of(Fixtures.Action::run).accept(action));
+	}
+
+	public String summary() {
+		return this.log.get(this.log.size() - 1);
 	}
 
 	public NulledApp start() {

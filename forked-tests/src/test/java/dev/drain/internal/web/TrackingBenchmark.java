@@ -23,19 +23,17 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 import org.springframework.context.support.GenericApplicationContext;
 
 import dev.drain.Drain;
-import dev.drain.ProcessWrapper;
-import dev.drain.internal.policy.Callers;
-import dev.drain.internal.policy.DefaultDrain;
-import dev.drain.internal.policy.Holds;
-import dev.drain.internal.policy.Progress;
-import dev.drain.internal.policy.Settings;
-import dev.drain.internal.policy.ShutdownPolicy;
+import dev.drain.internal.engine.DefaultDrain;
+import dev.drain.internal.engine.Engine;
+import dev.drain.internal.engine.Holds;
+import dev.drain.internal.engine.Settings;
+import dev.drain.internal.process.RealProcess;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * What tracking one piece of work costs, with two threads at it. A task on a pool is not
- * tracked at all; one on a thread of its own is tracked as a hold is.
+ * tracked at all.
  */
 @State(Scope.Benchmark)
 @Isolated
@@ -47,12 +45,11 @@ public class TrackingBenchmark {
 
 	@Setup
 	public void create() {
-		ProcessWrapper process = ProcessWrapper.create();
-		Progress progress = new Progress(process, new Settings(Duration.ofSeconds(30), Duration.ofSeconds(25),
-				Duration.ZERO, Map.of(), null, Map.of(), List.of(), true, new Settings.Sources("", "", "")));
-		Callers callers = Callers.of(process, new ShutdownPolicy(process, progress).relay());
-		this.requests = new Requests(process, progress, callers, new EmbeddedServer(new GenericApplicationContext()));
-		this.drain = new DefaultDrain(progress, new Holds(callers));
+		Engine engine = Engine.create(new RealProcess(), new Settings(Duration.ofSeconds(30), Duration.ofSeconds(25),
+				Duration.ZERO, Map.of(), null, Map.of(), List.of(), true, new Settings.Sources("", "", "")),
+				Thread::getName);
+		this.requests = new Requests(engine, new EmbeddedServer(new GenericApplicationContext()), null);
+		this.drain = new DefaultDrain(engine.progress(), new Holds(engine.callers()));
 	}
 
 	@Benchmark

@@ -14,9 +14,9 @@ import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 
 import dev.drain.DrainGroup;
-import dev.drain.internal.policy.Awaited;
-import dev.drain.internal.policy.Progress;
-import dev.drain.internal.policy.Settings;
+import dev.drain.internal.engine.Awaited;
+import dev.drain.internal.engine.Progress;
+import dev.drain.internal.engine.Settings;
 
 /**
  * {@code /actuator/drain}: the plan before a drain, and the progress during one.
@@ -45,7 +45,7 @@ public class DrainEndpoint {
 				new Figure(settings.timeout(), sources.timeout()), new Figure(settings.delay(), sources.delay()),
 				new Figure(settings.reserve(), "derived from the timeout"));
 		Map<String, Integer> remaining = new HashMap<>();
-		this.progress.resources().forEach((resource) -> remaining.put(resource.name(), resource.remaining()));
+		this.progress.members().forEach((member) -> remaining.put(member.name(), member.remaining()));
 		List<GroupDescriptor> groups = new ArrayList<>();
 		this.plan.get()
 			.forEach((group,

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 import org.apache.commons.logging.Log;
@@ -12,11 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 import dev.drain.DrainGroup;
 import dev.drain.DrainSnapshot;
-import dev.drain.internal.policy.Awaited;
-import dev.drain.internal.policy.Failure;
-import dev.drain.internal.policy.Observer;
-import dev.drain.internal.policy.Settings;
-import dev.drain.internal.policy.Summary;
+import dev.drain.internal.engine.Awaited;
+import dev.drain.internal.engine.Failure;
+import dev.drain.internal.engine.Observer;
+import dev.drain.internal.engine.Settings;
+import dev.drain.internal.engine.Summary;
 
 /**
  * The log lines of a drain, all under the logger {@code dev.drain}.
@@ -27,13 +28,17 @@ public final class DrainLog implements Observer {
 
 	private final Runnable flush;
 
+	private final boolean endsWithHooks;
+
 	private volatile boolean loggingEnded;
 
 	/**
 	 * Create the log.
 	 * @param flush writes out what the logging system has buffered, and may end it
+	 * @param endsWithHooks whether the logging system has a JVM shutdown hook of its own
 	 */
-	public DrainLog(Runnable flush) {
+	public DrainLog(Runnable flush, boolean endsWithHooks) {
+		this.endsWithHooks = endsWithHooks;
 		this.flush = flush;
 	}
 
@@ -58,6 +63,11 @@ public final class DrainLog implements Observer {
 	}
 
 	@Override
+	public void notWatched(String what) {
+		warn("Not watched in a drain: " + Sentences.escape(what));
+	}
+
+	@Override
 	public void began(String cause, Duration untilDeadline) {
 		info(cause + ": draining, " + Sentences.of(untilDeadline) + " left");
 	}
@@ -79,11 +89,21 @@ public final class DrainLog implements Observer {
 
 	@Override
 	public void ended(Summary summary) {
-		if (summary.failures().isEmpty() && summary.haltReason() == null) {
-			info(Sentences.of(summary));
+		if (!summary.failures().isEmpty() || summary.haltReason() != null) {
+			error(Sentences.of(summary), null);
+		}
+		else if (!summary.doubts().isEmpty()) {
+			warn(Sentences.of(summary));
 		}
 		else {
-			error(Sentences.of(summary), null);
+			info(Sentences.of(summary));
+		}
+	}
+
+	@Override
+	public void hooksStart() {
+		if (this.endsWithHooks) {
+			loggingEnds();
 		}
 	}
 
@@ -98,20 +118,23 @@ public final class DrainLog implements Observer {
 	}
 
 	private void info(String line) {
-		if (this.loggingEnded) {
-			System.err.println(line);
-		}
-		else {
-			logger.info(line);
-		}
+		write(line, logger::info);
+	}
+
+	private void warn(String line) {
+		write(line, logger::warn);
 	}
 
 	private void error(String line, @Nullable Throwable cause) {
+		write(line, (text) -> logger.error(text, cause));
+	}
+
+	private void write(String line, Consumer<String> log) {
 		if (this.loggingEnded) {
 			System.err.println(line);
 		}
 		else {
-			logger.error(line, cause);
+			log.accept(line);
 		}
 	}
 

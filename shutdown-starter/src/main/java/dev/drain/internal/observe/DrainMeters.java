@@ -11,10 +11,11 @@ import io.micrometer.core.instrument.Timer;
 
 import dev.drain.DrainGroup;
 import dev.drain.DrainSnapshot;
-import dev.drain.internal.policy.Failure;
-import dev.drain.internal.policy.Observer;
-import dev.drain.internal.policy.Progress;
-import dev.drain.internal.policy.Resource;
+import dev.drain.internal.engine.Failure;
+import dev.drain.internal.engine.Member;
+import dev.drain.internal.engine.Observer;
+import dev.drain.internal.engine.Outcome;
+import dev.drain.internal.engine.Progress;
 
 /**
  * The {@code drain.*} meters. They exist from start-up, so that dashboards know them
@@ -42,20 +43,21 @@ public final class DrainMeters implements Observer {
 			.register(registry);
 		DrainMeters meters = new DrainMeters(registry);
 		for (DrainGroup group : DrainGroup.values()) {
-			meters.duration(group, true);
-			meters.duration(group, false);
+			for (Outcome outcome : Outcome.values()) {
+				meters.duration(group, outcome);
+			}
 		}
 		progress.observers().add(meters);
-		progress.resources().forEach(meters::resourceAdded);
+		progress.members().forEach(meters::memberAdded);
 	}
 
 	@Override
-	public void resourceAdded(Resource resource) {
-		Gauge.builder("drain.work.remaining", resource, Resource::remaining)
+	public void memberAdded(Member member) {
+		Gauge.builder("drain.work.remaining", member, Member::remaining)
 			.description("Requests, streams or tasks in hand")
-			.tags("group", Sentences.of(resource.group()), "resource", resource.name())
+			.tags("group", Sentences.of(member.group()), "resource", member.name())
 			.register(this.registry);
-		abandoned(resource.group(), resource.name());
+		abandoned(member.group(), member.name());
 	}
 
 	@Override
@@ -67,8 +69,8 @@ public final class DrainMeters implements Observer {
 	}
 
 	@Override
-	public void groupEnded(DrainGroup group, Duration duration, boolean clean) {
-		duration(group, clean).record(duration);
+	public void groupEnded(DrainGroup group, Duration duration, Outcome outcome) {
+		duration(group, outcome).record(duration);
 	}
 
 	private Counter abandoned(DrainGroup group, String resource) {
@@ -78,10 +80,10 @@ public final class DrainMeters implements Observer {
 			.register(this.registry);
 	}
 
-	private Timer duration(DrainGroup group, boolean clean) {
+	private Timer duration(DrainGroup group, Outcome outcome) {
 		return Timer.builder("drain.group.duration")
 			.description("How long a group took to drain")
-			.tags("group", Sentences.of(group), "outcome", clean ? "finished" : "failed")
+			.tags("group", Sentences.of(group), "outcome", Sentences.of(outcome))
 			.register(this.registry);
 	}
 

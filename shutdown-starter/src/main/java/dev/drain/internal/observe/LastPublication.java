@@ -12,7 +12,7 @@ import org.springframework.context.event.ApplicationEventMulticaster;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.support.AbstractApplicationContext;
 
-import dev.drain.internal.policy.Observer;
+import dev.drain.internal.engine.Observer;
 
 /**
  * Keeps the meter registries open through the drain. Spring Boot closes them on the

@@ -9,11 +9,16 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
+import org.springframework.util.StringUtils;
+
 import dev.drain.DrainGroup;
 import dev.drain.DrainSnapshot;
-import dev.drain.internal.policy.Awaited;
-import dev.drain.internal.policy.Failure;
-import dev.drain.internal.policy.Summary;
+import dev.drain.internal.engine.Awaited;
+import dev.drain.internal.engine.Doubt;
+import dev.drain.internal.engine.Failure;
+import dev.drain.internal.engine.Findings;
+import dev.drain.internal.engine.Summary;
+import dev.drain.internal.support.Stacks;
 
 /**
  * The words for a drain, written for someone who has been paged at night.
@@ -53,16 +58,9 @@ final class Sentences {
 			text.append(System.lineSeparator()).append("  Thread \"").append(escape(thread)).append("\" is stuck at:");
 			stack.stream()
 				.limit(FRAMES)
-				.forEach((frame) -> text.append(System.lineSeparator()).append("    ").append(of(frame)));
+				.forEach((frame) -> text.append(System.lineSeparator()).append("    ").append(Stacks.describe(frame)));
 		});
 		return text.toString();
-	}
-
-	private static String of(StackTraceElement frame) {
-		// Without the class loader and the module
-		return new StackTraceElement(frame.getClassName(), frame.getMethodName(), frame.getFileName(),
-				frame.getLineNumber())
-			.toString();
 	}
 
 	static String of(Failure.Threw failure) {
@@ -93,7 +91,19 @@ final class Sentences {
 		if (!summary.failures().isEmpty()) {
 			text.append(". ").append(culprits(summary));
 		}
+		if (!summary.doubts().isEmpty()) {
+			text.append(". Cannot vouch for ").append(doubts(summary.doubts()));
+		}
+		for (Map.Entry<Findings.Remark, List<String>> remark : summary.remarks().entrySet()) {
+			text.append(". ").append(StringUtils.capitalize(of(remark.getKey()).replace('_', ' ')));
+			text.append(": ").append(list(remark.getValue(), Function.identity(), ", "));
+		}
 		return text.append((summary.exitCode() != null) ? ". Exit " + summary.exitCode() : "").toString();
+	}
+
+	private static String doubts(List<Doubt> doubts) {
+		return list(doubts, Doubt::subject, "; ") + ". "
+				+ doubts.stream().map(Doubt::mend).distinct().collect(Collectors.joining(". "));
 	}
 
 	private static String culprits(Summary summary) {

@@ -11,9 +11,9 @@ import java.util.Arrays;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
-import dev.drain.internal.policy.Failure;
-import dev.drain.internal.policy.Observer;
-import dev.drain.internal.policy.Summary;
+import dev.drain.internal.engine.Failure;
+import dev.drain.internal.engine.Observer;
+import dev.drain.internal.engine.Summary;
 
 /**
  * Writes the summary to the file that {@code kubectl describe} shows. Exception messages

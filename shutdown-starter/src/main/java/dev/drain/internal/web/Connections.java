@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The port and the HTTP connections of one kind of server.
  */
-interface Connections {
+public interface Connections {
 
 	/**
 	 * How long a new connection has to send its first request.

@@ -6,14 +6,14 @@ import org.jspecify.annotations.Nullable;
 
 import org.springframework.util.StringUtils;
 
-import dev.drain.ProcessWrapper;
+import dev.drain.internal.process.ManagedProcess;
 
 /**
  * A response of server-sent events, and the means to end it properly.
  */
-final class EventStream {
+public final class EventStream {
 
-	private final ProcessWrapper process;
+	private final ManagedProcess process;
 
 	private final Runnable end;
 
@@ -27,14 +27,14 @@ final class EventStream {
 
 	private volatile boolean dropped;
 
-	EventStream(ProcessWrapper process, StreamEndpoint endpoint, Runnable end) {
+	public EventStream(ManagedProcess process, StreamEndpoint endpoint, Runnable end) {
 		this.process = process;
 		this.endpoint = endpoint;
 		this.end = end;
 
 	}
 
-	static boolean isTypeOf(@Nullable Object contentType) {
+	public static boolean isTypeOf(@Nullable Object contentType) {
 		return contentType != null && StringUtils.startsWithIgnoreCase(contentType.toString(), "text/event-stream");
 	}
 
@@ -45,14 +45,14 @@ final class EventStream {
 	/**
 	 * Note that the application has completed it.
 	 */
-	void onCompletion() {
+	public void onCompletion() {
 		this.completed = true;
 	}
 
 	/**
 	 * Note a timeout or an error, which applications often answer by completing it.
 	 */
-	void onBreak() {
+	public void onBreak() {
 		this.broken = true;
 	}
 
@@ -60,12 +60,12 @@ final class EventStream {
 		return this.completed && !this.broken && this.ended == null;
 	}
 
-	void end() {
+	public void end() {
 		this.ended = this.process.now();
 		this.end.run();
 	}
 
-	@Nullable Instant ended() {
+	public @Nullable Instant ended() {
 		return this.ended;
 	}
 

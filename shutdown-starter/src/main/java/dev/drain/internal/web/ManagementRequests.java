@@ -3,17 +3,17 @@ package dev.drain.internal.web;
 import java.time.Duration;
 import java.util.Set;
 
+import dev.drain.DrainBacklog;
 import dev.drain.DrainGroup;
-import dev.drain.internal.policy.Backlog;
-import dev.drain.internal.policy.Poll;
-import dev.drain.internal.policy.Resource;
+import dev.drain.Drainable;
+import dev.drain.internal.support.Poll;
 
 /**
  * The requests on a separate management port. That port stays open, so only those are
  * awaited that stock Spring Boot would have taken: the ones in flight once {@code web} is
  * over.
  */
-public final class ManagementRequests implements Resource {
+public final class ManagementRequests implements Drainable {
 
 	private final Requests requests;
 
@@ -22,7 +22,7 @@ public final class ManagementRequests implements Resource {
 	}
 
 	@Override
-	public String name() {
+	public String drainName(String beanName) {
 		return "managementRequests";
 	}
 
@@ -41,13 +41,18 @@ public final class ManagementRequests implements Resource {
 	}
 
 	@Override
+	public boolean needsDraining(int left) {
+		return false;
+	}
+
+	@Override
 	public int remaining() {
 		return this.requests.remaining();
 	}
 
 	@Override
-	public Backlog backlog() {
-		return this.requests.backlog();
+	public DrainBacklog drainBacklog() {
+		return this.requests.drainBacklog();
 	}
 
 }

@@ -3,22 +3,22 @@ package dev.drain.internal.web;
 import java.time.Duration;
 import java.time.Instant;
 
-import dev.drain.internal.policy.Budget;
+import dev.drain.internal.engine.Budget;
 
 /**
  * How long open-ended connections get.
  */
-final class Patience {
+public final class Patience {
 
 	/**
 	 * A connection that has been silent for this long is not in the middle of an answer.
 	 */
-	static final Duration SILENCE = Duration.ofSeconds(5);
+	public static final Duration SILENCE = Duration.ofSeconds(5);
 
 	/**
 	 * A client that takes longer to read its last words, or to answer them, is dropped.
 	 */
-	static final Duration GOODBYE = Duration.ofSeconds(2);
+	public static final Duration GOODBYE = Duration.ofSeconds(2);
 
 	/**
 	 * The time between the last call and the end of the wait, unless time is short.
@@ -31,7 +31,7 @@ final class Patience {
 
 	private final Instant lastGoodbye;
 
-	Patience(Instant start, Duration timeLeft) {
+	public Patience(Instant start, Duration timeLeft) {
 		Duration margin = Budget.min(timeLeft.dividedBy(4), LONGEST_MARGIN);
 		this.start = start;
 		this.lastCall = start.plus(timeLeft).minus(margin);

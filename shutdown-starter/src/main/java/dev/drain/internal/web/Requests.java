@@ -12,26 +12,29 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
 
 import org.jspecify.annotations.Nullable;
 
+import dev.drain.DrainBacklog;
 import dev.drain.DrainGroup;
-import dev.drain.ProcessWrapper;
-import dev.drain.internal.policy.Backlog;
-import dev.drain.internal.policy.Budget;
-import dev.drain.internal.policy.Callers;
-import dev.drain.internal.policy.InFlight;
-import dev.drain.internal.policy.Periodic;
-import dev.drain.internal.policy.Poll;
-import dev.drain.internal.policy.Progress;
-import dev.drain.internal.policy.Resource;
-import dev.drain.internal.policy.TaskRunner;
+import dev.drain.Drainable;
+import dev.drain.internal.engine.Budget;
+import dev.drain.internal.engine.Callers;
+import dev.drain.internal.engine.Engine;
+import dev.drain.internal.engine.Failure;
+import dev.drain.internal.engine.Progress;
+import dev.drain.internal.process.ManagedProcess;
+import dev.drain.internal.support.InFlight;
+import dev.drain.internal.support.Poll;
+import dev.drain.internal.threads.PeriodicTasks;
+import dev.drain.internal.web.netty.QuietPeriod;
 
 /**
  * The requests in flight, whatever the server.
  */
-public final class Requests implements Resource {
+public final class Requests implements Drainable {
+
+	private static final String NAME = "requests";
 
 	/**
 	 * Stock Spring Boot polls for the end of the requests, so it lives about this much
@@ -49,7 +52,7 @@ public final class Requests implements Resource {
 
 	private final List<BiConsumer<Patience, Instant>> sweeps = new CopyOnWriteArrayList<>();
 
-	private final ProcessWrapper process;
+	private final ManagedProcess process;
 
 	private final Progress progress;
 
@@ -57,16 +60,19 @@ public final class Requests implements Resource {
 
 	private final EmbeddedServer server;
 
+	private final PeriodicTasks periodicTasks;
+
 	private volatile boolean counting;
 
-	public Requests(ProcessWrapper process, Progress progress, Callers callers, EmbeddedServer server) {
-		this.process = process;
-		this.progress = progress;
-		this.callers = callers;
+	public Requests(Engine engine, EmbeddedServer server, PeriodicTasks periodicTasks) {
+		this.process = engine.process();
+		this.progress = engine.progress();
+		this.callers = engine.callers();
+		this.periodicTasks = periodicTasks;
 		this.server = server;
 	}
 
-	TrackedRequest create(String method, String path) {
+	public TrackedRequest create(String method, String path) {
 		return new TrackedRequest(method, path, this.process.now());
 	}
 
@@ -74,7 +80,7 @@ public final class Requests implements Resource {
 	 * Track a request.
 	 * @return an action to run once when it has ended
 	 */
-	Runnable track(TrackedRequest request) {
+	public Runnable track(TrackedRequest request) {
 		Runnable untrack = this.inFlight.add(request);
 		return () -> {
 			EventStream stream = request.stream();
@@ -93,7 +99,7 @@ public final class Requests implements Resource {
 	 * @param pattern the pattern of its endpoint, if known. A path would not do, since
 	 * clients choose those
 	 */
-	EventStream stream(TrackedRequest request, @Nullable Object pattern, Runnable end) {
+	public EventStream stream(TrackedRequest request, @Nullable Object pattern, Runnable end) {
 		StreamEndpoint endpoint = (pattern != null) ? this.endpoints.computeIfAbsent(
 				(request.isGet() ? "GET " : "") + pattern, (key) -> new StreamEndpoint()) : new StreamEndpoint();
 		EventStream stream = new EventStream(this.process, endpoint, end);
@@ -104,7 +110,7 @@ public final class Requests implements Resource {
 	/**
 	 * Count requests that have ended for good, though the server has not said so.
 	 */
-	void countOrphans(int change) {
+	public void countOrphans(int change) {
 		this.orphans.addAndGet(change);
 	}
 
@@ -123,13 +129,13 @@ public final class Requests implements Resource {
 	boolean mayNeedChannels() {
 		for (TrackedRequest request : inFlight()) {
 			if (!request.isChannel() && isAwaited(request)) {
-				return !this.progress.settings().ignores(this);
+				return !this.progress.settings().ignores(NAME);
 			}
 		}
 		return false;
 	}
 
-	boolean isDraining() {
+	public boolean isDraining() {
 		return this.progress.hasBegun();
 	}
 
@@ -141,8 +147,8 @@ public final class Requests implements Resource {
 	}
 
 	@Override
-	public String name() {
-		return "requests";
+	public String drainName(String beanName) {
+		return NAME;
 	}
 
 	@Override
@@ -178,21 +184,14 @@ public final class Requests implements Resource {
 	 */
 	private Duration untilLastFlushes() {
 		Duration lag = (this.finished.sum() > 0) ? STOCK_LAG : Duration.ZERO;
-		Duration longest = Duration.ZERO;
-		for (Resource resource : this.progress.resources()) {
-			if (resource instanceof TaskRunner runner && !this.progress.settings().ignores(runner)) {
-				boolean outlastsNetty = runner instanceof Periodic periodic && periodic.keepsFiring()
-						&& this.server.isNetty();
-				longest = Budget.max(longest, runner.untilNextRuns(outlastsNetty ? QuietPeriod.STOCK : lag));
-			}
-		}
+		Duration longest = this.periodicTasks.untilNextRuns(lag, this.server.isNetty() ? QuietPeriod.STOCK : lag);
 		// Its thread has to wake up too
 		return longest.isZero() ? longest : longest.plusMillis(50);
 	}
 
 	// So that streams have all of the phase, and a moment to end in
 	@Override
-	public Duration stockWait(Duration phase) {
+	public Duration drainLimit(Duration phase) {
 		return phase.plus(Patience.LONGEST_MARGIN);
 	}
 
@@ -214,33 +213,34 @@ public final class Requests implements Resource {
 	}
 
 	@Override
+	public boolean needsDraining(int left) {
+		return false;
+	}
+
+	@Override
 	public int remaining() {
 		return (int) inFlight().stream().filter((request) -> request.stream() == null).count();
 	}
 
 	@Override
-	public Backlog backlog() {
+	public DrainBacklog drainBacklog() {
 		List<TrackedRequest> requests = inFlight();
 		if (requests.isEmpty()) {
-			return new Backlog(1, "has a connection that the server is still busy with", List.of());
+			return new DrainBacklog(1, "has a connection that the server is still busy with", List.of());
 		}
 		requests.sort(Comparator.comparing(TrackedRequest::started));
-		List<TrackedRequest> oldest = requests.subList(0, Math.min(requests.size(), Backlog.SHOWN));
-		Instant now = this.process.now();
-		String text = oldest.stream().map((request) -> request.describe(now)).collect(Collectors.joining(", "));
-		return new Backlog(requests.size(), "has " + requests.size() + " in flight: " + text, threadsOf(oldest));
+		List<TrackedRequest> oldest = requests.subList(0, Math.min(requests.size(), Failure.SHOWN));
+		String text = TrackedRequest.describe(oldest, this.process.now());
+		return new DrainBacklog(requests.size(), "has " + requests.size() + " in flight: " + text, threadsOf(oldest));
 	}
 
 	@Override
-	public void stopWaiting() {
+	public void onDrainGivenUp(boolean dropWork) {
 		this.counting = false;
 		this.server.stopWaiting();
-	}
-
-	@Override
-	public void abandon() {
-		stopWaiting();
-		this.callers.interruptOthers(threadsOf(inFlight()));
+		if (dropWork) {
+			this.callers.interruptOthers(threadsOf(inFlight()));
+		}
 	}
 
 	private static List<Thread> threadsOf(List<TrackedRequest> requests) {
@@ -248,7 +248,7 @@ public final class Requests implements Resource {
 	}
 
 	@Override
-	public Map<String, Long> tally() {
+	public Map<String, Long> drainTally() {
 		return Map.of("request", this.finished.sum());
 	}
 

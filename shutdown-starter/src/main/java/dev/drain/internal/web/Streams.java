@@ -7,22 +7,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Collectors;
 
 import org.jspecify.annotations.Nullable;
 
+import dev.drain.DrainBacklog;
 import dev.drain.DrainGroup;
-import dev.drain.internal.policy.Backlog;
-import dev.drain.internal.policy.Budget;
-import dev.drain.internal.policy.Failure;
-import dev.drain.internal.policy.Progress;
-import dev.drain.internal.policy.Resource;
-import dev.drain.internal.policy.Settings;
+import dev.drain.Drainable;
+import dev.drain.internal.engine.Budget;
+import dev.drain.internal.engine.Failure;
+import dev.drain.internal.engine.Progress;
 
 /**
  * Decides when to end each event stream. They are requests too, and are awaited as such.
  */
-public final class Streams implements Resource {
+public final class Streams implements Drainable {
+
+	private static final String NAME = "streams";
 
 	/**
 	 * What has just been sent may still be on its way to the server's thread.
@@ -83,13 +83,11 @@ public final class Streams implements Resource {
 	}
 
 	private void fail(List<TrackedRequest> answers, Instant now) {
-		String text = answers.stream()
-			.limit(Backlog.SHOWN)
-			.map((answer) -> answer.describe(now))
-			.collect(Collectors.joining(", "));
-		Backlog backlog = new Backlog(answers.size(), "has " + answers.size() + " in the middle of an answer: " + text,
-				List.of(), "Allow more time, or set drain.web.streams.timeout if they may be ended");
-		this.progress.fail(new Failure.Abandoned(name(), group(), this.progress.elapsed(), backlog, Map.of()));
+		String text = TrackedRequest.describe(answers, now);
+		DrainBacklog backlog = new DrainBacklog(answers.size(),
+				"has " + answers.size() + " in the middle of an answer: " + text, List.of(),
+				"Allow more time, or set drain.web.streams.timeout if they may be ended");
+		this.progress.fail(new Failure.Abandoned(NAME, group(), this.progress.elapsed(), backlog, Map.of()));
 	}
 
 	private static void end(EventStream stream) {
@@ -125,17 +123,16 @@ public final class Streams implements Resource {
 		}
 		Instant requestsEnded = Objects.requireNonNullElse(this.requestsEnded, now);
 		this.requestsEnded = requestsEnded;
-		Settings settings = this.progress.settings();
+
 		Duration wait = Duration.between(requestsEnded, patience.lastCall()).dividedBy(2);
-		return now.isBefore(requestsEnded.plus(wait)) && this.progress.resources()
+		return now.isBefore(requestsEnded.plus(wait)) && this.progress.awaitedMembers()
 			.stream()
-			.anyMatch((resource) -> resource.group() == DrainGroup.WORKERS && !settings.ignores(resource)
-					&& resource.isWorking());
+			.anyMatch((member) -> member.group() == DrainGroup.WORKERS && member.isWorking());
 	}
 
 	@Override
-	public String name() {
-		return "streams";
+	public String drainName(String beanName) {
+		return NAME;
 	}
 
 	@Override
@@ -149,18 +146,23 @@ public final class Streams implements Resource {
 	}
 
 	@Override
+	public boolean needsDraining(int left) {
+		return false;
+	}
+
+	@Override
 	public int remaining() {
 		return (int) this.requests.inFlight().stream().filter((request) -> request.stream() != null).count();
 	}
 
 	@Override
-	public Backlog backlog() {
+	public DrainBacklog drainBacklog() {
 		int open = remaining();
-		return new Backlog(open, "has " + open + " open", List.of());
+		return new DrainBacklog(open, "has " + open + " open", List.of());
 	}
 
 	@Override
-	public Map<String, Long> tally() {
+	public Map<String, Long> drainTally() {
 		return Map.of("ended stream", this.ended.get(), "dropped client", this.dropped.get());
 	}
 

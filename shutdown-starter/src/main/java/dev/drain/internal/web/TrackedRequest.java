@@ -2,15 +2,19 @@ package dev.drain.internal.web;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.stream.Collectors;
 
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.util.StringUtils;
 
+import dev.drain.internal.engine.Failure;
+
 /**
  * A request in flight, which may turn out to be an event stream.
  */
-final class TrackedRequest {
+public final class TrackedRequest {
 
 	private static final int LONGEST_PATH = 200;
 
@@ -28,7 +32,7 @@ final class TrackedRequest {
 
 	private volatile @Nullable Runnable look;
 
-	TrackedRequest(String method, String path, Instant started) {
+	public TrackedRequest(String method, String path, Instant started) {
 		this.method = method;
 		this.path = path;
 		this.started = started;
@@ -42,15 +46,15 @@ final class TrackedRequest {
 		return this.method.equals("GET");
 	}
 
-	@Nullable Thread thread() {
+	public @Nullable Thread thread() {
 		return this.thread;
 	}
 
-	void runsOn(@Nullable Thread thread) {
+	public void runsOn(@Nullable Thread thread) {
 		this.thread = thread;
 	}
 
-	@Nullable EventStream stream() {
+	public @Nullable EventStream stream() {
 		return this.stream;
 	}
 
@@ -61,7 +65,7 @@ final class TrackedRequest {
 	/**
 	 * Note that it is a SockJS transport, which ends with its session.
 	 */
-	void carriesASocket() {
+	public void carriesASocket() {
 		this.carriesASocket = true;
 	}
 
@@ -80,18 +84,25 @@ final class TrackedRequest {
 	/**
 	 * Set the way to find out what the server does not report.
 	 */
-	void onLook(Runnable look) {
+	public void onLook(Runnable look) {
 		this.look = look;
 	}
 
-	void look() {
+	public void look() {
 		Runnable look = this.look;
 		if (look != null) {
 			look.run();
 		}
 	}
 
-	String describe(Instant now) {
+	static String describe(List<TrackedRequest> requests, Instant now) {
+		return requests.stream()
+			.limit(Failure.SHOWN)
+			.map((request) -> request.describe(now))
+			.collect(Collectors.joining(", "));
+	}
+
+	private String describe(Instant now) {
 
 		return StringUtils.truncate(this.method + " " + withoutParameters(this.path), LONGEST_PATH) + " for "
 				+ Duration.between(this.started, now).toSeconds() + "s";

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An open WebSocket. Only one thread at a time asks or tells it anything.
  */
-abstract class TrackedSocket {
+public abstract class TrackedSocket {
 
 	private final String path;
 
@@ -19,7 +19,7 @@ abstract class TrackedSocket {
 
 	private long lastMark;
 
-	TrackedSocket(@Nullable URI uri) {
+	protected TrackedSocket(@Nullable URI uri) {
 		this.path = (uri != null) ? TrackedRequest.withoutParameters(uri.getRawPath()) : "a WebSocket";
 	}
 
@@ -28,34 +28,34 @@ abstract class TrackedSocket {
 	 * @param lastCall whether there is no more time to wait for answers
 	 * @return whether it is now for the caller to close
 	 */
-	abstract boolean tryFinish(Instant now, boolean lastCall);
+	protected abstract boolean tryFinish(Instant now, boolean lastCall);
 
 	/**
 	 * Send close code 1001. May block.
 	 */
-	abstract void close();
+	protected abstract void close();
 
 	/**
 	 * Whether an answer is waiting for the client to read.
 	 */
-	abstract boolean isWriteBlocked();
+	protected abstract boolean isWriteBlocked();
 
 	/**
 	 * Return a number that changes whenever the client has read more.
 	 */
-	abstract long writeMark();
+	protected abstract long writeMark();
 
 	/**
 	 * Cut the connection. May block.
 	 */
-	abstract void drop();
+	protected abstract void drop();
 
 	/**
 	 * Whether the connection is closed, and the application knows it.
 	 */
-	abstract boolean isGone();
+	protected abstract boolean isGone();
 
-	@Nullable Thread thread() {
+	protected @Nullable Thread thread() {
 		return null;
 	}
 

@@ -4,7 +4,9 @@ import org.jspecify.annotations.Nullable;
 
 import org.springframework.util.ClassUtils;
 
-import dev.drain.internal.policy.Internals;
+import dev.drain.internal.support.Internals;
+import dev.drain.internal.web.jetty.JettyConnections;
+import dev.drain.internal.web.tomcat.TomcatConnections;
 
 /**
  * Reaches the embedded server, whose types moved between Spring Boot 3.5 and 4.
@@ -19,7 +21,7 @@ public final class WebServers {
 	}
 
 	public static boolean isNetty(Object context) {
-		Object server = Internals.call(context, "getWebServer", Object.class);
+		Object server = Internals.WEB_SERVER.of(context);
 		return server != null && server.getClass().getName().contains(".netty.");
 	}
 
@@ -28,16 +30,14 @@ public final class WebServers {
 	 * @return the connections, or {@code null} if Spring Boot's way is the only one
 	 */
 	static @Nullable Connections connectionsOf(Object context) {
-		Object server = Internals.call(context, "getWebServer", Object.class);
-		if (server == null) {
-			return null;
-		}
-		Object tomcat = Internals.call(server, "getTomcat", Object.class);
+		Object server = Internals.WEB_SERVER.of(context);
+
+		Object tomcat = Internals.TOMCAT.of(server);
 		if (tomcat != null) {
 			return TomcatConnections.of(tomcat);
 		}
-		Object jetty = Internals.call(server, "getServer", Object.class);
-		return (jetty != null && server.getClass().getName().contains(".jetty.")) ? JettyConnections.of(jetty) : null;
+		Object jetty = Internals.JETTY.of(server);
+		return (jetty != null) ? JettyConnections.of(jetty) : null;
 	}
 
 }

@@ -12,19 +12,21 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 
+import dev.drain.DrainBacklog;
 import dev.drain.DrainGroup;
-import dev.drain.ProcessWrapper;
-import dev.drain.internal.policy.Backlog;
-import dev.drain.internal.policy.Callers;
-import dev.drain.internal.policy.InFlight;
-import dev.drain.internal.policy.Poll;
-import dev.drain.internal.policy.Resource;
+import dev.drain.Drainable;
+import dev.drain.internal.engine.Callers;
+import dev.drain.internal.engine.Engine;
+import dev.drain.internal.engine.Failure;
+import dev.drain.internal.process.ManagedProcess;
+import dev.drain.internal.support.InFlight;
+import dev.drain.internal.support.Poll;
 
 /**
  * The open WebSockets. Once the requests have been answered, each gets the answer to the
  * message being handled, and then close code 1001.
  */
-public final class WebSockets implements Resource {
+public final class WebSockets implements Drainable {
 
 	private final InFlight<TrackedSocket> open = new InFlight<>();
 
@@ -38,7 +40,7 @@ public final class WebSockets implements Resource {
 
 	private final AtomicLong refused = new AtomicLong();
 
-	private final ProcessWrapper process;
+	private final ManagedProcess process;
 
 	private final Callers callers;
 
@@ -50,9 +52,9 @@ public final class WebSockets implements Resource {
 
 	private long choresBegunBefore = -1;
 
-	public WebSockets(ProcessWrapper process, Callers callers, EmbeddedServer server, Requests requests) {
-		this.process = process;
-		this.callers = callers;
+	public WebSockets(Engine engine, EmbeddedServer server, Requests requests) {
+		this.process = engine.process();
+		this.callers = engine.callers();
 		this.server = server;
 		this.requests = requests;
 		// A handshake in flight may yet open one
@@ -63,7 +65,7 @@ public final class WebSockets implements Resource {
 	 * Track a socket.
 	 * @return an action to run when it has closed
 	 */
-	Runnable track(TrackedSocket socket) {
+	public Runnable track(TrackedSocket socket) {
 		Runnable untrack = this.open.add(socket);
 		return () -> {
 			// During a drain, the socket itself says when it is gone
@@ -76,12 +78,12 @@ public final class WebSockets implements Resource {
 	/**
 	 * Count a message that arrived too late to be answered.
 	 */
-	void refuseMessage() {
+	public void refuseMessage() {
 		this.refused.incrementAndGet();
 	}
 
 	@Override
-	public String name() {
+	public String drainName(String beanName) {
 		return "websockets";
 	}
 
@@ -97,7 +99,7 @@ public final class WebSockets implements Resource {
 			this.server.closePort();
 			Poll.whileTrue(() -> {
 				sweep(patience, this.process.now());
-				return isBusy();
+				return needsDraining(0);
 			});
 		}
 	}
@@ -142,7 +144,7 @@ public final class WebSockets implements Resource {
 	}
 
 	@Override
-	public boolean isBusy() {
+	public boolean needsDraining(int left) {
 		return this.server.isGraceful() && !awaited().isEmpty();
 	}
 
@@ -152,35 +154,32 @@ public final class WebSockets implements Resource {
 	}
 
 	@Override
-	public Backlog backlog() {
+	public DrainBacklog drainBacklog() {
 		List<TrackedSocket> sockets = awaited();
 		String paths = sockets.stream()
 			.map(TrackedSocket::path)
 			.distinct()
-			.limit(Backlog.SHOWN)
+			.limit(Failure.SHOWN)
 			.collect(Collectors.joining(", "));
-		return new Backlog(sockets.size(), "has " + sockets.size() + " open: " + paths,
+		return new DrainBacklog(sockets.size(), "has " + sockets.size() + " open: " + paths,
 				sockets.stream().map(TrackedSocket::thread).filter(Objects::nonNull).toList());
 	}
 
 	@Override
-	public Duration stockWait(Duration phase) {
-		return this.requests.stockWait(phase);
+	public Duration drainLimit(Duration phase) {
+		return this.requests.drainLimit(phase);
 	}
 
 	@Override
-	public void stopWaiting() {
+	public void onDrainGivenUp(boolean dropWork) {
 		this.server.stopWaiting();
+		if (dropWork) {
+			drainBacklog().threads().forEach(Thread::interrupt);
+		}
 	}
 
 	@Override
-	public void abandon() {
-		stopWaiting();
-		backlog().threads().forEach(Thread::interrupt);
-	}
-
-	@Override
-	public Map<String, Long> tally() {
+	public Map<String, Long> drainTally() {
 		return Map.of("closed WebSocket", this.closed.get(), "dropped client", (long) this.dropped.size(),
 				"refused message", this.refused.get());
 	}

@@ -1,5 +1,5 @@
 /**
- * Internal. Drains the requests, event streams and WebSockets of an embedded web server.
+ * Requests, event streams and WebSockets, whatever the server.
  */
 @NullMarked
 package dev.drain.internal.web;

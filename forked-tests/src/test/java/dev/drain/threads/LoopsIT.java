@@ -1,0 +1,154 @@
+package dev.drain.threads;
+
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
+
+import jakarta.annotation.PreDestroy;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.boot.SpringApplication;
+import org.springframework.context.annotation.Bean;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+import dev.drain.testing.BesideStock;
+import dev.drain.testing.Fixtures;
+import dev.drain.testing.ForkedApp;
+import dev.drain.testing.Launcher;
+import dev.drain.testing.Ledger;
+import dev.drain.testing.Pool;
+import dev.drain.testing.Quick;
+import dev.drain.testing.Stack;
+import dev.drain.testing.Trial;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * Loops stay cheap, and the application's own hooks find the pools open.
+ */
+class LoopsIT {
+
+	/**
+	 * A loop that used up the patience would give 143, and one that was taken for work 1.
+	 */
+	@ParameterizedTest
+	@EnumSource
+	void companionStopsWithItsCode(Companion companion) throws Exception {
+		Trial trial = BesideStock.stop(ForkedApp.of(companion.source, Arrival.class).properties(WorkIT.BRIEF));
+		List<String> events = trial.assertExit(companion.exitCode).app().events();
+		assertThat(events).filteredOn((event) -> event.startsWith("took"))
+			.allMatch((event) -> events.contains(event.replace("took", "did")));
+		assertThat(trial.app().output()).doesNotContain("Gave up");
+	}
+
+	@Test
+	@Quick
+	void hookRunsAfterTheDestroyCallbacksAndWhileThePoolIsOpen() throws Exception {
+		Trial trial = BesideStock.stop(ForkedApp.of(QueryInHook.class).with(Stack.JDBC),
+				(run) -> run.sigtermAt("ready"));
+		assertThat(trial.assertExit(0).finished()).containsExactly("destroy", "hook");
+	}
+
+	@Test
+	void hookEndsADestroyCallbackThatWaitsForIt() throws Exception {
+		BesideStock.stop(ForkedApp.of(WaitsForHook.class).properties(WorkIT.BRIEF), (run) -> run.sigtermAt("ready"))
+			.assertExit(0);
+	}
+
+	@ParameterizedTest
+	@EnumSource(names = { "PLAIN", "JAVA_LOGGING" })
+	void failureAfterTheHooksHaveStartedIsToldAndLetsHooksAndHandlersFinish(Stack stack) throws Exception {
+		try (ForkedApp app = ForkedApp.of(FailingStore.class).on(stack).start()) {
+			assertThat(app.sigterm().assertExit(1).events()).contains("hook ran", "handler ran");
+			assertThat(app.output()).contains("Drain failed in").doesNotContain("deadline");
+		}
+	}
+
+	@Test
+	void mainThatStillRunsIsNamed() throws Exception {
+		try (ForkedApp app = ForkedApp.of(BlockedMain.class).launch()) {
+			assertThat(app.awaitEvent("at main").sigterm().assertExit(143).output())
+				.contains("Cannot vouch for thread \"main\"", "keep-alive");
+		}
+	}
+
+	static class Arrival {
+
+		Arrival(ListableBeanFactory beans) {
+			if (beans.getBeanNamesForType(Companion.LateDaemon.class).length == 0) {
+				Ledger.onArrival(Thread::onSpinWait);
+			}
+		}
+
+	}
+
+	static class QueryInHook {
+
+		private volatile boolean clientClosed;
+
+		QueryInHook(JdbcTemplate jdbc) {
+			Stream.of("hook", "destroy").forEach(Ledger::accept);
+			Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+				this.clientClosed = true;
+				Ledger.workIntoTheStop(500);
+				jdbc.execute("select 1");
+				Ledger.finish("hook");
+			}));
+		}
+
+		@PreDestroy
+		void useWhatTheHookCloses() {
+			if (!this.clientClosed) {
+				Ledger.finish("destroy");
+			}
+		}
+
+	}
+
+	static class WaitsForHook {
+
+		private final CountDownLatch released = new CountDownLatch(1);
+
+		WaitsForHook() {
+			Ledger.accept("destroy");
+			Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+				Fixtures.work(300);
+				this.released.countDown();
+			}));
+		}
+
+		@PreDestroy
+		void flush() throws InterruptedException {
+			this.released.await();
+			Ledger.finish("destroy");
+		}
+
+	}
+
+	static class FailingStore {
+
+		@Bean
+		Pool pool() {
+			SpringApplication.getShutdownHandlers().add(() -> Fixtures.event("handler ran"));
+
+			Runtime.getRuntime().addShutdownHook(new Thread(() -> Fixtures.event("hook ran")));
+			return new Pool(() -> {
+				throw new IllegalStateException("disk full");
+			});
+		}
+
+	}
+
+	static class BlockedMain {
+
+		@Bean
+		Launcher.AfterRun block() {
+			return () -> Fixtures.passGate("main");
+		}
+
+	}
+
+}

@@ -1,0 +1,138 @@
+package dev.drain.threads;
+
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.boot.ApplicationArguments;
+import org.springframework.boot.ApplicationRunner;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.task.SimpleAsyncTaskExecutor;
+
+import dev.drain.testing.BesideStock;
+import dev.drain.testing.ForkedApp;
+import dev.drain.testing.Ledger;
+import dev.drain.testing.Quick;
+import dev.drain.testing.Stack;
+import dev.drain.testing.Trial;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * Work finishes on whatever thread it runs, or the exit code says that it may not have.
+ */
+class WorkIT {
+
+	/**
+	 * Makes the patience two seconds, and has stock give up on a pool soon too.
+	 */
+	static final String[] BRIEF = { "drain.timeout=10s", "spring.lifecycle.timeout-per-shutdown-phase=1s" };
+
+	@ParameterizedTest
+	@MethodSource("dev.drain.threads.Way#available")
+	@Quick
+	void acceptedWorkFinishesBeforeItsBeanCloses(Way way) throws Exception {
+		assertThat(BesideStock.stop(fork(way, 10, 150)).assertExit(0).finished()).hasSize(10);
+	}
+
+	@Test
+	void runAsyncFinishesWhereItUsesTheCommonPool() throws Exception {
+		BesideStock.stop(fork(Way.RUN_ASYNC, 10, 150).jvmOptions("-XX:ActiveProcessorCount=4")).assertExit(0);
+	}
+
+	static Stream<Arguments> workOutlastsThePatience() {
+		return Stream
+			.of(Arguments.of(Way.POOL_BEAN, 1, 3_000), Arguments.of(Way.ASYNC_FALLBACK, 1, 3_000),
+					Arguments.of(Way.VIRTUAL_BEAN, 1, 3_000), Arguments.of(Way.POOL_IN_FIELD, 20, 300),
+					Arguments.of(Way.CONSUMER_THREAD, 10, 300))
+			.filter((arguments) -> Way.available().anyMatch(arguments.get()[0]::equals));
+	}
+
+	@ParameterizedTest
+	@MethodSource
+	void workOutlastsThePatience(Way way, int count, int millis) throws Exception {
+		BesideStock.stop(fork(way, count, millis).properties(BRIEF)).assertExit(0);
+	}
+
+	@Test
+	void longBacklogOfASingleThreadExecutorRunsToItsEndButIsNotVouchedFor() throws Exception {
+		Trial trial = BesideStock.stop(ForkedApp.of(Way.SINGLE_THREAD_BEAN.source, Backlog.class).properties(BRIEF));
+		assertThat(trial.assertExit(143).finished()).hasSize(14);
+	}
+
+	@Test
+	@Quick
+	void longJobThatARunnerStartsOnAThreadIsNamed() throws Exception {
+		Trial trial = BesideStock.stop(ForkedApp.of(LongJob.class).properties(BRIEF), (run) -> run.sigtermAt("ready"));
+		assertThat(trial.assertExit(143).app().output())
+			.contains("Cannot vouch for thread \"export\" at dev.drain.testing.Fixtures.work(", "Exit 143");
+	}
+
+	@Test
+	void asyncImportThatItsBeanWouldBreakIsNotPassedOffAsFinished() throws Exception {
+		BesideStock
+			.stop(ForkedApp.of(Mailer.class, Way.AsyncCalls.class, StartUpImport.class).properties(BRIEF),
+					(run) -> run.sigtermAt("ready"))
+			.assertExit(143);
+	}
+
+	@Test
+	@EnabledIfSystemProperty(named = "forked.virtual-threads", matches = "true")
+	void virtualThreadsThatCannotBeDumpedAreNotWatchedButSpringsAreCounted() throws Exception {
+		Trial trial = BesideStock.stop(fork(Way.ASYNC_BOOT, 10, 150).jvmOptions("-Djava.io.tmpdir=/proc/none"));
+		assertThat(trial.assertExit(0).app().output())
+			.contains("Not watched: virtual threads outside Spring's executors");
+	}
+
+	private static ForkedApp.Builder fork(Way way, int count, int millis) {
+		return ForkedApp.of(way.source, Mailer.class, Mails.class)
+			.with(Stack.REACTOR, Stack.KOTLIN)
+			.properties("count=" + count, "millis=" + millis);
+	}
+
+	static class Mails {
+
+		Mails(Dispatch dispatch, Mailer mailer, @Value("${count}") int count, @Value("${millis}") int millis) {
+			Ledger.onArrival(() -> IntStream.range(0, count).forEach((i) -> dispatch.run(mailer.mail(i, millis))));
+		}
+
+	}
+
+	static class Backlog {
+
+		Backlog(Dispatch dispatch) {
+			Ledger.onArrival(() -> IntStream.range(0, 14).forEach((i) -> dispatch.run(Ledger.job(i, 350))));
+		}
+
+	}
+
+	static class LongJob implements ApplicationRunner {
+
+		@Override
+		public void run(ApplicationArguments args) {
+			new Thread(Ledger.job("export", 60_000), "export").start();
+		}
+
+	}
+
+	static class StartUpImport {
+
+		@Bean
+		SimpleAsyncTaskExecutor taskExecutor() {
+			return new SimpleAsyncTaskExecutor();
+		}
+
+		@Bean
+		ApplicationRunner runImport(Dispatch dispatch, Mailer mailer) {
+			return (args) -> dispatch.run(mailer.mail("import", 5_000));
+		}
+
+	}
+
+}

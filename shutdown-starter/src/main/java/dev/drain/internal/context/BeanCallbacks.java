@@ -1,0 +1,94 @@
+package dev.drain.internal.context;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.context.Lifecycle;
+import org.springframework.context.SmartLifecycle;
+
+import dev.drain.DrainBacklog;
+import dev.drain.internal.engine.Awaited;
+import dev.drain.internal.engine.Engine;
+
+/**
+ * Calls the stop and destroy callbacks of beans. Unlike Spring, it limits every call and
+ * reports what it throws.
+ */
+final class BeanCallbacks {
+
+	private final ConfigurableListableBeanFactory beanFactory;
+
+	private final Engine engine;
+
+	private final ContextBeans beans;
+
+	private final Queue<CompletableFuture<?>> stops = new ConcurrentLinkedQueue<>();
+
+	BeanCallbacks(ConfigurableListableBeanFactory beanFactory, Engine engine, ContextBeans beans) {
+		this.beanFactory = beanFactory;
+		this.engine = engine;
+		this.beans = beans;
+	}
+
+	void stop(String name) {
+		Lifecycle bean = Objects.requireNonNull(this.beans.lifecycles().get(name));
+		this.engine.relay().call(name, "is stopping", () -> {
+			if (!bean.isRunning()) {
+				return;
+			}
+			if (bean instanceof SmartLifecycle smart) {
+				stopWithCallback(name, smart);
+			}
+			else {
+				bean.stop();
+			}
+		});
+	}
+
+	private void stopWithCallback(String name, SmartLifecycle bean) {
+		CompletableFuture<Boolean> stopped = new CompletableFuture<>();
+		bean.stop(() -> stopped.complete(true));
+		if (!stopped.isDone() && !isIgnored(name) && this.engine.relay().isClosingThread(Thread.currentThread())) {
+			DrainBacklog backlog = new DrainBacklog(1, "has not called back from stop(callback)", List.of());
+			expect(this.engine.waits()
+				.watch(new Awaited.Fixed(name, this.engine.progress().group(), backlog), stopped));
+		}
+	}
+
+	private boolean isIgnored(String name) {
+		return this.engine.settings().ignores(name) || this.engine.progress()
+			.members()
+			.stream()
+			.anyMatch((member) -> member.isIgnored() && name.equals(member.beanName()));
+	}
+
+	void expect(CompletableFuture<?> stop) {
+		this.stops.add(stop);
+	}
+
+	void awaitStops() {
+		for (CompletableFuture<?> stop = this.stops.poll(); stop != null; stop = this.stops.poll()) {
+			this.engine.relay().await(stop);
+		}
+	}
+
+	void destroy(String name) {
+		Disposables callbacks = this.beans.callbacks();
+		if (this.engine.progress().findings().hasAbandoned(name) && this.beans.late().stores().contains(name)) {
+			// Its close would wait for the same server, in the other stores' time
+			callbacks.remove(name);
+		}
+		else if (callbacks.contains(name)) {
+			this.engine.relay().call(name, "is closing", () -> callbacks.destroy(name));
+		}
+		else if (this.engine.settings().groupOf(name) != null
+				&& this.beanFactory.getSingleton(name) instanceof AutoCloseable closeable) {
+			this.engine.relay().call(name, "is closing", closeable::close);
+		}
+	}
+
+}

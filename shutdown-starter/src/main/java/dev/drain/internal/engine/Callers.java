@@ -1,0 +1,29 @@
+package dev.drain.internal.engine;
+
+import java.util.Collection;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Knows the threads that called {@code close()} or {@code System.exit}. They are waiting
+ * for the drain, so it must not wait for them.
+ */
+@FunctionalInterface
+public interface Callers {
+
+	boolean include(@Nullable Thread thread);
+
+	default boolean includeAll(Collection<Thread> threads) {
+		return threads.stream().allMatch(this::include);
+	}
+
+	/**
+	 * Interrupt abandoned work, so that it lets go of its connections and locks before
+	 * the stores close.
+	 * @param threads the threads that have work in hand
+	 */
+	default void interruptOthers(Collection<Thread> threads) {
+		threads.stream().filter((thread) -> !include(thread)).forEach(Thread::interrupt);
+	}
+
+}

@@ -1,0 +1,116 @@
+package dev.drain.internal.engine;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.drain.DrainGroup;
+
+/**
+ * What a drain has found so far, which decides its exit code and fills its summary.
+ */
+public final class Findings {
+
+	private final List<Failure> failures = new ArrayList<>();
+
+	private final Map<Object, Doubt> doubts = new LinkedHashMap<>();
+
+	private final Map<DrainGroup, Outcome> groups = new EnumMap<>(DrainGroup.class);
+
+	private final Map<Remark, Set<String>> remarks = new EnumMap<>(Remark.class);
+
+	private final Set<Thread> abandonedThreads = new HashSet<>();
+
+	private volatile boolean failed;
+
+	/**
+	 * Make the outcome a failure, ahead of the details, which take memory and time.
+	 */
+	void markFailed() {
+		this.failed = true;
+	}
+
+	synchronized void add(Failure failure) {
+		markFailed();
+		this.failures.add(failure);
+		worsen(failure.group(), Outcome.FAILED);
+		if (failure instanceof Failure.Abandoned abandoned) {
+			this.abandonedThreads.addAll(abandoned.backlog().threads());
+		}
+	}
+
+	/**
+	 * Add a doubt.
+	 * @param key what it is about. Of doubts with equal keys, the summary has the first
+	 * @param group the group that it counts in
+	 * @param doubt the doubt
+	 */
+	public synchronized void add(Object key, @Nullable DrainGroup group, Doubt doubt) {
+		this.doubts.putIfAbsent(key, doubt);
+		worsen(group, Outcome.UNSURE);
+	}
+
+	public synchronized boolean add(Remark remark, String subject) {
+		return this.remarks.computeIfAbsent(remark, (key) -> new LinkedHashSet<>()).add(subject);
+	}
+
+	private void worsen(@Nullable DrainGroup group, Outcome outcome) {
+		if (group != null) {
+			this.groups.put(group, Budget.max(outcomeOf(group), outcome));
+		}
+	}
+
+	public synchronized boolean hasAbandoned(String name) {
+		for (Failure failure : this.failures) {
+			if (failure instanceof Failure.Abandoned && failure.name().equals(name)) {
+				return true;
+			}
+		}
+		return false;
+	}
+
+	public synchronized Set<Thread> abandonedThreads() {
+		return new HashSet<>(this.abandonedThreads);
+	}
+
+	synchronized Outcome outcome() {
+		return this.failed ? Outcome.FAILED : (this.doubts.isEmpty() ? Outcome.FINISHED : Outcome.UNSURE);
+	}
+
+	synchronized Outcome outcomeOf(DrainGroup group) {
+		return this.groups.getOrDefault(group, Outcome.FINISHED);
+	}
+
+	synchronized List<Failure> failures() {
+		return List.copyOf(this.failures);
+	}
+
+	synchronized List<Doubt> doubts() {
+		return List.copyOf(this.doubts.values());
+	}
+
+	synchronized Map<Remark, List<String>> remarks() {
+		Map<Remark, List<String>> remarks = new EnumMap<>(Remark.class);
+		for (Map.Entry<Remark, Set<String>> remark : this.remarks.entrySet()) {
+			remarks.put(remark.getKey(), List.copyOf(remark.getValue()));
+		}
+		return remarks;
+	}
+
+	/**
+	 * What the summary mentions, though it does not change the exit code.
+	 */
+	public enum Remark {
+
+		IGNORED, LEFT_RUNNING, NOT_WATCHED
+
+	}
+
+}

@@ -1,0 +1,54 @@
+package dev.drain.internal.engine;
+
+import java.time.Duration;
+import java.util.List;
+
+import dev.drain.DrainGroup;
+import dev.drain.DrainSnapshot;
+
+/**
+ * Is told how a drain goes. Never called under a lock or on the watchdog's thread, so one
+ * that blocks cannot keep the process alive.
+ */
+public interface Observer {
+
+	default void memberAdded(Member member) {
+	}
+
+	default void notWatched(String what) {
+	}
+
+	default void began(String cause, Duration untilDeadline) {
+	}
+
+	default void stillWaiting(DrainSnapshot.Stage stage, Duration elapsed, List<Awaited> awaited) {
+	}
+
+	default void failed(Failure failure) {
+	}
+
+	default void groupEnded(DrainGroup group, Duration duration, Outcome outcome) {
+	}
+
+	/**
+	 * The JVM's shutdown hooks are about to start, in the middle of the drain.
+	 */
+	default void hooksStart() {
+	}
+
+	default void ended(Summary summary) {
+	}
+
+	/**
+	 * The logging system is about to be shut down, while the process lives on.
+	 */
+	default void loggingEnds() {
+	}
+
+	/**
+	 * The process is about to halt, so write out whatever is buffered.
+	 */
+	default void flush() {
+	}
+
+}

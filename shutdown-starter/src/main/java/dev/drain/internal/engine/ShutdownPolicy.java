@@ -1,0 +1,268 @@
+package dev.drain.internal.engine;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.drain.ProcessWrapper.Signal;
+import dev.drain.internal.process.ManagedProcess;
+
+/**
+ * Decides how the process ends: arm the deadline, close, exit.
+ */
+public final class ShutdownPolicy implements ManagedProcess.Owner {
+
+	/**
+	 * Some container runtimes deliver one SIGTERM twice.
+	 */
+	private static final Duration SAME_SIGNAL = Duration.ofMillis(250);
+
+	private static final Duration INTERRUPTED_START_UP = Duration.ofSeconds(1);
+
+	private final Engine engine;
+
+	private final ManagedProcess process;
+
+	private final Progress progress;
+
+	private final Supplier<Application> application;
+
+	private final Ownership ownership;
+
+	private final Reports reports;
+
+	private final Watchdog watchdog;
+
+	private final Exit exit;
+
+	private final AtomicReference<@Nullable Instant> firstSignal = new AtomicReference<>();
+
+	private final CompletableFuture<Boolean> drained = new CompletableFuture<>();
+
+	private volatile State state = State.STARTING;
+
+	public ShutdownPolicy(Engine engine, Supplier<Application> application) {
+		this.engine = engine;
+		this.process = engine.process();
+		this.progress = engine.progress();
+		this.application = application;
+		this.ownership = new Ownership(this.process, this);
+		this.reports = new Reports(engine, application);
+		this.watchdog = new Watchdog(engine, this.reports::awaited);
+		this.exit = new Exit(engine, this.watchdog);
+	}
+
+	public synchronized void onReady() {
+		if (this.state == State.STARTING) {
+			this.state = State.RUNNING;
+		}
+	}
+
+	@Override
+	public void onSignal(Signal signal) {
+		Instant now = this.process.now();
+		Instant first = this.firstSignal.compareAndExchange(null, now);
+		if (first != null) {
+			if (this.progress.settings().secondSignalHalts() && now.isAfter(first.plus(SAME_SIGNAL))) {
+				this.watchdog.haltAtOnce("a second signal (" + signal + ") came");
+			}
+		}
+		else if (this.state == State.RUNNING && !this.process.isMainRunning()) {
+			if (arm(State.CLOSING)) {
+				this.exit.answer(signal);
+				this.process.spawn("drain", () -> closeThenExit(signal));
+			}
+		}
+		else if (arm(State.EXITING)) {
+			// Exit first and let Spring Boot's hook close, or main could end with a 0
+			this.exit.cutShort(signal);
+			this.process.spawn("drain-report", () -> this.reports.begin(signal.name(), this.watchdog));
+			this.exit.exit();
+		}
+	}
+
+	@Override
+	public void onExit() {
+		arm(State.EXITING);
+		this.exit.onBegun();
+	}
+
+	private synchronized boolean arm(State ending) {
+		if (this.state.isEnding()) {
+			return false;
+		}
+		Duration timeout = this.progress.settings().timeout();
+		this.watchdog.arm(this.drained.isDone() ? this.process.now().plus(timeout)
+				: this.progress.beginEnding(timeout).deadline());
+		this.engine.waits().keepToTheDeadline();
+		this.engine.relay().arm(this::takeOver);
+		this.state = ending;
+		return true;
+	}
+
+	private void closeThenExit(Signal signal) {
+		this.engine.relay().watchCurrentThreadIfFirst();
+		// A hook may be what ends the callback
+		this.engine.relay().whenHeldUp(this::startHooks);
+		attempt(() -> {
+			this.reports.begin(signal.name(), this.watchdog);
+			this.application.get().close();
+			this.process.await(this.drained);
+			this.application.get().closeParents();
+		});
+		if (this.engine.relay().finish()) {
+			report();
+			this.exit.exit();
+		}
+	}
+
+	private void takeOver() {
+		attempt(this.application.get()::resume);
+		attempt(this.application.get()::closeParents);
+		this.engine.relay().finish();
+		report();
+		// The context stays active, so Spring Boot's hook would never let an exit end
+		this.exit.halt(1);
+	}
+
+	/**
+	 * The application has begun to close, for whatever reason.
+	 */
+	public void onDrainStarted() {
+		ShutdownPolicy owner = this.ownership.owner();
+		if (owner != null && this.process.isExiting()) {
+			// Hooks run side by side, and Spring Boot's can be ahead of the starter's
+			owner.onExit();
+		}
+		if (owner != null && owner != this && owner.state.isEnding()) {
+			// To the owner, this whole drain is one step
+			this.progress.beginEnding(Budget.min(this.progress.settings().timeout(), owner.progress.untilLimit(null)));
+		}
+		this.progress.begin();
+		this.engine.relay().watchCurrentThread();
+		if (this.firstSignal.get() == null) {
+			this.reports.begin(this.state.isEnding() ? "JVM exit" : "Context closed", this.watchdog);
+		}
+	}
+
+	/**
+	 * Start the JVM's shutdown hooks, if the drain is what has kept them from starting.
+	 */
+	public void startHooks() {
+		ShutdownPolicy owner = this.ownership.owner();
+		if (owner != null && owner.state == State.CLOSING && (owner == this || this.ownership.hasSuccessor())
+				&& this.application.get().prepareForHooks()) {
+			owner.progress.observers().tell(Observer::hooksStart);
+			owner.exit.startHooks();
+		}
+	}
+
+	/**
+	 * The last bean has been destroyed.
+	 */
+	public void onDrainFinished() {
+		// After a signal there is more to watch: a web server is destroyed last
+		if (this.state != State.CLOSING && this.engine.relay().finish()) {
+			report();
+			ShutdownPolicy owner = this.ownership.owner();
+			if (owner != null && owner != this && owner.state.isEnding()) {
+				owner.progress.adopt(this.application.get().name(), this.progress.findings());
+			}
+		}
+		if (this.ownership.isOwner() && this.progress.findings().outcome() == Outcome.FAILED
+				&& this.application.get().isAboutToExit()) {
+			// Stay for that exit, whose code would otherwise say that all went well
+			this.watchdog.stopReportingProgress();
+			this.drained.complete(true);
+		}
+		else {
+			release();
+		}
+	}
+
+	/**
+	 * Spring Boot's hook has closed every context, and is about to end logging.
+	 */
+	public void onContextsClosed() {
+		if (!this.ownership.isOwner()) {
+			return;
+		}
+		onExit();
+		if (this.state == State.CLOSING) {
+			this.reports.awaitEnd();
+		}
+		else if (this.firstSignal.get() != null && this.reports.startUp().isPresent()) {
+			// The hook interrupts a start-up that is parked, and gives it only 10 ms
+			Waits.atMost(this.process, INTERRUPTED_START_UP, this.drained);
+			this.reports.startUp().ifPresent(this.progress::giveUpOn);
+		}
+		report();
+		this.progress.observers().tell(Observer::loggingEnds);
+	}
+
+	@Override
+	public void beforeTheEnd() {
+		this.exit.correct();
+	}
+
+	/**
+	 * The application is gone. Let go of the process too, unless it is ending.
+	 */
+	public synchronized void release() {
+		if (!this.state.isEnding()) {
+			this.watchdog.standDown();
+			this.ownership.release();
+			this.application.get().detach();
+		}
+		this.drained.complete(true);
+	}
+
+	private void report() {
+		if (!this.watchdog.isHalting()) {
+			this.reports.end(this.state.isEnding() ? this.exit.code() : null);
+		}
+	}
+
+	private void attempt(Runnable closing) {
+		try {
+			closing.run();
+		}
+		catch (Throwable ex) {
+			this.progress.findings().markFailed();
+			this.progress.fail(new Failure.Threw(this.application.get().name(), this.progress.group(), ex));
+		}
+	}
+
+	public Ownership ownership() {
+		return this.ownership;
+	}
+
+	public Reports reports() {
+		return this.reports;
+	}
+
+	private enum State {
+
+		STARTING, RUNNING,
+
+		/**
+		 * A signal has come. The starter closes the application, and then exits.
+		 */
+		CLOSING,
+
+		/**
+		 * The exit has come first, and Spring Boot's hook closes the application.
+		 */
+		EXITING;
+
+		boolean isEnding() {
+			return this == CLOSING || this == EXITING;
+		}
+
+	}
+
+}

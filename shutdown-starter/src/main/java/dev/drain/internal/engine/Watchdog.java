@@ -1,0 +1,154 @@
+package dev.drain.internal.engine;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+
+import dev.drain.internal.process.ManagedProcess;
+
+/**
+ * Keeps the deadline, and says every few seconds what is still awaited. Its timers only
+ * start threads and halt, so nothing that blocks can stop them.
+ */
+final class Watchdog {
+
+	private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(5);
+
+	/**
+	 * Short of the half second that is promised, since halting takes time too.
+	 */
+	private static final Duration FLUSH_LIMIT = Duration.ofMillis(400);
+
+	private static final Duration HURRIED_FLUSH_LIMIT = Duration.ofMillis(150);
+
+	private final ManagedProcess process;
+
+	private final Progress progress;
+
+	private final Supplier<List<Awaited>> awaited;
+
+	private final Relay relay;
+
+	private final CompletableFuture<Boolean> processEnded = new CompletableFuture<>();
+
+	private final AtomicBoolean barking = new AtomicBoolean();
+
+	private final AtomicBoolean ended = new AtomicBoolean();
+
+	private final Runnable haltNow = this::haltNow;
+
+	private volatile boolean quiet;
+
+	private volatile int code = 1;
+
+	Watchdog(Engine engine, Supplier<List<Awaited>> awaited) {
+		this.process = engine.process();
+		this.progress = engine.progress();
+		this.relay = engine.relay();
+		this.awaited = awaited;
+	}
+
+	void arm(Instant deadline) {
+		this.process.atAllCosts(deadline.plus(FLUSH_LIMIT), this.haltNow);
+		this.process.at(deadline, () -> halt("the deadline has passed", FLUSH_LIMIT));
+	}
+
+	void reportProgressFrom(Instant last) {
+		Instant next = last.plus(PROGRESS_INTERVAL);
+		this.process.at(next, () -> {
+			if (!this.ended.get() && !this.barking.get() && !this.quiet) {
+				reportProgressFrom(next);
+				this.process.spawn("drain-report", this::reportProgress);
+			}
+		});
+	}
+
+	void stopReportingProgress() {
+		this.quiet = true;
+	}
+
+	private void reportProgress() {
+		List<Awaited> awaited = this.awaited.get();
+		this.progress.observers()
+			.tell((observer) -> observer.stillWaiting(this.progress.stage(), this.progress.elapsed(), awaited));
+	}
+
+	void haltAtOnce(String reason) {
+		halt(reason, HURRIED_FLUSH_LIMIT);
+	}
+
+	private void halt(String reason, Duration patience) {
+		bark(1, patience, () -> {
+			Duration elapsed = this.progress.elapsed();
+			List<Failure.Abandoned> culprits = this.awaited.get()
+				.stream()
+				.map((culprit) -> Failure.Abandoned.of(culprit, elapsed))
+				.toList();
+			culprits.forEach(this.progress.findings()::add);
+			Summary summary = this.progress.summarize(reason, 1);
+			this.progress.observers().tellWithin(patience, (observer) -> {
+				culprits.forEach(observer::failed);
+				observer.ended(summary);
+				observer.flush();
+			});
+		});
+	}
+
+	/**
+	 * Flush and halt after a drain that has been reported already. Does not return.
+	 */
+	void haltQuietly(int code) {
+		bark(code, FLUSH_LIMIT, () -> this.progress.observers().tellWithin(FLUSH_LIMIT, Observer::flush));
+		this.process.await(this.processEnded);
+	}
+
+	private void bark(int code, Duration patience, Runnable lastWords) {
+		if (this.ended.get() || !this.barking.compareAndSet(false, true)) {
+			return;
+		}
+		this.code = code;
+		try {
+			this.process.atAllCosts(this.process.now().plus(patience), this.haltNow);
+			this.process.spawn("drain-last-words", () -> {
+				try {
+					lastWords.run();
+				}
+				finally {
+					haltNow();
+				}
+			});
+		}
+		catch (Throwable ex) {
+			// No memory or no threads left
+			haltNow();
+		}
+	}
+
+	private void haltNow() {
+		if (this.ended.compareAndSet(false, true)) {
+			this.process.halt(this.code);
+			onProcessEnded();
+		}
+	}
+
+	/**
+	 * Only a nulled process gets here.
+	 */
+	void onProcessEnded() {
+		standDown();
+		this.relay.onProcessEnded();
+		this.processEnded.complete(true);
+	}
+
+	boolean isHalting() {
+		return this.barking.get();
+	}
+
+	void standDown() {
+		this.ended.set(true);
+	}
+
+}

@@ -1,0 +1,75 @@
+package dev.drain.internal.integration;
+
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.util.Assert;
+
+import dev.drain.internal.engine.Budget;
+
+/**
+ * A library's own limit on a stop that has just begun. The library calls back in the same
+ * way whether or not the limit has cut work, so this looks on.
+ */
+public final class OwnLimit {
+
+	/**
+	 * For a library's default limit, which would cut work short in silence. The drain's
+	 * limit takes its place. Some libraries count it in an {@code int} of milliseconds.
+	 */
+	public static final Duration LIFTED = Duration.ofDays(1);
+
+	private final long start = System.nanoTime();
+
+	private final Duration limit;
+
+	private boolean cut;
+
+	public OwnLimit(long millis) {
+		this.limit = Budget.min(Duration.ofMillis(millis), LIFTED);
+	}
+
+	/**
+	 * Return the longest of some containers' limits that the user has set.
+	 * @param millis the limits
+	 * @param librarysDefault the limit of a container that has been left alone
+	 * @return the limit, or zero
+	 */
+	public static Duration longest(Stream<Long> millis, long librarysDefault) {
+		return Duration.ofMillis(
+				millis.filter((limit) -> limit != librarysDefault && limit != LIFTED.toMillis()).reduce(0L, Math::max));
+	}
+
+	/**
+	 * Wait for something, but no longer than the limit.
+	 * @param over whether the wait is over
+	 * @param inHand whether there is work that the limit would cut
+	 */
+	public void await(BooleanSupplier over, BooleanSupplier inHand) throws InterruptedException {
+		boolean hadWork = inHand.getAsBoolean();
+		while (!isUp() && !over.getAsBoolean()) {
+			Thread.sleep(5);
+			boolean hasWork = inHand.getAsBoolean();
+			// By the limit, the library may have ended the work itself
+			hadWork = isUp() ? hadWork : hasWork;
+		}
+		this.cut |= isUp() && hadWork;
+	}
+
+	private boolean isUp() {
+		return System.nanoTime() - this.start >= this.limit.toNanos();
+	}
+
+	/**
+	 * Fail if work was in hand when the limit was reached.
+	 */
+	public void assertNothingWasCut(@Nullable String container) {
+		Assert.state(!this.cut,
+				() -> "The container " + container + " still had a message in hand after its own wait of "
+						+ this.limit.toMillis() + " ms. Raise its shutdownTimeout, or leave that unset");
+	}
+
+}

@@ -1,0 +1,159 @@
+package dev.drain.internal.integration.batch;
+
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.context.ApplicationContext;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
+
+import dev.drain.DrainAdapter;
+import dev.drain.DrainBacklog;
+import dev.drain.DrainGroup;
+import dev.drain.Drainable;
+import dev.drain.internal.engine.Engine;
+import dev.drain.internal.process.ManagedProcess;
+import dev.drain.internal.support.Poll;
+import dev.drain.internal.support.Stacks;
+
+/**
+ * Spring Batch jobs. One that has not finished in half of the time stops after its chunk,
+ * if it can resume. It is then recorded as {@code STOPPED}, where it would be left
+ * {@code STARTED} and refuse to restart. By reflection, because the types moved between
+ * Spring Batch 5 and 6.
+ */
+public final class BatchAdapter implements DrainAdapter {
+
+	private static final String JOB = "org.springframework.batch.core.job.AbstractJob";
+
+	private final Engine engine;
+
+	private final ApplicationContext context;
+
+	private final @Nullable Method register;
+
+	public BatchAdapter(Engine engine, ApplicationContext context) {
+		this.context = context;
+		this.engine = engine;
+		this.register = registrationMethod();
+	}
+
+	/**
+	 * Return the method that adds a listener to a job.
+	 * @return the method, or {@code null} without Spring Batch
+	 */
+	public static @Nullable Method registrationMethod() {
+		ClassLoader classLoader = BatchAdapter.class.getClassLoader();
+		return ClassUtils.isPresent(JOB, classLoader)
+				? ClassUtils.getMethodIfAvailable(ClassUtils.resolveClassName(JOB, classLoader),
+						"registerJobExecutionListener", (Class<?>[]) null)
+				: null;
+	}
+
+	@Override
+	public @Nullable Drainable adapt(String name, Object bean) {
+		if (this.register == null || !this.register.getDeclaringClass().isInstance(bean)) {
+			return null;
+		}
+		Executions executions = new Executions(new BatchCheckpoint(bean, this.context), this.engine);
+		Class<?> listener = this.register.getParameterTypes()[0];
+		ReflectionUtils.invokeMethod(this.register, bean,
+				Proxy.newProxyInstance(listener.getClassLoader(), new Class<?>[] { listener }, executions));
+		return executions;
+	}
+
+	private static final class Executions implements Drainable, InvocationHandler {
+
+		private final Map<Thread, Object> running = new ConcurrentHashMap<>();
+
+		private final BatchCheckpoint checkpoint;
+
+		private final Engine engine;
+
+		private volatile boolean draining;
+
+		private volatile boolean over;
+
+		Executions(BatchCheckpoint checkpoint, Engine engine) {
+			this.checkpoint = checkpoint;
+			this.engine = engine;
+
+		}
+
+		@Override
+		public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] args) {
+			if (method.getDeclaringClass() == Object.class) {
+				return method.getName().equals("equals") ? args != null && args[0] == proxy
+						: ReflectionUtils.invokeMethod(method, this);
+			}
+			if (method.getName().equals("beforeJob") && args != null) {
+				this.running.put(Thread.currentThread(), args[0]);
+			}
+			// A drain watches its thread, since the repository is updated once more
+			else if (!this.draining) {
+				this.running.remove(Thread.currentThread());
+			}
+			return null;
+		}
+
+		@Override
+		public void stopIntake() {
+			this.draining = true;
+			// By a timer, since a job that a request runs is awaited in web
+			ManagedProcess process = this.engine.process();
+			process.at(process.now().plus(this.engine.progress().untilCutOff(DrainGroup.WORKERS).dividedBy(2)),
+					() -> process.spawn("drain-checkpoint", this::askToCheckpoint));
+		}
+
+		// Again and again, since the next step or job may begin meanwhile
+		private void askToCheckpoint() {
+			while (!this.over && this.engine.progress().group() != null) {
+				if (this.engine.progress().isProcessEnding()) {
+					this.running.values().forEach(this.checkpoint::ask);
+				}
+				LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
+			}
+		}
+
+		@Override
+		public void drain(Duration timeLeft) throws InterruptedException {
+			Poll.whileTrue(() -> needsDraining(0));
+		}
+
+		@Override
+		public boolean needsDraining(int left) {
+			this.running.keySet().removeIf((thread) -> !Stacks.isInside(thread, JOB + ".execute"));
+			return !this.engine.callers().includeAll(this.running.keySet());
+		}
+
+		@Override
+		public int remaining() {
+			return this.running.size();
+		}
+
+		@Override
+		public DrainBacklog drainBacklog() {
+			List<Thread> threads = List.copyOf(this.running.keySet());
+			return new DrainBacklog(threads.size(), "has " + threads.size() + " running", threads);
+		}
+
+		@Override
+		public void onDrainGivenUp(boolean dropWork) {
+			this.over = true;
+			if (dropWork) {
+				this.engine.callers().interruptOthers(this.running.keySet());
+			}
+		}
+
+	}
+
+}

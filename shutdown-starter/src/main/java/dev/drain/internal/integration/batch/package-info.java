@@ -1,0 +1,7 @@
+/**
+ * Spring Batch.
+ */
+@NullMarked
+package dev.drain.internal.integration.batch;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,122 @@
+package dev.drain.internal.integration.kafka;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.boot.context.properties.bind.BindResult;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.kafka.config.KafkaListenerEndpointRegistry;
+import org.springframework.kafka.core.DefaultKafkaProducerFactory;
+import org.springframework.kafka.listener.AbstractMessageListenerContainer;
+import org.springframework.kafka.listener.ContainerProperties;
+import org.springframework.kafka.listener.MessageListenerContainer;
+import org.springframework.kafka.requestreply.ReplyingKafkaOperations;
+
+import dev.drain.DrainAdapter;
+import dev.drain.DrainGroup;
+import dev.drain.Drainable;
+import dev.drain.internal.engine.Engine;
+import dev.drain.internal.integration.Intake;
+import dev.drain.internal.integration.OwnLimit;
+
+/**
+ * Kafka's listener containers. Left to their defaults they work through the whole of
+ * their last poll, and do not wait for a listener that returns a future.
+ */
+public final class KafkaAdapter implements DrainAdapter {
+
+	private final Engine engine;
+
+	private final ApplicationContext context;
+
+	public KafkaAdapter(Engine engine, ApplicationContext context) {
+		this.context = context;
+		this.engine = engine;
+	}
+
+	@Override
+	public @Nullable Drainable adapt(String name, Object bean) {
+		if (bean instanceof DefaultKafkaProducerFactory<?, ?> producers) {
+			return new KafkaProducers(producers, this.engine.progress());
+		}
+		return (bean instanceof KafkaListenerEndpointRegistry || bean instanceof MessageListenerContainer)
+				? listeners((SmartLifecycle) bean) : null;
+	}
+
+	private static Collection<MessageListenerContainer> containersOf(Object bean) {
+		if (bean instanceof KafkaListenerEndpointRegistry registry) {
+			return registry.getListenerContainers();
+		}
+		return (bean instanceof MessageListenerContainer container) ? List.of(container) : List.of();
+	}
+
+	@Override
+	public void beforeStart(Object bean) {
+		containersOf(bean).forEach(this::prepare);
+	}
+
+	// A container reads these only as it starts
+	private void prepare(MessageListenerContainer container) {
+		ContainerProperties properties = container.getContainerProperties();
+		if (!setting("immediate-stop").isBound() && container.isAutoStartup()
+				&& KafkaCommits.followTheRecordsHandled(container, this.context)) {
+			properties.setStopImmediate(true);
+		}
+		if (KafkaStop.CAN_AWAIT_FUTURES && KafkaCommits.isAsynchronous(container) && awaitsFutures()) {
+			properties.setAwaitAsyncResultsOnStop(true);
+		}
+	}
+
+	private boolean awaitsFutures() {
+		return !KafkaStop.CAN_AWAIT_FUTURES || setting("await-async-results-on-stop").orElseGet(() -> true);
+	}
+
+	private BindResult<Boolean> setting(String name) {
+		return Binder.get(this.context.getEnvironment()).bind("spring.kafka.listener." + name, Boolean.class);
+	}
+
+	private Drainable listeners(SmartLifecycle bean) {
+		return new Intake("kafkaListeners", bean, AbstractMessageListenerContainer.DEFAULT_PHASE,
+				KafkaConsumer.LISTENER, this.engine) {
+
+			@Override
+			public Duration configuredDrainWait() {
+				return OwnLimit.longest(
+						containersOf(bean).stream()
+							.filter(KafkaCommits::isAsynchronous)
+							.map((container) -> container.getContainerProperties().getShutdownTimeout()),
+						ContainerProperties.DEFAULT_SHUTDOWN_TIMEOUT);
+			}
+
+			@Override
+			public DrainGroup group() {
+				// It brings the replies that other work waits for
+				return (bean instanceof MessageListenerContainer container
+						&& container.getContainerProperties().getMessageListener() instanceof ReplyingKafkaOperations)
+								? DrainGroup.STORES : DrainGroup.WORKERS;
+			}
+
+			@Override
+			protected void stop() throws Exception {
+				stopEach(containersOf(bean), (container) -> new KafkaStop(container, awaitsFutures()).run());
+				super.stop();
+			}
+
+			@Override
+			protected Stream<Thread> consumerThreads() {
+				return containersOf(bean).stream()
+					.flatMap(KafkaConsumer::in)
+					.map(KafkaConsumer::thread)
+					.filter(Objects::nonNull);
+			}
+		};
+	}
+
+}

@@ -1,0 +1,73 @@
+package dev.drain.internal.integration.kafka;
+
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+
+import org.springframework.kafka.listener.ConcurrentMessageListenerContainer;
+import org.springframework.kafka.listener.ContainerProperties;
+import org.springframework.kafka.listener.MessageListenerContainer;
+import org.springframework.util.CollectionUtils;
+
+import dev.drain.internal.integration.OwnLimit;
+import dev.drain.internal.support.Internals;
+
+/**
+ * The stop of one listener container. Once stopped it can commit no more, so the futures
+ * that its listener has returned must be done first.
+ */
+final class KafkaStop {
+
+	static final boolean CAN_AWAIT_FUTURES = Internals.KAFKA_AWAITS_FUTURES.member().find() != null;
+
+	private final MessageListenerContainer container;
+
+	private final ContainerProperties properties;
+
+	private final List<KafkaConsumer> consumers;
+
+	private final boolean awaitsFutures;
+
+	KafkaStop(MessageListenerContainer container, boolean awaitsFutures) {
+		this.container = container;
+		this.properties = container.getContainerProperties();
+		this.consumers = KafkaConsumer.in(container).toList();
+		this.awaitsFutures = awaitsFutures;
+	}
+
+	void run() throws InterruptedException {
+		if (!this.container.isRunning()) {
+			return;
+		}
+		liftShutdownTimeout(this.container);
+		OwnLimit limit = new OwnLimit(this.awaitsFutures ? this.properties.getShutdownTimeout() : 0);
+		boolean asynchronous = KafkaCommits.isAsynchronous(this.container);
+		boolean waitsByItself = CAN_AWAIT_FUTURES && this.properties.isAwaitAsyncResultsOnStop();
+		// With either of these, a record can stay unacknowledged though no future is open
+		if (asynchronous && !waitsByItself && !this.properties.isAsyncAcks() && !this.properties.isPauseImmediate()) {
+			this.container.pause();
+			limit.await(() -> !hasUnacknowledged(), this::hasUnacknowledged);
+		}
+		CountDownLatch stopped = new CountDownLatch(1);
+		this.container.stop(stopped::countDown);
+		if (asynchronous && waitsByItself) {
+			limit.await(() -> stopped.getCount() == 0, this::hasUnacknowledged);
+		}
+		stopped.await();
+		limit.assertNothingWasCut(this.container.getListenerId());
+	}
+
+	private boolean hasUnacknowledged() {
+		return !this.consumers.stream().map(KafkaConsumer::unacknowledged).allMatch(CollectionUtils::isEmpty);
+	}
+
+	private static void liftShutdownTimeout(MessageListenerContainer container) {
+		ContainerProperties properties = container.getContainerProperties();
+		if (properties.getShutdownTimeout() == ContainerProperties.DEFAULT_SHUTDOWN_TIMEOUT) {
+			properties.setShutdownTimeout(OwnLimit.LIFTED.toMillis());
+		}
+		if (container instanceof ConcurrentMessageListenerContainer<?, ?> concurrent) {
+			concurrent.getContainers().forEach(KafkaStop::liftShutdownTimeout);
+		}
+	}
+
+}

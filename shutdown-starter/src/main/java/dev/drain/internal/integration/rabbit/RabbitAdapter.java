@@ -1,0 +1,150 @@
+package dev.drain.internal.integration.rabbit;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.ConcurrentModificationException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
+
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.amqp.rabbit.AsyncRabbitTemplate;
+import org.springframework.amqp.rabbit.core.RabbitTemplate;
+import org.springframework.amqp.rabbit.listener.AbstractMessageListenerContainer;
+import org.springframework.amqp.rabbit.listener.DirectMessageListenerContainer;
+import org.springframework.amqp.rabbit.listener.RabbitListenerEndpointRegistry;
+import org.springframework.context.SmartLifecycle;
+
+import dev.drain.DrainAdapter;
+import dev.drain.DrainGroup;
+import dev.drain.Drainable;
+import dev.drain.internal.engine.Engine;
+import dev.drain.internal.integration.Intake;
+import dev.drain.internal.integration.OwnLimit;
+import dev.drain.internal.support.Internals;
+import dev.drain.internal.support.Stacks;
+
+/**
+ * RabbitMQ's listener containers. They finish the message in hand and give back what they
+ * have prefetched. But left to their defaults they cut that message after five seconds,
+ * and do not wait for a listener that returns a future.
+ */
+public final class RabbitAdapter implements DrainAdapter {
+
+	private static final String LISTENER = AbstractMessageListenerContainer.class.getName() + ".executeListener";
+
+	private final Engine engine;
+
+	private final Map<Object, RabbitFutures> futures = new ConcurrentHashMap<>();
+
+	public RabbitAdapter(Engine engine) {
+		this.engine = engine;
+	}
+
+	@Override
+	public @Nullable Drainable adapt(String name, Object bean) {
+		return (bean instanceof RabbitListenerEndpointRegistry || bean instanceof AbstractMessageListenerContainer)
+				? listeners((SmartLifecycle) bean) : null;
+	}
+
+	@Override
+	public void beforeStart(Object bean) {
+		containersOf(bean).forEach(
+				(container) -> this.futures.computeIfAbsent(container, (key) -> new RabbitFutures()).watch(container));
+	}
+
+	private Drainable listeners(SmartLifecycle bean) {
+		return new Intake("rabbitListeners", bean, SmartLifecycle.DEFAULT_PHASE, LISTENER, this.engine) {
+
+			@Override
+			public Duration configuredDrainWait() {
+				return OwnLimit.longest(containersOf(bean).stream().map(RabbitAdapter::shutdownTimeoutOf),
+						AbstractMessageListenerContainer.DEFAULT_SHUTDOWN_TIMEOUT);
+			}
+
+			@Override
+			public DrainGroup group() {
+				// It brings the replies that other work waits for
+				Object listener = (bean instanceof AbstractMessageListenerContainer container)
+						? container.getMessageListener() : null;
+				return (listener instanceof RabbitTemplate || listener instanceof AsyncRabbitTemplate)
+						? DrainGroup.STORES : DrainGroup.WORKERS;
+			}
+
+			@Override
+			protected void stop() throws Exception {
+				stopEach(containersOf(bean), RabbitAdapter.this::stop);
+				super.stop();
+			}
+
+			@Override
+			protected Stream<Thread> consumerThreads() {
+				return containersOf(bean).stream().flatMap(RabbitAdapter::threadsOf);
+			}
+		};
+	}
+
+	// A direct container listens on the threads of the client
+	private static Stream<Thread> threadsOf(Object container) {
+		Set<?> consumers = Internals.RABBIT_CONSUMERS.of(container, Set.class);
+		try {
+			return Stream.of((consumers != null) ? consumers.toArray() : new Object[0])
+				.filter(Objects::nonNull)
+				.map((consumer) -> Internals.RABBIT_THREAD.of(consumer, Thread.class))
+				.filter(Objects::nonNull);
+		}
+		catch (ConcurrentModificationException | IndexOutOfBoundsException ex) {
+			// The set is read without its lock, which a frozen broker can hold up
+			return threadsOf(container);
+		}
+	}
+
+	private static List<AbstractMessageListenerContainer> containersOf(Object bean) {
+		Collection<?> containers = (bean instanceof RabbitListenerEndpointRegistry registry)
+				? registry.getListenerContainers() : List.of(bean);
+		return containers.stream()
+			.filter(AbstractMessageListenerContainer.class::isInstance)
+			.map(AbstractMessageListenerContainer.class::cast)
+			.toList();
+	}
+
+	private void stop(AbstractMessageListenerContainer container) throws InterruptedException {
+		RabbitFutures futures = Objects.requireNonNullElseGet(this.futures.get(container), RabbitFutures::new);
+		long timeout = liftShutdownTimeout(container);
+		List<Thread> consumers = threadsOf(container).toList();
+		OwnLimit forFutures = new OwnLimit(timeout);
+		futures.takeNoMore();
+		forFutures.await(() -> !futures.hasOpen(), futures::hasOpen);
+		OwnLimit forListeners = new OwnLimit(timeout);
+		CountDownLatch stopped = new CountDownLatch(1);
+		container.stop(stopped::countDown);
+		if (timeout < OwnLimit.LIFTED.toMillis()) {
+			// An idle consumer takes a second to stop, unless it is a direct one
+			forListeners.await(() -> stopped.getCount() == 0, () -> container instanceof DirectMessageListenerContainer
+					|| consumers.stream().anyMatch((thread) -> Stacks.isInside(thread, LISTENER)));
+		}
+		forFutures.assertNothingWasCut(container.getListenerId());
+		forListeners.assertNothingWasCut(container.getListenerId());
+		stopped.await();
+	}
+
+	private static long shutdownTimeoutOf(AbstractMessageListenerContainer container) {
+		return Objects.requireNonNullElse(Internals.RABBIT_TIMEOUT.of(container, Long.class),
+				OwnLimit.LIFTED.toMillis());
+	}
+
+	private static long liftShutdownTimeout(AbstractMessageListenerContainer container) {
+		long timeout = shutdownTimeoutOf(container);
+		if (timeout != AbstractMessageListenerContainer.DEFAULT_SHUTDOWN_TIMEOUT) {
+			return timeout;
+		}
+		container.setShutdownTimeout(OwnLimit.LIFTED.toMillis());
+		return OwnLimit.LIFTED.toMillis();
+	}
+
+}

@@ -1,0 +1,178 @@
+package dev.drain.internal.process;
+
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.drain.internal.support.Stacks;
+
+/**
+ * The starter's JVM shutdown hook, and what can be known of the others.
+ * <p>
+ * The JDK does not list its hooks, but they are threads that start with the exit. When
+ * the starter calls the exit it knows which threads came before. When somebody else does,
+ * any non-daemon thread younger than the application may be one.
+ */
+final class ShutdownHooks {
+
+	private static final String SPRING_BOOT_HOOK = "SpringApplicationShutdownHook";
+
+	private static final Duration PATIENCE_WITH_A_GUESS = Duration.ofSeconds(3);
+
+	private static final Thread NEVER_REGISTERED = new Thread(null, null, "drain-probe", 0, false);
+
+	static {
+		NEVER_REGISTERED.setContextClassLoader(null);
+	}
+
+	private final Set<Thread> notHooks = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
+	private final CompletableFuture<Boolean> begun = new CompletableFuture<>();
+
+	private volatile @Nullable Thread hook;
+
+	/**
+	 * The thread that runs the hooks, if the starter began the exit.
+	 */
+	private volatile @Nullable Thread exiter;
+
+	/**
+	 * A hook is older than the exit, and thread ids count up.
+	 */
+	private volatile long firstLaterId = Long.MAX_VALUE;
+
+	void install(Runnable onExit) {
+		this.notHooks.addAll(liveThreads());
+		Thread hook = new ManagedProcess.OwnThread(() -> {
+			this.firstLaterId = Stacks.nextThreadId();
+			this.begun.complete(true);
+			onExit.run();
+		}, "drain-hook");
+		try {
+			Runtime.getRuntime().addShutdownHook(hook);
+			this.hook = hook;
+		}
+		catch (IllegalStateException ex) {
+			// The exit has begun already
+			hook.start();
+		}
+	}
+
+	void uninstall() {
+		Thread hook = this.hook;
+		if (hook != null) {
+			remove(hook);
+		}
+	}
+
+	static boolean haveBegun() {
+		return !remove(NEVER_REGISTERED);
+	}
+
+	private static boolean remove(Thread hook) {
+		try {
+			Runtime.getRuntime().removeShutdownHook(hook);
+			return true;
+		}
+		catch (IllegalStateException ex) {
+			return false;
+		}
+	}
+
+	static boolean isInsideExit(Thread thread) {
+		for (StackTraceElement frame : thread.getStackTrace()) {
+			if (frame.getClassName().equals("java.lang.Shutdown")) {
+				return true;
+			}
+		}
+		return false;
+	}
+
+	void beforeExitOf(Thread exiter) {
+		if (!haveBegun()) {
+			this.notHooks.addAll(liveThreads());
+			this.exiter = exiter;
+		}
+	}
+
+	List<Thread> running() {
+		return liveThreads().stream()
+			.filter((thread) -> (this.exiter != null || !thread.isDaemon()) && !this.notHooks.contains(thread))
+			.filter((thread) -> thread.getId() < this.firstLaterId && !ManagedProcess.isOwn(thread))
+			.filter((thread) -> !thread.getName().equals("DestroyJavaVM") && !isInsideExit(thread))
+			.toList();
+	}
+
+	void awaitStart() {
+		this.begun.join();
+		Thread exiter = this.exiter;
+		while ((exiter != null) ? isStartingHooks(exiter.getStackTrace())
+				: !Stacks.threadsWhere(ShutdownHooks::isStartingHooks).isEmpty()) {
+			LockSupport.parkNanos(100_000);
+		}
+	}
+
+	void awaitSpringBoots() {
+		awaitStart();
+		for (Thread thread : liveThreads()) {
+			if (thread.getName().equals(SPRING_BOOT_HOOK)) {
+				joinUninterruptibly(thread, System.nanoTime() + Long.MAX_VALUE);
+			}
+		}
+	}
+
+	void awaitOthers() {
+		awaitStart();
+		// The watchdog bounds the wait for threads that are known to be hooks
+		long end = System.nanoTime() + ((this.exiter != null) ? Long.MAX_VALUE : PATIENCE_WITH_A_GUESS.toNanos());
+		for (Thread thread : running()) {
+			if (!thread.getName().equals(SPRING_BOOT_HOOK)) {
+				joinUninterruptibly(thread, end);
+			}
+		}
+	}
+
+	/**
+	 * Whether a thread is still starting hooks. It starts them all and then waits for
+	 * each.
+	 */
+	private static boolean isStartingHooks(StackTraceElement[] stack) {
+		for (int i = 0; i < stack.length; i++) {
+			if (stack[i].getClassName().equals("java.lang.ApplicationShutdownHooks")
+					&& stack[i].getMethodName().equals("runHooks")) {
+				return i == 0 || !stack[i - 1].getMethodName().equals("join");
+			}
+		}
+		return false;
+	}
+
+	private static void joinUninterruptibly(Thread thread, long end) {
+		while (thread.isAlive() && end - System.nanoTime() > 0) {
+			try {
+				TimeUnit.NANOSECONDS.timedJoin(thread, end - System.nanoTime());
+			}
+			catch (InterruptedException ex) {
+				// The process ends right after this wait
+			}
+		}
+	}
+
+	private static List<Thread> liveThreads() {
+		// Unlike Thread.getAllStackTraces(), this does not stop the world
+		ThreadGroup root = Thread.currentThread().getThreadGroup();
+		while (root.getParent() != null) {
+			root = root.getParent();
+		}
+		Thread[] threads = new Thread[2 * root.activeCount() + 16];
+		return Arrays.asList(threads).subList(0, root.enumerate(threads));
+	}
+
+}

@@ -1,0 +1,120 @@
+package dev.drain.internal.support;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.util.ReflectionUtils;
+import org.springframework.util.function.SingletonSupplier;
+
+import dev.drain.internal.engine.Member;
+
+/**
+ * A field, or a method without parameters, of a class that may be absent. It is looked up
+ * in the class that declares it, so a subclass's member of the same name is not mistaken
+ * for it.
+ */
+public final class ReflectedMember {
+
+	private final String declaration;
+
+	private final List<String> classNames;
+
+	private final Supplier<Lookup> lookup = SingletonSupplier.of(this::lookUp);
+
+	ReflectedMember(String declaration, List<String> classNames) {
+		this.declaration = declaration;
+		this.classNames = classNames;
+	}
+
+	/**
+	 * Return the member.
+	 * @return the field or the method, or {@code null} if it is not there as declared
+	 */
+	public java.lang.reflect.@Nullable Member find() {
+		return this.lookup.get().member();
+	}
+
+	/**
+	 * Return whether the class is present, but the member is missing or has another type.
+	 */
+	boolean hasChanged() {
+		return this.lookup.get().owner() != null && find() == null;
+	}
+
+	@Nullable Object get(@Nullable Object target) {
+		if (target == null || !isIn(target)) {
+			return null;
+		}
+		return (find() instanceof Method method) ? ReflectionUtils.invokeMethod(method, target)
+				: ReflectionUtils.getField((Field) Objects.requireNonNull(find()), target);
+	}
+
+	/**
+	 * Return whether the field is there, and is {@code null}.
+	 * @param target the object
+	 * @return whether that is sure
+	 */
+	public boolean isNullIn(Object target) {
+		return isIn(target) && get(target) == null;
+	}
+
+	public void clear(Object target) {
+		if (isIn(target) && find() instanceof Field field) {
+			ReflectionUtils.setField(field, target, null);
+		}
+	}
+
+	private boolean isIn(Object target) {
+		java.lang.reflect.Member member = find();
+		return member != null && member.getDeclaringClass().isInstance(target);
+	}
+
+	private Lookup lookUp() {
+		for (String className : this.classNames) {
+			try {
+				Class<?> owner = Class.forName(className, false, getClass().getClassLoader());
+				return new Lookup(owner, declaredIn(owner));
+			}
+			catch (ClassNotFoundException | LinkageError ex) {
+				// It is absent, or supports a library that is
+			}
+		}
+		return new Lookup(null, null);
+	}
+
+	private java.lang.reflect.@Nullable Member declaredIn(Class<?> owner) {
+		String name = this.declaration.substring(this.declaration.indexOf(' ') + 1);
+		try {
+			if (name.endsWith("()")) {
+				Method method = owner.getDeclaredMethod(name.replace("()", ""));
+				return (isExpected(method.getReturnType()) && method.trySetAccessible()) ? method : null;
+			}
+			Field field = owner.getDeclaredField(name);
+			return (isExpected(field.getType()) && field.trySetAccessible()) ? field : null;
+		}
+		catch (NoSuchFieldException | NoSuchMethodException ex) {
+			return null;
+		}
+	}
+
+	private boolean isExpected(@Nullable Class<?> type) {
+		return type != null && (this.declaration.startsWith(type.getSimpleName() + " ")
+				|| isExpected(type.getSuperclass()) || Stream.of(type.getInterfaces()).anyMatch(this::isExpected));
+	}
+
+	@Override
+	public String toString() {
+		Class<?> owner = this.lookup.get().owner();
+		return this.declaration + " in " + ((owner != null) ? owner.getName() : this.classNames.get(0));
+	}
+
+	private record Lookup(@Nullable Class<?> owner, java.lang.reflect.@Nullable Member member) {
+	}
+
+}

@@ -1,0 +1,74 @@
+package dev.drain.internal.support;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/**
+ * Tells what threads are doing, for the libraries that do not say. Code is named by the
+ * start of a class's name, or by that, a dot and the start of a method's.
+ */
+public final class Stacks {
+
+	private Stacks() {
+	}
+
+	public static boolean isInside(Thread thread, String code) {
+		return contains(thread.getStackTrace(), code);
+	}
+
+	/**
+	 * Find the platform threads that are inside some code. This pauses the whole JVM.
+	 * @param code the code
+	 * @return the threads
+	 */
+	public static List<Thread> threadsInside(String code) {
+		return threadsWhere((stack) -> contains(stack, code));
+	}
+
+	public static List<Thread> threadsWhere(Predicate<StackTraceElement[]> matches) {
+		return Thread.getAllStackTraces()
+			.entrySet()
+			.stream()
+			.filter((thread) -> matches.test(thread.getValue()))
+			.map(Map.Entry::getKey)
+			.toList();
+	}
+
+	public static boolean contains(StackTraceElement[] stack, String code) {
+		for (StackTraceElement frame : stack) {
+			if (isIn(frame, code)) {
+				return true;
+			}
+		}
+		return false;
+	}
+
+	// Without joining the two names, since this runs for every frame of every thread
+	private static boolean isIn(StackTraceElement frame, String code) {
+		String type = frame.getClassName();
+		int method = type.length() + 1;
+		return type.startsWith(code) || (code.startsWith(type) && code.charAt(type.length()) == '.'
+				&& frame.getMethodName().regionMatches(0, code, method, code.length() - method));
+	}
+
+	/**
+	 * Return a number that divides the threads made so far from those to come.
+	 * @return an id above that of every thread so far, platform or virtual
+	 */
+	public static long nextThreadId() {
+		return new Thread(null, null, "drain-id", 0, false).getId();
+	}
+
+	/**
+	 * Describe a frame without its class loader and its module.
+	 * @param frame the frame
+	 * @return the text
+	 */
+	public static String describe(StackTraceElement frame) {
+		return new StackTraceElement(frame.getClassName(), frame.getMethodName(), frame.getFileName(),
+				frame.getLineNumber())
+			.toString();
+	}
+
+}

@@ -1,0 +1,7 @@
+/**
+ * Small tools that the other packages share.
+ */
+@NullMarked
+package dev.drain.internal.support;
+
+import org.jspecify.annotations.NullMarked;

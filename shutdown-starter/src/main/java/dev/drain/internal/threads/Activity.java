@@ -1,0 +1,164 @@
+package dev.drain.internal.threads;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.ForkJoinPool;
+import java.util.regex.Pattern;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.drain.internal.support.Stacks;
+
+/**
+ * What a stack says about its thread. It says what code runs, never whose thread it is.
+ */
+final class Activity {
+
+	private static final Pattern WAITS_FOR_WORK = Pattern
+		.compile(".*(Queue|Deque|WatchService|Consumer)\\w*\\.(take|poll)(First|Last)?"
+				+ "|.*ServerSocket\\w*\\.accept|.*Selector\\w*\\.select|.*(Consumer|Datagram|JmsTemplate)\\w*\\.receive");
+
+	private static final String ASYNC = "org.springframework.aop.interceptor.AsyncExecutionInterceptor";
+
+	private static final List<String> WAITS_FOR_THE_DRAIN = List.of("java.lang.Shutdown.",
+			"org.springframework.context.support.AbstractApplicationContext.close",
+			"dev.drain.internal.process.NullProcess.settle", "dev.drain.internal.process.RecordedExits.awaitCode");
+
+	private static final List<String> REPEATS = List.of("java.util.concurrent.FutureTask.runAndReset",
+			"org.springframework.scheduling.concurrent.ReschedulingRunnable.run",
+			"org.springframework.scheduling.support.ScheduledMethodRunnable.run");
+
+	private final StackTraceElement[] stack;
+
+	/**
+	 * How many frames are above a pool's own. Those below it, such as a thread factory's
+	 * wrapper, are there for good.
+	 */
+	private final int depth;
+
+	private final int innermost;
+
+	private final int outermost;
+
+	private final boolean inProxy;
+
+	private final boolean async;
+
+	Activity(StackTraceElement[] stack, ApplicationCode code) {
+		int depth = 0;
+		int innermost = -1;
+		int outermost = -1;
+		boolean inProxy = false;
+		boolean async = false;
+		for (; depth < stack.length && !isPoolsOwn(stack[depth]); depth++) {
+			String type = stack[depth].getClassName();
+			async |= type.equals(ASYNC);
+			inProxy |= type.startsWith("org.springframework.aop.framework.");
+			// Only task decorators lie beyond an @Async method
+			if (code.includes(type) && !(async && innermost >= 0)) {
+				innermost = (innermost < 0) ? depth : innermost;
+				outermost = depth;
+			}
+		}
+		this.stack = stack;
+		this.depth = depth;
+		this.innermost = innermost;
+		this.outermost = outermost;
+		this.inProxy = inProxy;
+		this.async = async;
+	}
+
+	private static boolean isPoolsOwn(StackTraceElement frame) {
+		return frame.getMethodName().equals("runWorker")
+				|| frame.getClassName().startsWith("java.util.concurrent.ThreadPerTaskExecutor$");
+	}
+
+	boolean isOnAPool() {
+		return this.depth < this.stack.length;
+	}
+
+	/**
+	 * Return {@code false} for a pool's thread that has no task.
+	 */
+	boolean isInTask() {
+		if (!isOnAPool()) {
+			return true;
+		}
+		if (this.stack[this.depth].getClassName().equals(ForkJoinPool.class.getName())) {
+			return Stacks.contains(this.stack, "java.util.concurrent.ForkJoinTask.doExec");
+		}
+		return this.depth > 0 && !this.stack[this.depth - 1].getMethodName().equals("getTask");
+	}
+
+	/**
+	 * Spring's proxies count, since a commit runs after the method has returned.
+	 */
+	boolean isInApplication() {
+		return (this.innermost >= 0 || this.inProxy) && isInTask();
+	}
+
+	boolean isAsyncCall() {
+		return this.async;
+	}
+
+	/**
+	 * Return whether the thread was made for this one piece of the application's code.
+	 */
+	boolean isWholeThread() {
+		return this.outermost >= 0 && !isOnAPool()
+				&& Arrays.stream(this.stack, this.outermost + 1, this.stack.length)
+					.map(StackTraceElement::getClassName)
+					.allMatch((type) -> type.startsWith("java.lang.") || type.startsWith("kotlin.concurrent."));
+	}
+
+	boolean isPeriodicRun() {
+		return isInsideAny(REPEATS);
+	}
+
+	boolean isWaitingForTheDrain() {
+		return isInsideAny(WAITS_FOR_THE_DRAIN);
+	}
+
+	boolean isInsideAny(List<String> codes) {
+		for (String code : codes) {
+			if (Stacks.contains(this.stack, code)) {
+				return true;
+			}
+		}
+		return false;
+	}
+
+	/**
+	 * Only the application's own call counts. A library waits on a queue for much else,
+	 * such as a pooled connection.
+	 */
+	boolean isWaitingForWork() {
+		if (this.innermost <= 0 || isComputing()) {
+			return false;
+		}
+		StackTraceElement called = this.stack[this.innermost - 1];
+		return WAITS_FOR_WORK.matcher(called.getClassName() + "." + called.getMethodName()).matches();
+	}
+
+	/**
+	 * A thread that waits, for whatever, is in a native method or, if virtual, parked.
+	 */
+	boolean isComputing() {
+		return this.stack.length == 0
+				|| !(this.stack[0].isNativeMethod() || this.stack[0].getClassName().equals("java.lang.VirtualThread"));
+	}
+
+	/**
+	 * Return the method in which the task entered the application's code.
+	 * @return its name, or an empty string if the task is a library's
+	 */
+	String entry() {
+		return (this.outermost < 0) ? ""
+				: this.stack[this.outermost].getClassName() + "." + this.stack[this.outermost].getMethodName();
+	}
+
+	@Nullable StackTraceElement innermostFrame() {
+		return (this.stack.length > 0) ? this.stack[Math.max(this.innermost, 0)] : null;
+	}
+
+}

@@ -1,0 +1,72 @@
+package dev.drain.internal.threads;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
+import org.springframework.context.annotation.ScannedGenericBeanDefinition;
+import org.springframework.util.ClassUtils;
+
+/**
+ * The packages of an application's main class, its sources and its scanned components.
+ */
+final class ApplicationCode {
+
+	private final ConfigurableListableBeanFactory beanFactory;
+
+	private final Set<String> packages = ConcurrentHashMap.newKeySet();
+
+	private final Map<String, Boolean> classes = new ConcurrentHashMap<>();
+
+	ApplicationCode(ConfigurableListableBeanFactory beanFactory) {
+		this.beanFactory = beanFactory;
+	}
+
+	void addMainAndSources(SpringApplication application) {
+		List<@Nullable Object> sources = new ArrayList<>(application.getAllSources());
+		sources.add(application.getMainApplicationClass());
+		for (Object source : sources) {
+			if (source instanceof Class<?> type) {
+				this.packages.add(type.getPackageName());
+			}
+		}
+		this.classes.clear();
+	}
+
+	void addComponents() {
+		if (AutoConfigurationPackages.has(this.beanFactory)) {
+			this.packages.addAll(AutoConfigurationPackages.get(this.beanFactory));
+		}
+		for (String name : this.beanFactory.getBeanDefinitionNames()) {
+			if (this.beanFactory.getBeanDefinition(name) instanceof ScannedGenericBeanDefinition scanned) {
+				this.packages.add(ClassUtils.getPackageName(scanned.getMetadata().getClassName()));
+			}
+		}
+		this.classes.clear();
+	}
+
+	boolean includes(String className) {
+		Boolean known = this.classes.get(className);
+		if (known == null) {
+			known = !className.startsWith("dev.drain.internal.") && isInAPackage(className);
+			this.classes.put(className, known);
+		}
+		return known;
+	}
+
+	private boolean isInAPackage(String className) {
+		String name = ClassUtils.getPackageName(className);
+		while (!this.packages.contains(name) && name.contains(".")) {
+			name = ClassUtils.getPackageName(name);
+		}
+		return this.packages.contains(name);
+	}
+
+}

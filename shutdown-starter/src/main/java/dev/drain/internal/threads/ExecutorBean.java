@@ -1,0 +1,312 @@
+package dev.drain.internal.threads;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
+
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.context.Lifecycle;
+import org.springframework.util.Assert;
+import org.springframework.util.function.SingletonSupplier;
+
+import dev.drain.DrainBacklog;
+import dev.drain.DrainSnapshot;
+import dev.drain.DrainTurn;
+import dev.drain.Drainable;
+import dev.drain.internal.engine.Budget;
+import dev.drain.internal.process.ManagedProcess;
+
+/**
+ * An executor bean. Its work is what its pools count, less those of their threads that
+ * the {@link Rule} says are no work.
+ */
+class ExecutorBean implements Drainable {
+
+	private static final Duration POLL = Duration.ofMillis(5);
+
+	private final String name;
+
+	private final List<Pool> pools;
+
+	private final Threads threads;
+
+	private final Supplier<Refilling> refilling;
+
+	private volatile long completedBefore = -1;
+
+	private volatile long completedInTime = Long.MAX_VALUE;
+
+	private final LongAdder cancelled = new LongAdder();
+
+	private volatile boolean busyAtStartUp;
+
+	private volatile boolean letGo;
+
+	ExecutorBean(String name, List<Pool> pools, Threads threads) {
+		this.name = name;
+		this.pools = pools;
+		this.threads = threads;
+		this.refilling = SingletonSupplier.of(() -> new Refilling(threads.engine().settings().patience()));
+	}
+
+	final String name() {
+		return this.name;
+	}
+
+	final List<Pool> pools() {
+		return this.pools;
+	}
+
+	final @Nullable Pool poolOf(Sighting thread) {
+		for (Pool pool : this.pools) {
+			if (pool.owns(thread)) {
+				return pool;
+			}
+		}
+		return null;
+	}
+
+	final void letGo() {
+		this.letGo = true;
+	}
+
+	/**
+	 * Return whether it is ignored, cut short by its owner's choice, or has been given
+	 * up.
+	 */
+	final boolean isLetGo() {
+		return this.letGo;
+	}
+
+	final void onStartUpEnded() {
+		this.busyAtStartUp = !isCounted() || remaining() > 0;
+	}
+
+	final boolean hadTasksAtStartUp() {
+		return this.busyAtStartUp;
+	}
+
+	/**
+	 * The application's listeners are about to hear of the close.
+	 */
+	void onWebBegins() {
+		this.completedBefore = completed();
+	}
+
+	final void beforeDestroy() {
+		for (Pool pool : this.pools) {
+			if (pool instanceof ScheduledPool scheduler) {
+				this.cancelled.add(scheduler.close(this.threads.engine().progress().isProcessEnding()));
+			}
+		}
+	}
+
+	/**
+	 * Return whether one of its tasks is there to serve other work, and is awaited later.
+	 */
+	boolean isServing(Activity task) {
+		return false;
+	}
+
+	/**
+	 * Return whether it may have such a task.
+	 */
+	boolean mayBeServing() {
+		return false;
+	}
+
+	/**
+	 * Return whether stock Spring would be waiting for all of its tasks by now.
+	 */
+	boolean isAwaitedByStock() {
+		return false;
+	}
+
+	/**
+	 * Return whether a lifecycle bean that is injected with it has yet to be stopped.
+	 */
+	final boolean hasRunningHolder() {
+		ConfigurableListableBeanFactory beanFactory = this.threads.context().getBeanFactory();
+		for (String dependent : beanFactory.getDependentBeans(this.name)) {
+			if (beanFactory.getSingleton(dependent) instanceof Lifecycle holder && holder.isRunning()) {
+				return true;
+			}
+		}
+		return false;
+	}
+
+	final boolean isBeingRefilled() {
+		return this.refilling.get().isFound() && !isAwaitedByStock();
+	}
+
+	/**
+	 * Allow that whatever fed it, or ran a loop on it, has been stopped.
+	 * @return whether it was being refilled
+	 */
+	final boolean reconsider() {
+		if (remaining() > 0 || !isCounted()) {
+			this.threads.lookout().expire();
+		}
+		return this.refilling.get().reconsider(completed() + remaining());
+	}
+
+	@Override
+	public DrainTurn drainTurn() {
+		return DrainTurn.ON_DEMAND;
+	}
+
+	@Override
+	public final boolean needsDraining(int left) {
+		return hasWork();
+	}
+
+	boolean hasWork() {
+		if (this.letGo) {
+			return false;
+		}
+		// In this order, a task that ends meanwhile is not taken for a new one
+		long completed = completed();
+		int backlog = queued() + runningWork();
+		if (this.threads.engine().progress().stage().compareTo(DrainSnapshot.Stage.WORKERS) >= 0) {
+			this.refilling.get().note(completed, backlog, this.threads.engine().process().now());
+		}
+		return backlog > 0 && !isBeingRefilled();
+	}
+
+	private int runningWork() {
+		int running = running();
+		if (isCounted() && (running == 0 || !(this.busyAtStartUp || mayBeServing() || this.threads.mayLetAnyGo()))) {
+			return running;
+		}
+		if (hidesItsThreads() && this.pools.size() == 1) {
+			return 0;
+		}
+		int others = 0;
+
+		int uncounted = 0;
+		for (Look.Entry entry : this.threads.lookout().recent().of(this)) {
+			boolean counted = entry.pool() != null && entry.pool().isCounted();
+			boolean work = entry.kind() == Kind.WORK;
+			others += (counted && !work) ? 1 : 0;
+			uncounted += (!counted && work) ? 1 : 0;
+		}
+		return Math.max(running - others, 0) + uncounted;
+	}
+
+	@Override
+	public final void drain(Duration timeLeft) throws InterruptedException {
+		ManagedProcess process = this.threads.engine().process();
+		while (hasWork()) {
+			failIfStuckBehindTheClose();
+			process.sleep(POLL, isAwaitedByStock() ? this.threads.onHeldUpBy(this.threads.lookout().latest().of(this))
+					: Instant.MAX);
+		}
+	}
+
+	private void failIfStuckBehindTheClose() {
+		List<Look.Entry> tasks = this.threads.lookout().latest().of(this);
+		if (!tasks.isEmpty() && tasks.size() == running()
+				&& tasks.stream().allMatch((task) -> task.thread().activity().isWaitingForTheDrain())
+				&& this.pools.stream().allMatch((pool) -> pool.queued() == 0 || pool.isFull())) {
+			int queued = queued();
+			this.letGo = queued > 0;
+			Assert.state(queued == 0,
+					() -> "The task that called close() or System.exit has " + queued + " queued behind it");
+		}
+	}
+
+	@Override
+	public final int remaining() {
+		int running = 0;
+		for (Pool pool : this.pools) {
+			running += pool.running();
+		}
+		return running + queued();
+	}
+
+	private int running() {
+		int running = 0;
+		for (Pool pool : this.pools) {
+			running += pool.isCounted() ? pool.running() : 0;
+		}
+		return running;
+	}
+
+	private int queued() {
+		int queued = 0;
+		for (Pool pool : this.pools) {
+			queued += pool.queued();
+		}
+		return queued;
+	}
+
+	private long completed() {
+		long completed = 0;
+		for (Pool pool : this.pools) {
+			completed += pool.completed();
+		}
+		return completed;
+	}
+
+	private boolean isCounted() {
+		for (Pool pool : this.pools) {
+			if (!pool.isCounted()) {
+				return false;
+			}
+		}
+		return true;
+	}
+
+	final boolean hidesItsThreads() {
+		for (Pool pool : this.pools) {
+			if (pool instanceof UncountedPool uncounted && uncounted.hidesItsThreads()) {
+				return true;
+			}
+		}
+		return false;
+	}
+
+	@Override
+	public final DrainBacklog drainBacklog() {
+		List<Look.Entry> seen = this.threads.lookout().latest().of(this);
+		int running = isCounted() ? running() : seen.size();
+		int queued = queued();
+		Set<Thread> busy = new LinkedHashSet<>(this.threads.lookout().busyThreadsOf(this));
+		busy.addAll(Look.threadsOf(seen));
+		return new DrainBacklog(running + queued,
+				"has " + running + " running" + ((queued > 0) ? ", " + queued + " queued" : ""), List.copyOf(busy),
+				"If it runs an endless loop, add " + this.name + " to drain.ignore; else allow more in drain.timeout");
+	}
+
+	// Since Java 19 Spring calls close() on some, which waits
+	@Override
+	public Duration drainLimit(Duration phaseTimeout) {
+		return (!isCounted() && AutoCloseable.class.isAssignableFrom(ExecutorService.class)) ? Budget.FOR_EVER
+				: phaseTimeout;
+	}
+
+	@Override
+	public void onDrainGivenUp(boolean dropWork) {
+		this.letGo = true;
+		this.completedInTime = completed();
+		if (dropWork) {
+			this.pools.forEach(Pool::drop);
+		}
+	}
+
+	@Override
+	public final Map<String, Long> drainTally() {
+		long completed = Math.min(completed(), this.completedInTime);
+		return Map.of("task", (this.completedBefore < 0) ? 0 : completed - this.completedBefore, "cancelled task",
+				this.cancelled.sum());
+	}
+
+}

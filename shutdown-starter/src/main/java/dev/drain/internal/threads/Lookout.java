@@ -1,0 +1,260 @@
+package dev.drain.internal.threads;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+import org.springframework.core.NestedExceptionUtils;
+
+import dev.drain.DrainBacklog;
+import dev.drain.internal.engine.Engine;
+import dev.drain.internal.engine.Failure;
+import dev.drain.internal.engine.Member;
+import dev.drain.internal.process.ManagedProcess;
+
+/**
+ * Takes the looks at the threads. Each pauses the JVM, so there is one soon after
+ * start-up and no other until a drain, which spaces them by what they cost.
+ */
+final class Lookout {
+
+	/**
+	 * Time for the tasks that start-up has submitted to reach their code.
+	 */
+	private static final Duration AFTER_START_UP = Duration.ofMillis(200);
+
+	private static final long LEAST_GAP = TimeUnit.MILLISECONDS.toNanos(10);
+
+	private static final int GAP_PER_COST = 40;
+
+	private static final long LONGEST_STIR = TimeUnit.MILLISECONDS.toNanos(200);
+
+	private final Engine engine;
+
+	private final ApplicationCode code;
+
+	private final ExecutorBeans executors;
+
+	private final BeanFields fields;
+
+	private final StartUp startUp = new StartUp();
+
+	private final Rule rule = new Rule(this.startUp);
+
+	private final Neighbours neighbours;
+
+	/**
+	 * Threads that have gone on computing, and so are on their way to nothing.
+	 */
+	private final Set<Long> restless = new HashSet<>();
+
+	private boolean knowsStartUp;
+
+	private volatile Look latest = new Look();
+
+	private volatile long nextLook = System.nanoTime();
+
+	private long lastCost = Long.MAX_VALUE;
+
+	Lookout(Engine engine, ApplicationCode code, ExecutorBeans executors, BeanFields fields,
+			Neighbours.Standing standing) {
+		this.engine = engine;
+		this.code = code;
+		this.executors = executors;
+		this.fields = fields;
+		this.neighbours = new Neighbours(this.startUp, executors, standing);
+	}
+
+	StartUp startUp() {
+		return this.startUp;
+	}
+
+	void onReady() {
+		if (endStartUp()) {
+			ManagedProcess process = this.engine.process();
+			process.at(process.now().plus(AFTER_START_UP), () -> process.spawn("drain-look", this::findStartUpTasks));
+		}
+	}
+
+	private boolean endStartUp() {
+		if (!this.startUp.end()) {
+			return false;
+		}
+		this.code.addComponents();
+		this.executors.onStartUpEnded();
+		if (this.neighbours.areOlderThreadsShared()) {
+			platformThreads().stream().filter(this.startUp::isOlder).forEach(this.startUp::note);
+		}
+		return true;
+	}
+
+	synchronized void findStartUpTasks() {
+		if (this.knowsStartUp) {
+			return;
+		}
+		this.knowsStartUp = true;
+		endStartUp();
+		for (Look.Entry entry : settled().of(Kind.values())) {
+			boolean shared = this.neighbours.areOlderThreadsShared() && this.startUp.isOlder(entry.thread());
+			if (!shared && (entry.executor() == null || entry.executor().hadTasksAtStartUp())) {
+				this.startUp.note(entry.thread());
+			}
+			// So that the rule hears which of them wait for work
+			this.rule.sort(entry.thread(), entry.executor(), entry.pool(), false);
+		}
+		this.restless.clear();
+		this.latest = new Look();
+		expire();
+	}
+
+	/**
+	 * Return the threads of an executor that have a task, without waiting for a look.
+	 */
+	List<Thread> busyThreadsOf(ExecutorBean executor) {
+		Stream<Sighting> virtual = executor.pools()
+			.stream()
+			.flatMap((pool) -> pool.threads().stream())
+			.limit(Failure.SHOWN)
+			.map((thread) -> Sighting.of(thread, new Activity(thread.getStackTrace(), this.code)));
+		return Stream.concat(platformThreads().stream(), virtual)
+			.filter((thread) -> executor.poolOf(thread) != null && thread.activity().isInTask())
+			.map(Sighting::thread)
+			.filter((thread) -> thread != null && thread.isAlive())
+			.toList();
+	}
+
+	void close() {
+		this.neighbours.leave();
+	}
+
+	Look latest() {
+		return this.latest;
+	}
+
+	/**
+	 * Have the next look be a new one, since the rule may sort differently now.
+	 */
+	void expire() {
+		this.nextLook = System.nanoTime();
+	}
+
+	Duration untilNextLook() {
+		return Duration.ofNanos(Math.max(this.nextLook - System.nanoTime(), 0));
+	}
+
+	synchronized Look recent() {
+		return untilNextLook().isZero() ? look() : this.latest;
+	}
+
+	/**
+	 * Look, and again while some thread may be between two tasks.
+	 */
+	synchronized Look settled() {
+		long start = System.nanoTime();
+		Look look;
+		Duration pause = Duration.ofMillis(1);
+		do {
+			// A thread that has just been handed a task looks idle until it runs
+			this.engine.process().pause(pause);
+			pause = pause.multipliedBy(2);
+			look = look();
+		}
+		while (!this.restless.containsAll(look.stirring()) && System.nanoTime() - start < LONGEST_STIR);
+		this.restless.addAll(look.stirring());
+		return look;
+	}
+
+	synchronized Look look() {
+		long start = System.nanoTime();
+		Look look = sort(allThreads());
+		long end = System.nanoTime();
+		// The lesser of two, since one may have met a garbage collection
+		this.nextLook = end + Math.max(GAP_PER_COST * Math.min(end - start, this.lastCost), LEAST_GAP);
+		this.lastCost = end - start;
+		this.latest = look;
+		return look;
+	}
+
+	private List<Sighting> platformThreads() {
+		List<Sighting> threads = new ArrayList<>();
+		for (Map.Entry<Thread, StackTraceElement[]> thread : Thread.getAllStackTraces().entrySet()) {
+			threads.add(Sighting.of(thread.getKey(), new Activity(thread.getValue(), this.code)));
+		}
+		return threads;
+	}
+
+	private List<Sighting> allThreads() {
+		List<Sighting> threads = platformThreads();
+		Set<Long> ids = new HashSet<>();
+		for (Sighting thread : threads) {
+			ids.add(thread.id());
+		}
+		for (Thread thread : this.executors.threads()) {
+			if (thread.isAlive() && ids.add(thread.getId())) {
+				threads.add(Sighting.of(thread, new Activity(thread.getStackTrace(), this.code)));
+			}
+		}
+		try {
+			threads.addAll(new VirtualThreads(this.code).list(ids));
+		}
+		catch (Exception | LinkageError ex) {
+			this.engine.progress()
+				.notWatched("virtual threads outside Spring's executors (a thread dump in java.io.tmpdir failed with "
+						+ NestedExceptionUtils.getMostSpecificCause(ex).getClass().getSimpleName() + ")");
+		}
+		return threads;
+	}
+
+	private Look sort(List<Sighting> threads) {
+		Look look = new Look();
+		Predicate<Sighting> neighbours = this.neighbours.own();
+		Set<Thread> letGo = threadsLetGo();
+		for (Sighting thread : threads) {
+			ExecutorBean executor = this.executors.ownerOf(thread);
+			if (!isTheJvms(thread) && (executor != null || !neighbours.test(thread))) {
+				Pool pool = (executor != null) ? executor.poolOf(thread) : this.fields.poolOf(thread);
+				boolean ignored = letGo.contains(thread.thread()) || (executor != null && executor.isLetGo())
+						|| isNamedInIgnore(thread);
+				look.add(thread, this.rule.sort(thread, executor, pool, ignored), executor, pool);
+			}
+		}
+		return look;
+	}
+
+	private static boolean isTheJvms(Sighting sighting) {
+		Thread thread = sighting.thread();
+		ThreadGroup group = (thread != null) ? thread.getThreadGroup() : null;
+		return (thread != null && ManagedProcess.isOwn(thread)) || sighting.name().equals("DestroyJavaVM")
+				|| (group != null && group.getParent() == null);
+	}
+
+	private boolean isNamedInIgnore(Sighting thread) {
+		for (String prefix : this.engine.settings().ignored()) {
+			if (thread.name().startsWith(prefix)) {
+				return true;
+			}
+		}
+		return false;
+	}
+
+	/**
+	 * Return the threads of what has been abandoned or is ignored.
+	 */
+	private Set<Thread> threadsLetGo() {
+		Set<Thread> threads = this.engine.progress().findings().abandonedThreads();
+		for (Member member : this.engine.progress().members()) {
+			DrainBacklog backlog = member.isIgnored() ? member.drainable().drainBacklog() : null;
+			if (backlog != null) {
+				threads.addAll(backlog.threads());
+			}
+		}
+		return threads;
+	}
+
+}

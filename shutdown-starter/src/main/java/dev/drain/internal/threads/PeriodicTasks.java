@@ -1,0 +1,91 @@
+package dev.drain.internal.threads;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+import dev.drain.internal.engine.Budget;
+
+/**
+ * The periodic tasks of Spring's schedulers and the {@code @Scheduled} methods. They may
+ * serve requests, as a flush does, so they go on to the end of {@code web} at least.
+ */
+public final class PeriodicTasks {
+
+	private final ExecutorBeans executors;
+
+	private final List<ScheduledMethods> methods = new CopyOnWriteArrayList<>();
+
+	PeriodicTasks(ExecutorBeans executors) {
+		this.executors = executors;
+	}
+
+	void add(ScheduledMethods methods) {
+		this.methods.add(methods);
+	}
+
+	/**
+	 * End those that stock Spring ends on the closed event.
+	 */
+	public void endWithWeb() {
+		for (SpringExecutorBean scheduler : schedulers()) {
+			if (!scheduler.keepsFiring()) {
+				scheduler.endPeriodicTasks();
+			}
+		}
+	}
+
+	public boolean anyKeepFiring() {
+		for (ScheduledMethods methods : this.methods) {
+			if (methods.keepsFiring()) {
+				return true;
+			}
+		}
+		for (SpringExecutorBean scheduler : schedulers()) {
+			if (scheduler.keepsFiring()) {
+				return true;
+			}
+		}
+		return false;
+	}
+
+	public void endAll() {
+		for (ScheduledMethods methods : this.methods) {
+			methods.endPeriodicTasks();
+		}
+		for (SpringExecutorBean scheduler : schedulers()) {
+			scheduler.endPeriodicTasks();
+		}
+	}
+
+	/**
+	 * Return how long it takes until each task that is due soon has begun.
+	 * @param soon how far to look ahead
+	 * @param soonIfKept the same for the tasks that stock Spring keeps running
+	 * @return the time, zero if there is no such task
+	 */
+	public Duration untilNextRuns(Duration soon, Duration soonIfKept) {
+		Duration latest = Duration.ZERO;
+		for (ExecutorBean executor : this.executors.all()) {
+			boolean kept = executor instanceof SpringExecutorBean spring && spring.keepsFiring();
+			for (Pool pool : executor.pools()) {
+				if (pool instanceof ScheduledPool scheduler && !executor.isLetGo()) {
+					latest = Budget.max(latest, scheduler.untilNextRuns(kept ? soonIfKept : soon));
+				}
+			}
+		}
+		return latest;
+	}
+
+	private List<SpringExecutorBean> schedulers() {
+		List<SpringExecutorBean> schedulers = new ArrayList<>();
+		for (ExecutorBean executor : this.executors.all()) {
+			if (executor instanceof SpringExecutorBean spring && spring.isScheduler() && !spring.isLetGo()) {
+				schedulers.add(spring);
+			}
+		}
+		return schedulers;
+	}
+
+}

@@ -1,0 +1,89 @@
+package dev.drain.internal.threads;
+
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.ThreadFactory;
+
+/**
+ * Something that runs tasks on threads, as far as its public methods and its thread
+ * factory show them.
+ */
+interface Pool {
+
+	/**
+	 * Return whether {@link #running()} is exact. If not, a look at the threads must
+	 * tell.
+	 */
+	boolean isCounted();
+
+	int running();
+
+	/**
+	 * Return how many tasks are due, and wait for a thread.
+	 */
+	int queued();
+
+	long completed();
+
+	/**
+	 * Return whether a queued task has to wait for a running one to end.
+	 */
+	default boolean isFull() {
+		return false;
+	}
+
+	boolean owns(Sighting thread);
+
+	/**
+	 * Return the threads that its factory has been seen to make.
+	 */
+	default List<Thread> threads() {
+		return List.of();
+	}
+
+	/**
+	 * Return whether it is none of Spring's. Those run much that is no loop, such as an
+	 * {@code @Async} import.
+	 */
+	default boolean isPlain() {
+		return true;
+	}
+
+	/**
+	 * Drop the queue and interrupt the running tasks.
+	 */
+	void drop();
+
+	/**
+	 * Shut an executor down, and release whoever waits for tasks that will never run.
+	 */
+	static void drop(ExecutorService executor) {
+		for (Runnable task : executor.shutdownNow()) {
+			if (task instanceof Future<?> future) {
+				future.cancel(false);
+			}
+		}
+	}
+
+	/**
+	 * Return the part of a thread's name that it shares with the others of its pool.
+	 */
+	static String withoutNumber(String threadName) {
+		int end = threadName.length();
+		while (end > 0 && Character.isDigit(threadName.charAt(end - 1))) {
+			end--;
+		}
+		return threadName.substring(0, end);
+	}
+
+	/**
+	 * Return that part for the threads of a factory, by having it make one that never
+	 * runs.
+	 */
+	static String nameOfThreadsFrom(ThreadFactory factory) {
+		Thread sample = factory.newThread(Thread::onSpinWait);
+		return (sample != null) ? withoutNumber(sample.getName()) : "";
+	}
+
+}

@@ -1,0 +1,89 @@
+package dev.drain.internal.threads;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+
+import org.springframework.scheduling.annotation.ScheduledAnnotationBeanPostProcessor;
+import org.springframework.scheduling.config.OneTimeTask;
+import org.springframework.scheduling.config.ScheduledTask;
+
+import dev.drain.DrainBacklog;
+import dev.drain.DrainTurn;
+import dev.drain.Drainable;
+import dev.drain.internal.support.Internals;
+import dev.drain.internal.support.Poll;
+
+/**
+ * The {@code @Scheduled} methods. One that returns a publisher only subscribes on its
+ * scheduler, so its runs show nowhere else, and Spring cancels them as it destroys their
+ * bean.
+ */
+final class ScheduledMethods implements Drainable {
+
+	private final ScheduledAnnotationBeanPostProcessor processor;
+
+	private volatile boolean ended;
+
+	ScheduledMethods(ScheduledAnnotationBeanPostProcessor processor) {
+		this.processor = processor;
+	}
+
+	@Override
+	public String drainName(String beanName) {
+		return "scheduledMethods";
+	}
+
+	@Override
+	public DrainTurn drainTurn() {
+		return DrainTurn.ON_DEMAND;
+	}
+
+	boolean keepsFiring() {
+		return !this.ended && !this.processor.getScheduledTasks().isEmpty();
+	}
+
+	void endPeriodicTasks() {
+		this.ended = true;
+		for (ScheduledTask task : this.processor.getScheduledTasks()) {
+			if (!(task.getTask() instanceof OneTimeTask)) {
+				task.cancel(false);
+			}
+		}
+	}
+
+	@Override
+	public boolean needsDraining(int left) {
+		return !keepsFiring() && remaining() > 0;
+	}
+
+	@Override
+	public void drain(Duration timeLeft) throws InterruptedException {
+		Poll.whileTrue(() -> remaining() > 0);
+	}
+
+	@Override
+	public int remaining() {
+		Map<?, ?> byBean = Internals.REACTIVE_RUNS.of(this.processor, Map.class);
+		Object lock = Internals.SCHEDULED_TASKS.of(this.processor);
+		if (byBean == null || lock == null) {
+			return 0;
+		}
+		int running = 0;
+		synchronized (lock) {
+			for (Object runs : byBean.values()) {
+				running += ((Collection<?>) runs).size();
+			}
+		}
+		return running;
+	}
+
+	@Override
+	public DrainBacklog drainBacklog() {
+		int running = remaining();
+		return new DrainBacklog(running, "has " + running + " running whose publisher has not completed", List.of(),
+				"If it never completes, add scheduledMethods to drain.ignore; else allow more in drain.timeout");
+	}
+
+}

@@ -1,0 +1,124 @@
+package dev.drain.internal.threads;
+
+import java.time.Duration;
+import java.util.concurrent.Delayed;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionHandler;
+import java.util.concurrent.RunnableScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.drain.internal.engine.Budget;
+import dev.drain.internal.support.Stacks;
+
+/**
+ * A {@link ScheduledThreadPoolExecutor}. A task that is not yet due is no work in hand,
+ * unless stock would wait for it.
+ */
+final class ScheduledPool extends ThreadPool {
+
+	private static final String TRIGGER = "org.springframework.scheduling.concurrent.ReschedulingRunnable.schedule";
+
+	private final ScheduledThreadPoolExecutor pool;
+
+	private volatile @Nullable Future<?> placeholder;
+
+	private volatile long awaitedUntil = System.nanoTime();
+
+	ScheduledPool(ScheduledThreadPoolExecutor pool, boolean plain) {
+		super(pool, plain);
+		this.pool = pool;
+	}
+
+	/**
+	 * Count as work the one-time tasks that fall due within some time from now.
+	 */
+	void awaitThoseDueWithin(Duration time) {
+		this.awaitedUntil = System.nanoTime() + time.toNanos();
+	}
+
+	/**
+	 * End the periodic tasks as Spring does, with a shutdown, which is all that ends a
+	 * trigger. Unlike Spring, keep it open for the one-time tasks of the work in flight.
+	 */
+	void endPeriodicTasks() {
+		if (!this.pool.isShutdown() && this.pool.getExecuteExistingDelayedTasksAfterShutdownPolicy()) {
+			// A pool that is shut down terminates once its queue is empty
+			Future<?> placeholder = this.pool.schedule(Thread::onSpinWait, Budget.FOR_EVER.toDays(), TimeUnit.DAYS);
+			this.placeholder = placeholder;
+			RejectedExecutionHandler original = this.pool.getRejectedExecutionHandler();
+			this.pool.setRejectedExecutionHandler((task, pool) -> {
+				if (placeholder.isDone() || !accept((RunnableScheduledFuture<?>) task)) {
+					original.rejectedExecution(task, pool);
+				}
+			});
+		}
+		this.pool.shutdown();
+	}
+
+	private boolean accept(RunnableScheduledFuture<?> task) {
+		// To refuse a periodic task would fail the work in hand that submits it. A
+		// trigger
+		// schedules each firing as a task of its own.
+		if (task.isPeriodic() || Stacks.isInside(Thread.currentThread(), TRIGGER)) {
+			return task.cancel(false);
+		}
+		boolean queued = this.pool.getQueue().offer(task);
+		this.pool.prestartCoreThread();
+		return queued;
+	}
+
+	/**
+	 * Stop keeping it open, since it is about to be destroyed.
+	 * @param processEnding whether the tasks that are not yet due will never run
+	 * @return how many tasks that cancels
+	 */
+	int close(boolean processEnding) {
+		Future<?> placeholder = this.placeholder;
+		if (placeholder != null) {
+			placeholder.cancel(false);
+			this.pool.purge();
+		}
+		if (!processEnding) {
+			return 0;
+		}
+		int notDue = count((task) -> !task.isPeriodic() && task.getDelay(TimeUnit.NANOSECONDS) > 0);
+		this.pool.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+		return notDue;
+	}
+
+	/**
+	 * Return how long it takes until each task that is due soon has begun.
+	 * @param soon how far to look ahead
+	 * @return the time, zero if there is no such task
+	 */
+	Duration untilNextRuns(Duration soon) {
+		// A periodic task is not in the queue while it runs
+		long latest = (running() > 0) ? soon.toNanos() : 0;
+		for (Runnable task : this.pool.getQueue()) {
+			long due = Math.max(((Delayed) task).getDelay(TimeUnit.NANOSECONDS), 1);
+			latest = (due < soon.toNanos()) ? Math.max(latest, due) : latest;
+		}
+		return Duration.ofNanos(latest);
+	}
+
+	@Override
+	public int queued() {
+		long awaited = Math.max(this.awaitedUntil - System.nanoTime(), 0);
+		return count((task) -> task.getDelay(TimeUnit.NANOSECONDS) <= (task.isPeriodic() ? 0 : awaited));
+	}
+
+	private int count(Predicate<RunnableScheduledFuture<?>> matches) {
+		int count = 0;
+		for (Runnable task : this.pool.getQueue()) {
+			if (task instanceof RunnableScheduledFuture<?> future && !future.isCancelled() && matches.test(future)) {
+				count++;
+			}
+		}
+		return count;
+	}
+
+}

@@ -1,0 +1,111 @@
+package dev.drain.internal.threads;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.Supplier;
+
+import org.springframework.util.function.SingletonSupplier;
+
+import dev.drain.internal.support.Stacks;
+
+/**
+ * A {@link ThreadPoolExecutor}. It counts its own tasks, so running one costs nothing
+ * extra.
+ */
+class ThreadPool implements Pool {
+
+	private final ThreadPoolExecutor pool;
+
+	private final boolean plain;
+
+	private final Set<Thread> threads = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
+	private final Supplier<String> threadName;
+
+	/**
+	 * The threads with a lower id were not seen being made, and are known by their name.
+	 */
+	private volatile long firstSeenId = Long.MAX_VALUE;
+
+	ThreadPool(ThreadPoolExecutor pool, boolean plain) {
+		this.pool = pool;
+		this.plain = plain;
+		ThreadFactory factory = pool.getThreadFactory();
+		this.threadName = SingletonSupplier.of(() -> Pool.nameOfThreadsFrom(factory));
+	}
+
+	static ThreadPool of(ThreadPoolExecutor pool, boolean plain) {
+		return (pool instanceof ScheduledThreadPoolExecutor scheduler) ? new ScheduledPool(scheduler, plain)
+				: new ThreadPool(pool, plain);
+	}
+
+	/**
+	 * Note the threads that it makes from now on.
+	 */
+	final ThreadPool watch() {
+		ThreadFactory factory = this.pool.getThreadFactory();
+		this.pool.setThreadFactory((worker) -> {
+			Thread thread = factory.newThread(worker);
+			if (thread != null) {
+				this.threads.add(thread);
+			}
+			return thread;
+		});
+		this.firstSeenId = (this.pool.getPoolSize() > 0) ? Stacks.nextThreadId() : 0;
+		return this;
+	}
+
+	@Override
+	public final boolean isCounted() {
+		return true;
+	}
+
+	@Override
+	public final int running() {
+		return this.pool.getActiveCount();
+	}
+
+	@Override
+	public int queued() {
+		return this.pool.getQueue().size();
+	}
+
+	@Override
+	public final long completed() {
+		return this.pool.getCompletedTaskCount();
+	}
+
+	@Override
+	public final boolean isFull() {
+		return running() >= Math.max(this.pool.getPoolSize(), this.pool.getCorePoolSize());
+	}
+
+	@Override
+	public final boolean owns(Sighting thread) {
+		return this.threads.contains(thread.thread())
+				|| (thread.id() < this.firstSeenId && thread.activity().isOnAPool() && thread.activity().isInTask()
+						&& running() > 0 && Pool.withoutNumber(thread.name()).equals(this.threadName.get()));
+	}
+
+	@Override
+	public final List<Thread> threads() {
+		return new ArrayList<>(this.threads);
+	}
+
+	@Override
+	public final boolean isPlain() {
+		return this.plain;
+	}
+
+	@Override
+	public void drop() {
+		Pool.drop(this.pool);
+	}
+
+}

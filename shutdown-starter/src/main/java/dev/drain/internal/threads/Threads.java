@@ -1,0 +1,256 @@
+package dev.drain.internal.threads;
+
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.boot.SpringApplication;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.scheduling.annotation.ScheduledAnnotationBeanPostProcessor;
+
+import dev.drain.DrainAdapter;
+import dev.drain.Drainable;
+import dev.drain.internal.engine.Engine;
+
+/**
+ * An application's executors and threads, as the plan deals with them.
+ */
+public final class Threads {
+
+	private final ConfigurableApplicationContext context;
+
+	private final Engine engine;
+
+	private final Runnable startHooks;
+
+	private final ExecutorBeans executors;
+
+	private final ApplicationCode code;
+
+	private final BeanFields fields;
+
+	private final Lookout lookout;
+
+	private final LooseThreads loose;
+
+	private final PeriodicTasks periodicTasks;
+
+	private final Verdict verdict;
+
+	private final AtomicReference<@Nullable Instant> heldUpSince = new AtomicReference<>();
+
+	public Threads(ConfigurableApplicationContext context, Engine engine, ExecutorBeans executors,
+			Neighbours.Standing standing, Runnable startHooks) {
+		this.context = context;
+		this.engine = engine;
+		this.startHooks = startHooks;
+		this.executors = executors;
+		this.code = new ApplicationCode(context.getBeanFactory());
+		this.fields = new BeanFields(context.getBeanFactory(), this.code, executors.finder());
+		this.lookout = new Lookout(engine, this.code, executors, this.fields, standing);
+		this.loose = new LooseThreads(this, executors, this.fields);
+		this.periodicTasks = new PeriodicTasks(executors);
+		this.verdict = new Verdict(engine.progress());
+	}
+
+	/**
+	 * Return the member that waits for the threads of no executor bean.
+	 * @return the member
+	 */
+	public Drainable looseThreads() {
+		return this.loose;
+	}
+
+	/**
+	 * Adapt executors and the {@code @Scheduled} methods, as a {@link DrainAdapter} does.
+	 * @param name the bean's name
+	 * @param bean the bean
+	 * @return what drains it, if it is one of those
+	 */
+	public @Nullable Drainable adapt(String name, Object bean) {
+		if (bean instanceof ScheduledAnnotationBeanPostProcessor processor) {
+			ScheduledMethods methods = new ScheduledMethods(processor);
+			if (!this.engine.settings().ignores(methods.drainName(name))) {
+				this.periodicTasks.add(methods);
+			}
+			return methods;
+		}
+		return this.executors.adapt(name, bean, this);
+	}
+
+	public PeriodicTasks periodicTasks() {
+		return this.periodicTasks;
+	}
+
+	public Set<String> executorNames() {
+		Set<String> names = new HashSet<>();
+		for (ExecutorBean executor : this.executors.all()) {
+			names.add(executor.name());
+		}
+		return names;
+	}
+
+	public void onStarted(SpringApplication application) {
+		this.code.addMainAndSources(application);
+	}
+
+	public void onReady() {
+		this.lookout.onReady();
+	}
+
+	public void onWebBegins() {
+		this.lookout.findStartUpTasks();
+		this.fields.read();
+		for (ExecutorBean executor : this.executors.all()) {
+			if (!executor.isLetGo()) {
+				executor.onWebBegins();
+			}
+		}
+	}
+
+	/**
+	 * Wait for work and for what is unsure, ahead of callbacks that they may need.
+	 * @param awaitMembers waits until no member has work
+	 */
+	public void look(Runnable awaitMembers) {
+		this.loose.during(LooseThreads.Round.BEFORE_CALLBACKS, () -> {
+			awaitMembers.run();
+			// What was refilling an executor may have been another's backlog
+			if (reconsiderAll()) {
+				awaitMembers.run();
+			}
+		});
+	}
+
+	/**
+	 * Do the same, if the last look has left something unsure.
+	 * @param awaitMembers waits until no member has work
+	 */
+	public void lookAgain(Runnable awaitMembers) {
+		if (!this.lookout.latest().of(Kind.UNSURE).isEmpty()) {
+			look(awaitMembers);
+		}
+	}
+
+	/**
+	 * Note what is still unsure, since callbacks that it may need are about to run.
+	 */
+	public void vouch() {
+		this.verdict.doubt(this.lookout.latest().of(Kind.UNSURE));
+		for (ExecutorBean executor : this.executors.all()) {
+			if (executor.isBeingRefilled()) {
+				this.verdict.doubtRefilled(executor);
+			}
+		}
+	}
+
+	public void remarkOnIgnored() {
+		this.verdict.remarkOnIgnored(this.lookout.latest());
+	}
+
+	/**
+	 * Wait for all that still runs, and note what outlasts that.
+	 * @param awaitMembers waits until no member has work
+	 */
+	public void lastLook(Runnable awaitMembers) {
+		reconsiderAll();
+		this.loose.during(LooseThreads.Round.LAST, awaitMembers);
+		Look look = this.lookout.latest();
+		this.verdict.doubt(look.of(Kind.UNSURE, Kind.LOOP));
+		this.verdict.remarkOnLeftRunning(look);
+		for (Look.Entry entry : look.of(Kind.IDLE)) {
+			Sighting thread = entry.thread();
+			if (this.engine.progress().isProcessEnding() && this.lookout.startUp().isStartingThread(thread)
+					&& !thread.activity().isWaitingForTheDrain()) {
+				this.verdict.doubtMain(thread);
+			}
+		}
+	}
+
+	private boolean reconsiderAll() {
+		boolean any = false;
+		for (ExecutorBean executor : this.executors.all()) {
+			any |= executor.reconsider();
+		}
+		return any;
+	}
+
+	/**
+	 * Allow that whatever fed an executor has just been stopped.
+	 * @param name the executor's name
+	 */
+	public void reconsider(String name) {
+		Objects.requireNonNull(this.executors.named(name)).reconsider();
+	}
+
+	/**
+	 * An executor is about to be destroyed.
+	 * @param name its name
+	 */
+	public void release(String name) {
+		ExecutorBean executor = Objects.requireNonNull(this.executors.named(name));
+		if (executor.isBeingRefilled()) {
+			this.verdict.doubtRefilled(executor);
+		}
+		executor.beforeDestroy();
+	}
+
+	public void close() {
+		this.lookout.close();
+	}
+
+	/**
+	 * Note that the drain is waiting for some threads.
+	 * @return since when it has been waiting for a start-up task, if one is among them
+	 */
+	@Nullable Instant noteHeldUpBy(List<Look.Entry> threads) {
+		if (threads.stream()
+			.noneMatch((entry) -> entry.kind() != Kind.IDLE && this.lookout.startUp().isTask(entry.thread()))) {
+			return null;
+		}
+		this.heldUpSince.compareAndSet(null, this.engine.process().now());
+		return this.heldUpSince.get();
+	}
+
+	/**
+	 * Start the JVM's hooks once a start-up task has held the drain for the patience,
+	 * since a hook may be what ends it.
+	 * @return when to call again at the latest
+	 */
+	Instant onHeldUpBy(List<Look.Entry> threads) {
+		Instant since = noteHeldUpBy(threads);
+		Instant due = (since != null) ? since.plus(this.engine.settings().patience()) : Instant.MAX;
+		if (this.engine.process().now().isBefore(due)) {
+			return due;
+		}
+		this.startHooks.run();
+		return Instant.MAX;
+	}
+
+	/**
+	 * Return whether a task of any executor may be waiting for the drain, or be ignored
+	 * by name.
+	 */
+	boolean mayLetAnyGo() {
+		return this.engine.relay().runsOnACaller() || this.engine.process().isExiting()
+				|| !this.engine.settings().ignored().isEmpty();
+	}
+
+	ConfigurableApplicationContext context() {
+		return this.context;
+	}
+
+	Engine engine() {
+		return this.engine;
+	}
+
+	Lookout lookout() {
+		return this.lookout;
+	}
+
+}

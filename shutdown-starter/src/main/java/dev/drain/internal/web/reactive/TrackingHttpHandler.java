@@ -1,0 +1,71 @@
+package dev.drain.internal.web.reactive;
+
+import java.util.function.Supplier;
+
+import reactor.core.publisher.Mono;
+
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.http.server.reactive.HttpHandler;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
+import org.springframework.http.server.reactive.ServerHttpResponse;
+
+import dev.drain.internal.support.Internals;
+import dev.drain.internal.web.Requests;
+import dev.drain.internal.web.TrackedRequest;
+
+/**
+ * Tracks the requests of a reactive server.
+ */
+public final class TrackingHttpHandler implements HttpHandler {
+
+	private final HttpHandler delegate;
+
+	private final Requests requests;
+
+	private TrackingHttpHandler(HttpHandler delegate, Requests requests) {
+		this.delegate = delegate;
+		this.requests = requests;
+	}
+
+	/**
+	 * Return a post-processor that wraps a context's handler. A filter or a decorator
+	 * bean would be inherited by the management context, whose requests are tracked
+	 * apart.
+	 * @param requests where to track
+	 * @return the post-processor
+	 */
+	public static BeanPostProcessor installer(Supplier<Requests> requests) {
+		return new BeanPostProcessor() {
+			@Override
+			public Object postProcessAfterInitialization(Object bean, String name) {
+				return (bean instanceof HttpHandler handler && name.equals("httpHandler"))
+						? new TrackingHttpHandler(handler, requests.get()) : bean;
+			}
+		};
+	}
+
+	@Override
+	public Mono<Void> handle(ServerHttpRequest request, ServerHttpResponse response) {
+		TrackedRequest tracked = this.requests.create(request.getMethod().name(), request.getPath().value());
+		ReactiveStream stream = new ReactiveStream(this.requests, tracked, request, response);
+		response.beforeCommit(() -> {
+			stream.look();
+			if (this.requests.isDraining() && mayClose(request)) {
+				response.getHeaders().setConnection("close");
+			}
+			return Mono.empty();
+		});
+		Mono<Void> handled = this.delegate.handle(request, response);
+		return stream.serve(handled, this.requests.track(tracked));
+	}
+
+	// The header would spoil an upgrade. On HTTP/2 only Tomcat fails to take it out.
+	private static boolean mayClose(ServerHttpRequest request) {
+		String protocol = Internals.TOMCAT_PROTOCOL.of(ServerHttpRequestDecorator.getNativeRequest(request),
+				String.class);
+		return !"websocket".equalsIgnoreCase(request.getHeaders().getUpgrade())
+				&& (protocol == null || protocol.startsWith("HTTP/1"));
+	}
+
+}

@@ -1,0 +1,165 @@
+package dev.drain;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadPoolExecutor;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+import dev.drain.ProcessWrapper.Signal;
+import dev.drain.testing.NulledApp;
+import dev.drain.testing.Phase;
+import dev.drain.testing.Pool;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * Threads that only a look finds. The patience is five seconds.
+ */
+class UnsureTests extends AbstractTaskTests {
+
+	private final Executor thread = (task) -> new Thread(task, "mailer").start();
+
+	@Test
+	void workOnAThreadOfItsOwnFinishesBeforeAnythingIsStopped() throws Exception {
+		this.app.bean("client", new Phase(1, noteDone("client"))).start();
+		startTask(this.thread, this::task);
+		assertThat(signalAndOpenGate()).isZero();
+		assertThat(this.app.events()).containsExactly("client after 1");
+	}
+
+	@ParameterizedTest
+	@CsvSource({ "SIGTERM, 143", "SIGINT, 130" })
+	void threadThatNeverEndsGetsThePatienceTwiceAndTheSignalsCode(Signal signal, int code) throws Exception {
+		MeterRegistry registry = new SimpleMeterRegistry();
+		this.app.bean("registry", registry)
+			.disposable("outbox", this.app.note("outbox"))
+			.bean("pool", new Pool(this.app.note("pool")))
+			.start();
+		startTask(this.thread, this::task);
+		this.app.process.simulateSignal(signal);
+		assertThat(this.app.advance(60_000).exits.codes()).containsExactly(code);
+		assertThat(this.app.millisAt("outbox")).isEqualTo(5_000);
+		assertThat(this.app.millisAt("pool")).isEqualTo(10_000);
+		assertThat(this.app.summary())
+			.contains("Cannot vouch for thread \"mailer\" at dev.drain.AbstractTaskTests.task(", "take a Drain.hold")
+			.endsWith("Exit " + code);
+		assertThat(registry.get("drain.group.duration").tags("group", "workers", "outcome", "unsure").timer().count())
+			.isOne();
+	}
+
+	@Test
+	void workThatEndsOnlyAfterADestroyCallbackHasRunIsNotVouchedFor() throws Exception {
+		this.app.disposable("writer", this.gate::countDown).start();
+		startTask(this.thread, this::task);
+		this.app.sigterm().advance(5_000);
+		assertThat(exitCode()).isEqualTo(143);
+	}
+
+	@Test
+	void patienceThatDoesNotFitIsNoFailure() throws Exception {
+		this.app.drainable("upload", DrainGroup.WEB, this.app.work("upload", 21))
+			.bean("pool", new Pool(this.app.note("pool")))
+			.start();
+		startTask(this.thread, this::task);
+		assertThat(this.app.sigterm().advance(60_000).exits.codes()).containsExactly(143);
+		assertThat(this.app.events()).endsWith("pool");
+	}
+
+	@Test
+	void queueOfAPoolInABeansFieldIsAwaitedWhileItShrinks() throws Exception {
+		Exporter exporter = new Exporter();
+		Semaphore turns = new Semaphore(0);
+		this.app.bean("exporter", exporter).disposable("outbox", noteDone("outbox")).start();
+		for (int i = 0; i < 6; i++) {
+			exporter.pool.execute(() -> {
+				turns.acquireUninterruptibly();
+				this.done.incrementAndGet();
+			});
+		}
+		this.app.sigterm();
+		for (int left = 5; left > 0; left--) {
+			int queued = left - 1;
+			this.app.advance(3_000);
+			turns.release();
+			Awaitility.await().until(() -> exporter.pool.getQueue().size() == queued);
+		}
+		turns.release();
+		assertThat(exitCode()).isZero();
+		assertThat(this.app.events()).containsExactly("outbox after 6");
+		exporter.pool.shutdown();
+	}
+
+	@Test
+	void threadIsIgnoredByTheStartOfItsNameAndCounted() throws Exception {
+		this.app.properties("drain.ignore=mail").start();
+		startTask(this.thread, this::task);
+		assertThat(this.app.sigterm().exits.codes()).containsExactly(0);
+		assertThat(this.app.summary()).contains("Ignored: 1 thread (mailer)");
+	}
+
+	@Test
+	void threadsNameStaysOnItsLine() throws Exception {
+		this.app.start();
+		startTask((task) -> new Thread(task, "a\nINFO forged").start(), this::task);
+		assertThat(this.app.sigterm().advance(60_000).summary()).contains("a\\u000aINFO forged");
+	}
+
+	@Test
+	void threadsOfTheTestAndOfOtherContextsAreNotThisOnesWork() throws Exception {
+		startTask(this.thread, this::task);
+		this.app.start();
+		try (NulledApp other = new NulledApp()) {
+			Executor executor = Executors.newFixedThreadPool(1);
+			other.bean("executor", executor).atStartUp(() -> startTask(this.thread, this::task)).start();
+			startTask(executor, this::task);
+			assertThat(this.app.sigterm().exits.codes()).containsExactly(0);
+			this.gate.countDown();
+		}
+	}
+
+	@Test
+	void drainableThatIsHandedMoreAfterItHasDrainedIsDrainedAgain() throws Exception {
+		Buffer buffer = new Buffer();
+		this.app.bean("buffer", buffer).disposable("outbox", () -> buffer.items.add("notice")).start();
+		startTask(this.thread, () -> {
+			task();
+			buffer.items.add("order");
+		});
+		assertThat(signalAndOpenGate()).isZero();
+		assertThat(this.app.events()).containsExactly("wrote []", "wrote [order]", "wrote [notice]");
+	}
+
+	static class Exporter {
+
+		final ThreadPoolExecutor pool = (ThreadPoolExecutor) Executors.newFixedThreadPool(1);
+
+	}
+
+	class Buffer implements Drainable {
+
+		final List<String> items = new CopyOnWriteArrayList<>();
+
+		@Override
+		public void drain(Duration timeLeft) {
+			UnsureTests.this.app.record("wrote " + this.items);
+			this.items.clear();
+		}
+
+		@Override
+		public int remaining() {
+			return this.items.size();
+		}
+
+	}
+
+}

@@ -1,0 +1,52 @@
+package dev.drain.internal.support;
+
+import java.util.List;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+class ReflectedMemberTests {
+
+	private static final List<String> LIBRARY = List.of("com.example.MovedFrom", Library.class.getName());
+
+	@Test
+	void memberIsReadFromTheClassThatDeclaresIt() {
+		assertThat(new ReflectedMember("Collection queue", LIBRARY).get(new Subclass())).isEqualTo(List.of("task"));
+		assertThat(new ReflectedMember("int size()", LIBRARY).get(new Subclass())).isEqualTo(1);
+		assertThat(new ReflectedMember("int size()", LIBRARY).get("another class")).isNull();
+	}
+
+	@ParameterizedTest
+	@ValueSource(strings = { "Map queue", "List backlog", "long size()" })
+	void memberThatIsMissingOrHasAnotherTypeHasChangedAndIsNotTakenForNull(String declaration) {
+		ReflectedMember member = new ReflectedMember(declaration, LIBRARY);
+		assertThat(member.hasChanged()).isTrue();
+		assertThat(member.isNullIn(new Library())).isFalse();
+		assertThat(member).hasToString(declaration + " in " + Library.class.getName());
+	}
+
+	@Test
+	void memberOfAnAbsentLibraryHasNotChanged() {
+		assertThat(new ReflectedMember("List queue", List.of("com.example.Absent")).hasChanged()).isFalse();
+	}
+
+	static class Library {
+
+		private final List<String> queue = List.of("task");
+
+		private int size() {
+			return this.queue.size();
+		}
+
+	}
+
+	static class Subclass extends Library {
+
+		private final String queue = "hides the library's";
+
+	}
+
+}

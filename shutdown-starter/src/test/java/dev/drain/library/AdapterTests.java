@@ -1,0 +1,95 @@
+package dev.drain.library;
+
+import java.util.concurrent.Executors;
+
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+import dev.drain.DrainAdapter;
+import dev.drain.DrainGroup;
+import dev.drain.Drainable;
+import dev.drain.testing.Fixtures;
+import dev.drain.testing.NulledApp;
+import dev.drain.testing.Phase;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * A third party's adapter gets all that the starter's own do.
+ */
+class AdapterTests {
+
+	@AutoClose
+	private final NulledApp app = new NulledApp();
+
+	private final Conveyor conveyor = new Conveyor();
+
+	@Test
+	void adapterUsesThePublicApiAlone() {
+		noClasses().should()
+			.dependOnClassesThat()
+			.resideInAnyPackage("dev.drain.internal..", "dev.drain.autoconfigure..")
+			.check(new ClassFileImporter().importClasses(ConveyorAdapter.class, ConveyorAdapter.Parcels.class));
+	}
+
+	@Test
+	void libraryStopsWithTheIntakeAndIsAwaitedWithTheWorkers() throws Exception {
+		this.app.bean("adapter", new ConveyorAdapter()).bean("conveyor", this.conveyor);
+		this.app.drainable("request", DrainGroup.WEB, this.app.work("request", 1)).start().sigterm();
+		assertThat(this.conveyor.events).containsExactly("started, finishing true", "deregistered", "stopped");
+		this.app.advance(5_000);
+		this.conveyor.delivered.countDown();
+		assertThat(this.app.exits.awaitCode(Fixtures.PATIENCE)).isZero();
+		assertThat(this.conveyor.events).containsOnlyOnce("stopped");
+		assertThat(this.app.log()).contains("Still draining workers after 5s: parcels has a parcel on the belt");
+		assertThat(this.app.log().get(0)).contains("workers (parcels)");
+		assertThat(this.app.summary()).contains("workers 4s (1 parcel)");
+	}
+
+	@Test
+	void libraryThatHangsIsNamedCountedAndToldToGiveUp() {
+		MeterRegistry registry = new SimpleMeterRegistry();
+		this.app.bean("registry", registry)
+			.bean("adapter", new ConveyorAdapter())
+			.bean("conveyor", this.conveyor)
+			.start();
+		assertThat(registry.get("drain.work.remaining").tag("resource", "parcels").gauge().value()).isOne();
+		assertThat(this.app.sigterm().advance(60_000).exits.codes()).containsExactly(1);
+		assertThat(this.conveyor.events).endsWith("given up, dropping true");
+		assertThat(this.app.log())
+			.contains("Gave up on parcels (workers) after 22.5s: it has a parcel on the belt. Speed the belt up");
+		assertThat(registry.get("drain.work.abandoned").tag("resource", "parcels").counter().count()).isOne();
+	}
+
+	@Test
+	void oneCallStopsALifecycleWithTheIntakeAndAwaitsItsCallback() {
+		DrainAdapter adapter = (name, bean) -> (bean instanceof Phase poller) ? Drainable.stopping(poller) : null;
+		this.app.bean("adapter", adapter).bean("poller", new Phase(0, this.app.work("poller", 3)));
+		this.app.drainable("request", DrainGroup.WEB, this.app.work("request", 1))
+			.disposable("outbox", this.app.note("outbox"));
+		assertThat(this.app.start().sigterm().advance(60_000).millisAt("poller began")).isZero();
+		assertThat(this.app.millisAt("outbox")).isEqualTo(3_000);
+	}
+
+	@Test
+	void applicationsAdapterComesBeforeTheStartersOwn() {
+		DrainAdapter adapter = (name, bean) -> name.equals("executor") ? (timeLeft) -> this.app.record("own") : null;
+		this.app.bean("adapter", adapter).bean("executor", Executors.newCachedThreadPool()).start();
+		assertThat(this.app.sigterm().events()).containsExactly("own");
+	}
+
+	@Test
+	void libraryThatDoesNotLinkIsAWarningAndNotWatched() {
+		DrainAdapter adapter = (name, bean) -> {
+			throw new NoSuchMethodError("Conveyor.pause()");
+		};
+		assertThat(this.app.bean("adapter", adapter).start().log().get(0)).startsWith("Not watched in a drain")
+			.contains("Conveyor.pause()");
+		assertThat(this.app.sigterm().summary()).contains("Not watched: ", "Conveyor.pause()").endsWith("Exit 0");
+	}
+
+}
