@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 
 import io.r2dbc.spi.ConnectionFactory;
 import jakarta.annotation.PreDestroy;
@@ -15,7 +16,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.annotation.Qualifier;
-import org.springframework.boot.ApplicationArguments;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.context.annotation.Bean;
 import org.springframework.r2dbc.core.DatabaseClient;
@@ -52,7 +52,7 @@ class StoresIT {
 
 	@ParameterizedTest
 	@CsvSource({ "JPA, dev.drain.stores.StoresIT$JpaWriter", "R2DBC, dev.drain.stores.StoresIT$R2dbcWriter" })
-	void destroyCallbackCanWriteThroughJpaAndR2dbc(Stack stack, Class<?> writer) throws Exception {
+	void hookCanWriteThroughJpaAndR2dbc(Stack stack, Class<?> writer) throws Exception {
 		try (ServerProcess server = Store.POSTGRES.start()) {
 			ForkedApp.Builder application = ForkedApp.of(writer)
 				.with(stack)
@@ -132,46 +132,28 @@ class StoresIT {
 
 	}
 
-	/**
-	 * Made before its store, so that stock destroys it afterwards.
-	 */
-	abstract static class LateWriter<S> implements ApplicationRunner {
-
-		@Autowired
-		private ObjectProvider<S> stores;
-
-		private S store;
-
-		@Override
-		public void run(ApplicationArguments args) {
-			this.store = this.stores.getObject();
-			Ledger.accept("write");
-		}
-
-		@PreDestroy
-		void flush() {
-			write(this.store, "create table t" + System.nanoTime() + " (id int)");
+	private static void writeInAHook(Consumer<String> sql) {
+		Ledger.accept("write");
+		Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+			Ledger.workIntoTheStop(500);
+			sql.accept("create table t" + System.nanoTime() + " (id int)");
 			Ledger.finish("write");
-		}
-
-		abstract void write(S store, String sql);
-
+		}));
 	}
 
-	static class JpaWriter extends LateWriter<EntityManagerFactory> {
+	static class JpaWriter {
 
-		@Override
-		void write(EntityManagerFactory store, String sql) {
-			store.runInTransaction((entities) -> entities.createNativeQuery(sql).executeUpdate());
+		JpaWriter(EntityManagerFactory store) {
+			writeInAHook(
+					(sql) -> store.runInTransaction((entities) -> entities.createNativeQuery(sql).executeUpdate()));
 		}
 
 	}
 
-	static class R2dbcWriter extends LateWriter<ConnectionFactory> {
+	static class R2dbcWriter {
 
-		@Override
-		void write(ConnectionFactory store, String sql) {
-			DatabaseClient.create(store).sql(sql).then().block(Fixtures.PATIENCE);
+		R2dbcWriter(ConnectionFactory store) {
+			writeInAHook((sql) -> DatabaseClient.create(store).sql(sql).then().block(Fixtures.PATIENCE));
 		}
 
 	}

@@ -19,8 +19,8 @@ import dev.drain.internal.engine.Member;
 import dev.drain.internal.process.ManagedProcess;
 
 /**
- * Takes the looks at the threads. Each pauses the JVM, so there is one soon after
- * start-up and no other until a drain, which spaces them by what they cost.
+ * Takes the looks at the threads. Each pauses the JVM, so there are two as start-up ends
+ * and no other until a drain, which spaces them by what they cost.
  */
 final class Lookout {
 
@@ -88,8 +88,15 @@ final class Lookout {
 		}
 		this.code.addComponents();
 		this.executors.onStartUpEnded();
-		if (this.neighbours.areOlderThreadsShared()) {
-			platformThreads().stream().filter(this.startUp::isOlder).forEach(this.startUp::note);
+		for (Sighting thread : platformThreads()) {
+			// The later look may find these busy with an early request's work
+			this.rule.observe(thread);
+			if (thread.isResting() && this.executors.ownerOf(thread) == null) {
+				this.startUp.noteIdle(thread);
+			}
+			else if (this.neighbours.areOlderThreadsShared() && this.startUp.isOlder(thread)) {
+				this.startUp.note(thread);
+			}
 		}
 		return true;
 	}
@@ -105,8 +112,7 @@ final class Lookout {
 			if (!shared && (entry.executor() == null || entry.executor().hadTasksAtStartUp())) {
 				this.startUp.note(entry.thread());
 			}
-			// So that the rule hears which of them wait for work
-			this.rule.sort(entry.thread(), entry.executor(), entry.pool(), false);
+			this.rule.observe(entry.thread());
 		}
 		this.restless.clear();
 		this.latest = new Look();

@@ -18,6 +18,12 @@ final class Rule {
 		this.startUp = startUp;
 	}
 
+	void observe(Sighting thread) {
+		if (thread.activity().isWaitingForWork()) {
+			this.seenWaitingForWork.add(thread.id());
+		}
+	}
+
 	/**
 	 * Sort a thread. The first line that fits wins.
 	 * @param thread the thread
@@ -40,8 +46,8 @@ final class Rule {
 		if (!fromStartUp && (executor != null || activity.isAsyncCall())) {
 			return (executor != null && executor.isBeingRefilled()) ? Kind.UNSURE : Kind.WORK;
 		}
+		observe(thread);
 		if (activity.isWaitingForWork()) {
-			this.seenWaitingForWork.add(thread.id());
 			return Kind.IDLE;
 		}
 		if (executor != null && executor.isAwaitedByStock()) {

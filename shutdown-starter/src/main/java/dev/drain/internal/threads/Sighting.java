@@ -29,6 +29,16 @@ record Sighting(long id, String name, boolean daemon, @Nullable Thread thread, S
 				&& (this.thread == null || this.thread.getState() == Thread.State.RUNNABLE);
 	}
 
+	/**
+	 * Return whether it is parked outside the application's code, as a timer's is between
+	 * tasks.
+	 */
+	boolean isResting() {
+		Thread.State state = (this.thread != null) ? this.thread.getState() : Thread.State.RUNNABLE;
+		return !this.activity.isInApplication()
+				&& (state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING);
+	}
+
 	String describe() {
 		StackTraceElement frame = this.activity.innermostFrame();
 		return "thread \"" + (this.name.isEmpty() ? "#" + this.id : this.name) + "\""

@@ -11,6 +11,8 @@ import dev.drain.internal.support.Stacks;
  */
 final class StartUp {
 
+	private static final String LIBRARY = "";
+
 	private final Thread startingThread = Thread.currentThread();
 
 	private final long firstId = Stacks.nextThreadId();
@@ -38,6 +40,10 @@ final class StartUp {
 		if (thread.id() < this.firstLaterId && activity.isInTask() && !activity.isPeriodicRun()) {
 			this.entries.putIfAbsent(thread.id(), activity.entry());
 		}
+	}
+
+	void noteIdle(Sighting thread) {
+		this.entries.put(thread.id(), LIBRARY);
 	}
 
 	boolean isTask(Sighting thread) {
