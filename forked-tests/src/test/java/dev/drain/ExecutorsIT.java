@@ -63,7 +63,7 @@ class ExecutorsIT {
 		try (ForkedApp adapted = ForkedApp.of(AdaptedVirtual.class, Chains.class).start();
 				ForkedApp named = ForkedApp.of(SpringVirtual.class, Chains.class).start()) {
 			assertThat(adapted.open("task").sigterm().assertExit(0).events()).contains("decorated");
-			assertThat(named.open("task").sigterm().assertExit(0).events()).contains("thread mine-0");
+			assertThat(named.open("task").sigterm().assertExit(0).events()).contains("thread mine-10");
 		}
 	}
 
@@ -77,7 +77,8 @@ class ExecutorsIT {
 			assertThat(app.output())
 				.containsPattern("Gave up on \\w+ \\(workers\\).* it has (20 running|8 running, 12 queued)")
 				.contains("Fixtures.passGate");
-			assertThat(app.events()).contains("interrupted at task", "pool closed");
+			// A VirtualThreadTaskExecutor has no means to interrupt
+			assertThat(app.events()).contains((kind != Kind.SPRING) ? "interrupted at task" : "at task", "pool closed");
 		}
 	}
 

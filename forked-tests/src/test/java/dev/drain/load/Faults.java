@@ -1,17 +1,19 @@
 package dev.drain.load;
 
+import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 
 import org.apache.commons.logging.LogFactory;
 
 import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
-import org.springframework.core.task.AsyncTaskExecutor;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 import org.springframework.util.Assert;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -44,7 +46,14 @@ class Faults {
 	}
 
 	@Bean
-	ApplicationRunner task(AsyncTaskExecutor executor) {
+	static ThreadPoolTaskExecutor chores() {
+		ThreadPoolTaskExecutor executor = new ThreadPoolTaskExecutor();
+		executor.setCorePoolSize(4);
+		return executor;
+	}
+
+	@Bean
+	ApplicationRunner task(@Qualifier("chores") Executor executor) {
 		Runtime.getRuntime().addShutdownHook(new Thread(() -> step("hook")));
 		return (args) -> executor.execute(() -> step("task"));
 	}

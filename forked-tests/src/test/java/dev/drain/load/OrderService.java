@@ -1,8 +1,11 @@
 package dev.drain.load;
 
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.availability.ApplicationAvailability;
 import org.springframework.boot.availability.ReadinessState;
 import org.springframework.core.task.AsyncTaskExecutor;
@@ -19,22 +22,28 @@ import dev.drain.stores.Store;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Stack;
+import dev.drain.threads.Dispatch;
 
 /**
- * Stores an order and queues a task that ships it.
+ * Stores an order and sets a task running that ships it, on Spring Boot's executor unless
+ * the application has a {@link Dispatch}.
  */
 @RestController
 class OrderService {
 
 	private final JdbcTemplate jdbc;
 
-	private final AsyncTaskExecutor executor;
+	private final List<Dispatch> ways;
 
 	private final ApplicationAvailability availability;
 
-	OrderService(JdbcTemplate jdbc, AsyncTaskExecutor executor, ApplicationAvailability availability) {
+	@Value("${millis:10}")
+	private int millis;
+
+	OrderService(JdbcTemplate jdbc, ObjectProvider<AsyncTaskExecutor> executor, List<Dispatch> ways,
+			ApplicationAvailability availability) {
 		this.jdbc = jdbc;
-		this.executor = executor;
+		this.ways = ways.isEmpty() ? List.of(executor.getObject()::execute) : ways;
 		this.availability = availability;
 	}
 
@@ -66,8 +75,8 @@ class OrderService {
 	@PostMapping("/orders")
 	String order() {
 		Long id = this.jdbc.queryForObject("insert into orders default values returning id", Long.class);
-		this.executor.execute(() -> {
-			Fixtures.work(10);
+		this.ways.get((int) (id % this.ways.size())).run(() -> {
+			Fixtures.work(this.millis);
 			this.jdbc.update("insert into shipped values (?)", id);
 		});
 		return String.valueOf(id);

@@ -25,12 +25,14 @@ import dev.drain.stores.Store;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
+import dev.drain.testing.Ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
- * Stops a loaded application at a random moment, with a random fault. {@code -Dstops}
- * says how often, and {@code -Dseed} where to begin, so that a failure replays.
+ * Stops a loaded application of a random {@link Shape} at a random moment, with a random
+ * fault. {@code -Dstops} says how often, and {@code -Dseed} where to begin, so that a
+ * failure replays.
  */
 @Isolated
 @Timeout(value = 3, unit = TimeUnit.HOURS)
@@ -40,7 +42,7 @@ class SoakIT {
 
 	private static final long FIRST_SEED = Long.getLong("seed", 0);
 
-	private static final Duration TIMEOUT = Duration.ofSeconds(5);
+	private static final Duration TIMEOUT = Duration.ofSeconds(6);
 
 	/**
 	 * The target is one second, which a long run reports on. This leaves a busy machine
@@ -81,24 +83,26 @@ class SoakIT {
 			for (long seed = this.nextSeed.getAndIncrement(); seed < FIRST_SEED + STOPS; seed = this.nextSeed
 				.getAndIncrement()) {
 				SplittableRandom random = new SplittableRandom(seed);
-				String fault = (random.nextInt(4) == 0) ? "none" : FAULTS.get(random.nextInt(FAULTS.size()));
+				String fault = random.nextBoolean() ? "none" : FAULTS.get(random.nextInt(FAULTS.size()));
+				Shape shape = Shape.draw(random);
 				try {
-					stop(postgres, fault, random);
+					stop(postgres, shape, fault, random);
 				}
 				catch (AssertionError ex) {
-					this.failures.add("-Dstops=1 -Dseed=" + seed + " (" + fault + "): " + ex.getMessage());
+					this.failures
+						.add("-Dstops=1 -Dseed=" + seed + " (" + fault + ", " + shape + "): " + ex.getMessage());
 				}
 			}
 		}
 		return null;
 	}
 
-	private void stop(ServerProcess postgres, String fault, SplittableRandom random) throws Exception {
-		try (ForkedApp app = OrderService.fork(postgres, Faults.class)
+	private void stop(ServerProcess postgres, Shape shape, String fault, SplittableRandom random) throws Exception {
+		try (ForkedApp app = shape.fork(postgres)
 			.properties("drain.timeout=" + TIMEOUT, "drain.groups.stores.beans=replica", "fault=" + fault)
 			.start()) {
 			app.stopReadingAt("flooding");
-			Http.get(app.port(), "/step");
+			Http.get(app.open(Ledger.ARRIVAL).port(), "/step");
 			app.awaitEvent("step request").awaitEvent("step task");
 			Load load = new Load(app.port(), 8, 200);
 			int code;
@@ -106,7 +110,12 @@ class SoakIT {
 				Fixtures.work(random.nextInt(1_000));
 				code = signal(app, postgres, fault, random);
 			}
-			this.outcomes.merge(fault.replaceFirst("^(hang|throw) .*", "$1") + " exit " + code, 1, Integer::sum);
+			String kind = (fault.equals("none") && shape.isUnsure()) ? "none, beside a feeder or an unsure loop"
+					: fault.replaceFirst("^(hang|throw) .*", "$1");
+			if (kind.equals("none") && code != 0) {
+				System.out.println(shape + app.output().replaceFirst("(?s).*(Cannot vouch.*)", ": $1"));
+			}
+			this.outcomes.merge(kind + " exit " + code, 1, Integer::sum);
 			this.slowest.accumulateAndGet(app.signalToExit().toMillis(), Math::max);
 			judge(app, fault, code, load.takeAccepted(), OrderService.takeShipped(postgres));
 		}
@@ -135,12 +144,23 @@ class SoakIT {
 		String log = app.output().replaceAll(".*x{100}\n?", "");
 		assertThat(app.signalToExit()).as(log).isLessThan(LATEST);
 		assertThat(app.events()).as(log).filteredOn((event) -> event.startsWith("step")).doesNotHaveDuplicates();
+		if (fault.equals("none")) {
+			assertThat(code).as(log).isEqualTo(log.contains("Cannot vouch for") ? 143 : 0);
+		}
 		// The drain may be over before the pipe is full
-		if (!fault.equals("blocked output")) {
-			assertThat(code).as(log).isEqualTo(fault.equals("none") ? 0 : 1);
+		else if (!fault.equals("blocked output")) {
+			assertThat(code).as(log).isOne();
 		}
 		if (code == 0) {
 			assertThat(shipped).as(log).containsAll(accepted).contains(0L);
+		}
+		if (code == 0 && fault.equals("none")) {
+			assertThat(app.events()).as(log)
+				.containsAll(app.events()
+					.stream()
+					.filter((event) -> event.startsWith("accepted"))
+					.map((event) -> event.replace("accepted", "finished"))
+					.toList());
 		}
 		if (fault.matches("(hang|throw) .*")) {
 			assertThat(app.events()).as(log).contains("step store");

@@ -12,7 +12,7 @@ public final class Ledger {
 
 	static final String FINISHED = "finished ";
 
-	static final String ARRIVAL = "arrival";
+	public static final String ARRIVAL = "arrival";
 
 	private static final CompletableFuture<Void> closing = new CompletableFuture<>();
 

@@ -10,10 +10,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.annotation.Bean;
+import org.springframework.core.task.AsyncTaskExecutor;
 import org.springframework.jdbc.core.JdbcTemplate;
 
+import dev.drain.Drain;
 import dev.drain.testing.BesideStock;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
@@ -73,6 +76,34 @@ class LoopsIT {
 			assertThat(app.awaitEvent("at main").sigterm().assertExit(143).output())
 				.contains("Cannot vouch for thread \"main\"", "keep-alive");
 		}
+	}
+
+	@Test
+	void runningApplicationIsNotPausedForTasksOrScrapes() throws Exception {
+		try (ForkedApp app = ForkedApp.of(Scraped.class).jvmOptions("-Xlog:safepoint").start()) {
+			// The last look of start-up is due after a fifth of a second
+			Fixtures.work(3_000);
+			String output = app.open("scrape").awaitEvent("scraped").sigterm().assertExit(0).output();
+			assertThat(output.substring(output.indexOf("EVENT scraping"), output.indexOf("EVENT scraped")))
+				.doesNotContain("ThreadDump");
+			assertThat(output.substring(output.indexOf("EVENT scraped"))).contains("ThreadDump");
+		}
+	}
+
+	static class Scraped {
+
+		Scraped(Drain drain, @Qualifier("applicationTaskExecutor") AsyncTaskExecutor executor) {
+			Fixtures.daemon("scraper", () -> {
+				Fixtures.passGate("scrape");
+				Fixtures.event("scraping");
+				for (int i = 0; i < 100; i++) {
+					executor.submit(() -> drain.snapshot()).get();
+					Fixtures.work(10);
+				}
+				Fixtures.event("scraped");
+			});
+		}
+
 	}
 
 	static class Arrival {

@@ -45,16 +45,18 @@ class DrainWebConfiguration {
 		return new Requests(runtime.engine(), server, runtime.threads().periodicTasks());
 	}
 
+	// By a provider, here and below, or the requests would wait for their dependents to
+	// drain
 	@Bean
 	@Lazy(false)
-	Streams drainStreams(DrainRuntime runtime, Requests requests) {
-		return new Streams(requests, runtime.progress(), runtime.properties().web().streams().timeout());
+	Streams drainStreams(DrainRuntime runtime, ObjectProvider<Requests> requests) {
+		return new Streams(requests.getObject(), runtime.progress(), runtime.properties().web().streams().timeout());
 	}
 
 	@Bean
 	@Lazy
-	WebSockets drainWebSockets(DrainRuntime runtime, EmbeddedServer server, Requests requests) {
-		return new WebSockets(runtime.engine(), server, requests);
+	WebSockets drainWebSockets(DrainRuntime runtime, EmbeddedServer server, ObjectProvider<Requests> requests) {
+		return new WebSockets(runtime.engine(), server, requests.getObject());
 	}
 
 	@Configuration(proxyBeanMethods = false)

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
+import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.AbstractApplicationContext;
 
@@ -40,9 +41,16 @@ public final class JvmOwnership {
 
 	// A WAR switches the hook off in code, so the property would not tell
 	private static boolean hasShutdownHook(ConfigurableApplicationContext context) {
-		return context instanceof AbstractApplicationContext listened && listened.getApplicationListeners()
-			.stream()
-			.anyMatch((listener) -> listener.getClass().getName().startsWith(BOOT_HOOK_LISTENER));
+		return !listenersOfShutdownHook(context).isEmpty();
+	}
+
+	static List<ApplicationListener<?>> listenersOfShutdownHook(ConfigurableApplicationContext context) {
+		List<ApplicationListener<?>> listeners = new ArrayList<>();
+		if (context instanceof AbstractApplicationContext listened) {
+			listeners.addAll(listened.getApplicationListeners());
+			listeners.removeIf((listener) -> !listener.getClass().getName().startsWith(BOOT_HOOK_LISTENER));
+		}
+		return listeners;
 	}
 
 	// Every thread, since a test may start the application on another than its own

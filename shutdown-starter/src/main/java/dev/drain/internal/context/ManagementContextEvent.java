@@ -1,6 +1,7 @@
 package dev.drain.internal.context;
 
 import java.time.Duration;
+import java.util.List;
 
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +63,16 @@ public final class ManagementContextEvent
 	public void stop() {
 		ConfigurableApplicationContext management = this.management;
 		if (management != null && this.context.isClosed()) {
-			this.context.publishEvent(new ContextClosedEvent(management));
+			// Spring Boot's hook would take the event at its word, and close that context
+			// early
+			List<ApplicationListener<?>> hooks = JvmOwnership.listenersOfShutdownHook(this.context);
+			hooks.forEach(this.context::removeApplicationListener);
+			try {
+				this.context.publishEvent(new ContextClosedEvent(management));
+			}
+			finally {
+				hooks.forEach(this.context::addApplicationListener);
+			}
 		}
 	}
 

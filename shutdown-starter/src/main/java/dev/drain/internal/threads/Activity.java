@@ -2,8 +2,8 @@ package dev.drain.internal.threads;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ForkJoinPool;
-import java.util.regex.Pattern;
 
 import org.jspecify.annotations.Nullable;
 
@@ -14,9 +14,13 @@ import dev.drain.internal.support.Stacks;
  */
 final class Activity {
 
-	private static final Pattern WAITS_FOR_WORK = Pattern
-		.compile(".*(Queue|Deque|WatchService|Consumer)\\w*\\.(take|poll)(First|Last)?"
-				+ "|.*ServerSocket\\w*\\.accept|.*Selector\\w*\\.select|.*(Consumer|Datagram|JmsTemplate)\\w*\\.receive");
+	/**
+	 * The methods that wait for work, each with words of which its class's name has one.
+	 */
+	private static final Map<String, List<String>> WAITS_FOR_WORK = Map.of("take",
+			List.of("Queue", "Deque", "WatchService"), "poll", List.of("Queue", "Deque", "WatchService", "Consumer"),
+			"accept", List.of("ServerSocket"), "select", List.of("Selector"), "receive",
+			List.of("Consumer", "Datagram", "JmsTemplate"));
 
 	private static final String ASYNC = "org.springframework.aop.interceptor.AsyncExecutionInterceptor";
 
@@ -44,6 +48,10 @@ final class Activity {
 
 	private final boolean async;
 
+	private final boolean waitingForWork;
+
+	private final boolean waitingForTheDrain;
+
 	Activity(StackTraceElement[] stack, ApplicationCode code) {
 		int depth = 0;
 		int innermost = -1;
@@ -66,6 +74,9 @@ final class Activity {
 		this.outermost = outermost;
 		this.inProxy = inProxy;
 		this.async = async;
+		// Once, since thousands of virtual threads can share a stack
+		this.waitingForWork = callsAWaitForWork();
+		this.waitingForTheDrain = isInsideAny(WAITS_FOR_THE_DRAIN);
 	}
 
 	private static boolean isPoolsOwn(StackTraceElement frame) {
@@ -116,7 +127,11 @@ final class Activity {
 	}
 
 	boolean isWaitingForTheDrain() {
-		return isInsideAny(WAITS_FOR_THE_DRAIN);
+		return this.waitingForTheDrain;
+	}
+
+	boolean isWaitingForWork() {
+		return this.waitingForWork;
 	}
 
 	boolean isInsideAny(List<String> codes) {
@@ -132,12 +147,18 @@ final class Activity {
 	 * Only the application's own call counts. A library waits on a queue for much else,
 	 * such as a pooled connection.
 	 */
-	boolean isWaitingForWork() {
+	private boolean callsAWaitForWork() {
 		if (this.innermost <= 0 || isComputing()) {
 			return false;
 		}
 		StackTraceElement called = this.stack[this.innermost - 1];
-		return WAITS_FOR_WORK.matcher(called.getClassName() + "." + called.getMethodName()).matches();
+		String method = called.getMethodName().replace("First", "").replace("Last", "");
+		for (String word : WAITS_FOR_WORK.getOrDefault(method, List.of())) {
+			if (called.getClassName().contains(word)) {
+				return true;
+			}
+		}
+		return false;
 	}
 
 	/**

@@ -281,8 +281,10 @@ class ExecutorBean implements Drainable {
 		int queued = queued();
 		Set<Thread> busy = new LinkedHashSet<>(this.threads.lookout().busyThreadsOf(this));
 		busy.addAll(Look.threadsOf(seen));
-		return new DrainBacklog(running + queued,
-				"has " + running + " running" + ((queued > 0) ? ", " + queued + " queued" : ""), List.copyOf(busy),
+		// A report has no stack of those that are known only from a dump
+		String text = "has " + running + " running" + ((queued > 0) ? ", " + queued + " queued" : "")
+				+ ((busy.isEmpty() && !seen.isEmpty()) ? ": " + Look.describe(seen) : "");
+		return new DrainBacklog(running + queued, text, List.copyOf(busy),
 				"If it runs an endless loop, add " + this.name + " to drain.ignore; else allow more in drain.timeout");
 	}
 

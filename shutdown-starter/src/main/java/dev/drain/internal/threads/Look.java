@@ -8,8 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 import org.jspecify.annotations.Nullable;
+
+import dev.drain.internal.engine.Failure;
 
 /**
  * The threads at one moment, sorted by the {@link Rule}.
@@ -54,6 +57,13 @@ final class Look {
 
 	static List<Thread> threadsOf(List<Entry> entries) {
 		return entries.stream().map((entry) -> entry.thread().thread()).filter(Objects::nonNull).toList();
+	}
+
+	static String describe(List<Entry> entries) {
+		return entries.stream()
+			.limit(Failure.SHOWN)
+			.map((entry) -> entry.thread().describe())
+			.collect(Collectors.joining(", "));
 	}
 
 	record Entry(Sighting thread, Kind kind, @Nullable ExecutorBean executor, @Nullable Pool pool) {

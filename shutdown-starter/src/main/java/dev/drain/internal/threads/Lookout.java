@@ -49,6 +49,8 @@ final class Lookout {
 
 	private final Neighbours neighbours;
 
+	private final VirtualThreads virtualThreads;
+
 	/**
 	 * Threads that have gone on computing, and so are on their way to nothing.
 	 */
@@ -68,6 +70,7 @@ final class Lookout {
 		this.code = code;
 		this.executors = executors;
 		this.fields = fields;
+		this.virtualThreads = new VirtualThreads(code);
 		this.neighbours = new Neighbours(this.startUp, executors, standing);
 	}
 
@@ -115,6 +118,7 @@ final class Lookout {
 			this.rule.observe(entry.thread());
 		}
 		this.restless.clear();
+		this.virtualThreads.forget();
 		this.latest = new Look();
 		expire();
 	}
@@ -197,17 +201,17 @@ final class Lookout {
 
 	private List<Sighting> allThreads() {
 		List<Sighting> threads = platformThreads();
-		Set<Long> ids = new HashSet<>();
+		Set<Thread> known = new HashSet<>();
 		for (Sighting thread : threads) {
-			ids.add(thread.id());
+			known.add(thread.thread());
 		}
 		for (Thread thread : this.executors.threads()) {
-			if (thread.isAlive() && ids.add(thread.getId())) {
+			if (thread.isAlive() && known.add(thread)) {
 				threads.add(Sighting.of(thread, new Activity(thread.getStackTrace(), this.code)));
 			}
 		}
 		try {
-			threads.addAll(new VirtualThreads(this.code).list(ids));
+			threads.addAll(this.virtualThreads.list(known));
 		}
 		catch (Exception | LinkageError ex) {
 			this.engine.progress()

@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 import org.springframework.util.function.SingletonSupplier;
@@ -13,7 +12,6 @@ import dev.drain.DrainBacklog;
 import dev.drain.DrainTurn;
 import dev.drain.Drainable;
 import dev.drain.internal.engine.Budget;
-import dev.drain.internal.engine.Failure;
 import dev.drain.internal.process.ManagedProcess;
 
 /**
@@ -171,12 +169,9 @@ final class LooseThreads implements Drainable {
 	@Override
 	public DrainBacklog drainBacklog() {
 		List<Look.Entry> awaited = awaited();
-		String threads = awaited.stream()
-			.limit(Failure.SHOWN)
-			.map((entry) -> entry.thread().describe())
-			.collect(Collectors.joining(", "));
-		return new DrainBacklog(Math.max(awaited.size(), 1), "has " + awaited.size() + " running: " + threads,
-				Look.threadsOf(awaited),
+
+		return new DrainBacklog(Math.max(awaited.size(), 1),
+				"has " + awaited.size() + " running: " + Look.describe(awaited), Look.threadsOf(awaited),
 				"If it runs an endless loop, add the start of its thread's name to drain.ignore; else allow more in drain.timeout");
 	}
 

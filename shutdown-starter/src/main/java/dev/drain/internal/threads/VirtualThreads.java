@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.FileSystemUtils;
+import org.springframework.util.StringUtils;
 
 /**
  * Finds the virtual threads. Only a thread dump lists them, and that goes to a file.
@@ -34,19 +36,44 @@ final class VirtualThreads {
 
 	private final ApplicationCode code;
 
+	private Map<Long, Long> carriersAtLastDump = Map.of();
+
+	private @Nullable List<Sighting> lastDump;
+
 	VirtualThreads(ApplicationCode code) {
 		this.code = code;
 	}
 
 	/**
 	 * List them.
-	 * @param known the ids of the threads to leave out, the platform threads among them
+	 * @param known the threads to leave out, the platform threads among them
 	 * @throws Exception if there is no dump to be had, or it cannot be understood
 	 */
-	List<Sighting> list(Set<Long> known) throws Exception {
+	List<Sighting> list(Set<Thread> known) throws Exception {
 		if (!EXIST) {
 			return List.of();
 		}
+		Set<Long> ids = new HashSet<>();
+		Map<Long, Long> carriers = new HashMap<>();
+		for (Thread thread : known) {
+			ids.add(thread.getId());
+			if (thread.getClass().getName().equals("jdk.internal.misc.CarrierThread")) {
+				carriers.put(thread.getId(), ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getId()));
+			}
+		}
+		// None has moved unless a carrier has used the processor
+		if (this.lastDump == null || !carriers.equals(this.carriersAtLastDump) || carriers.containsValue(-1L)) {
+			this.lastDump = dump(ids);
+			this.carriersAtLastDump = carriers;
+		}
+		return this.lastDump;
+	}
+
+	void forget() {
+		this.lastDump = null;
+	}
+
+	private List<Sighting> dump(Set<Long> known) throws IOException, ReflectiveOperationException {
 		// A folder, since the JVM will not write to a file that exists
 		Path file = Files.createTempDirectory("drain").toAbsolutePath().resolve("threads.json");
 		try {
@@ -112,7 +139,9 @@ final class VirtualThreads {
 	}
 
 	private static String valueOf(String line) {
-		return line.substring(line.indexOf(':') + 1).strip().replaceAll("^\"|\"?,?$|\\\\(?=[/\"\\\\])", "");
+		int start = line.indexOf(':') + 1;
+		int end = line.endsWith(",") ? line.length() - 1 : line.length();
+		return StringUtils.deleteAny(line.substring(start, end).strip(), "\"\\");
 	}
 
 	private Activity activityOf(List<String> stack) {
