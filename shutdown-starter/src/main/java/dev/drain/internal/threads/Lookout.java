@@ -29,10 +29,6 @@ final class Lookout {
 	 */
 	private static final Duration AFTER_START_UP = Duration.ofMillis(200);
 
-	private static final long LEAST_GAP = TimeUnit.MILLISECONDS.toNanos(10);
-
-	private static final int GAP_PER_COST = 40;
-
 	private static final long LONGEST_STIR = TimeUnit.MILLISECONDS.toNanos(200);
 
 	private final Engine engine;
@@ -60,9 +56,7 @@ final class Lookout {
 
 	private volatile Look latest = new Look();
 
-	private volatile long nextLook = System.nanoTime();
-
-	private long lastCost = Long.MAX_VALUE;
+	private final Pace pace = new Pace();
 
 	Lookout(Engine engine, ApplicationCode code, ExecutorBeans executors, BeanFields fields,
 			Neighbours.Standing standing) {
@@ -151,15 +145,15 @@ final class Lookout {
 	 * Have the next look be a new one, since the rule may sort differently now.
 	 */
 	void expire() {
-		this.nextLook = System.nanoTime();
+		this.pace.skipGap();
 	}
 
 	Duration untilNextLook() {
-		return Duration.ofNanos(Math.max(this.nextLook - System.nanoTime(), 0));
+		return this.pace.untilNext();
 	}
 
 	synchronized Look recent() {
-		return untilNextLook().isZero() ? look() : this.latest;
+		return untilNextLook().isZero() ? look(false) : this.latest;
 	}
 
 	/**
@@ -173,20 +167,22 @@ final class Lookout {
 			// A thread that has just been handed a task looks idle until it runs
 			this.engine.process().pause(pause);
 			pause = pause.multipliedBy(2);
-			look = look();
+			look = look(true);
 		}
 		while (!this.restless.containsAll(look.stirring()) && System.nanoTime() - start < LONGEST_STIR);
 		this.restless.addAll(look.stirring());
 		return look;
 	}
 
-	synchronized Look look() {
+	/**
+	 * Look now.
+	 * @param hurried whether at the virtual threads too, which otherwise have their own
+	 * pace
+	 */
+	synchronized Look look(boolean hurried) {
 		long start = System.nanoTime();
-		Look look = sort(allThreads());
-		long end = System.nanoTime();
-		// The lesser of two, since one may have met a garbage collection
-		this.nextLook = end + Math.max(GAP_PER_COST * Math.min(end - start, this.lastCost), LEAST_GAP);
-		this.lastCost = end - start;
+		Look look = sort(allThreads(hurried));
+		this.pace.noteOneSince(start);
 		this.latest = look;
 		return look;
 	}
@@ -199,7 +195,7 @@ final class Lookout {
 		return threads;
 	}
 
-	private List<Sighting> allThreads() {
+	private List<Sighting> allThreads(boolean hurried) {
 		List<Sighting> threads = platformThreads();
 		Set<Thread> known = new HashSet<>();
 		for (Sighting thread : threads) {
@@ -211,7 +207,7 @@ final class Lookout {
 			}
 		}
 		try {
-			threads.addAll(this.virtualThreads.list(known));
+			threads.addAll(this.virtualThreads.list(known, hurried));
 		}
 		catch (Exception | LinkageError ex) {
 			this.engine.progress()

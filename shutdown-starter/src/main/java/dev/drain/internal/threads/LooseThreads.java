@@ -102,7 +102,7 @@ final class LooseThreads implements Drainable {
 						.min(Instant::compareTo)
 						.orElse(Instant.MAX));
 			this.outOfTime = !process.now().isBefore(end);
-			look = lookout.look();
+			look = lookout.look(this.outOfTime);
 		}
 	}
 

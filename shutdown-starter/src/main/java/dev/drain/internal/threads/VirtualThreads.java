@@ -40,6 +40,8 @@ final class VirtualThreads {
 
 	private @Nullable List<Sighting> lastDump;
 
+	private final Pace pace = new Pace();
+
 	VirtualThreads(ApplicationCode code) {
 		this.code = code;
 	}
@@ -47,9 +49,10 @@ final class VirtualThreads {
 	/**
 	 * List them.
 	 * @param known the threads to leave out, the platform threads among them
+	 * @param hurried whether a list that is out of date will not do
 	 * @throws Exception if there is no dump to be had, or it cannot be understood
 	 */
-	List<Sighting> list(Set<Thread> known) throws Exception {
+	List<Sighting> list(Set<Thread> known, boolean hurried) throws Exception {
 		if (!EXIST) {
 			return List.of();
 		}
@@ -62,8 +65,11 @@ final class VirtualThreads {
 			}
 		}
 		// None has moved unless a carrier has used the processor
-		if (this.lastDump == null || !carriers.equals(this.carriersAtLastDump) || carriers.containsValue(-1L)) {
+		boolean moved = !carriers.equals(this.carriersAtLastDump) || carriers.containsValue(-1L);
+		if (this.lastDump == null || (moved && (hurried || this.pace.untilNext().isZero()))) {
+			long start = System.nanoTime();
 			this.lastDump = dump(ids);
+			this.pace.noteOneSince(start);
 			this.carriersAtLastDump = carriers;
 		}
 		return this.lastDump;
