@@ -5,16 +5,21 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 import org.junit.jupiter.api.Test;
 
+import org.springframework.context.SmartLifecycle;
+import org.springframework.context.annotation.Bean;
 import org.springframework.util.StringUtils;
 import org.springframework.util.function.ThrowingFunction;
 
 import dev.drain.Drain;
+import dev.drain.DrainAdapter;
+import dev.drain.Drainable;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -56,6 +61,30 @@ class ManualTests {
 		abstract void write(String row);
 
 		abstract void checkpoint();
+
+	}
+
+	abstract static class Billing {
+
+		void bill(Drain drain, String invoice) {
+			Drain.Hold hold = drain.hold("invoice");
+			send(invoice).whenComplete((result, failure) -> hold.close());
+		}
+
+		abstract CompletableFuture<String> send(String invoice);
+
+	}
+
+	static class Adapters {
+
+		@Bean
+		DrainAdapter pollers() {
+			return (name, bean) -> (bean instanceof Poller poller) ? Drainable.stopping(poller) : null;
+		}
+
+	}
+
+	interface Poller extends SmartLifecycle {
 
 	}
 

@@ -23,8 +23,8 @@ import dev.drain.DrainGroup;
  * @param delay How long a web application goes on serving after readiness has gone down.
  * Defaults to 0s, or on Kubernetes to a fifth of the timeout, and 5s at most.
  * @param groups Settings of single groups.
- * @param ignore Names of beans whose work is not awaited, such as an executor that runs
- * an endless loop.
+ * @param ignore Names of beans, and starts of thread names, whose work is not awaited,
+ * such as an executor that runs an endless loop.
  * @param secondSignal What a second SIGTERM or SIGINT does.
  * @param terminationLog File to write the summary to. Defaults to /dev/termination-log
  * where that exists.

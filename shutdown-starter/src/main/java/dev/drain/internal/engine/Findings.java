@@ -68,12 +68,8 @@ public final class Findings {
 	}
 
 	public synchronized boolean hasAbandoned(String name) {
-		for (Failure failure : this.failures) {
-			if (failure instanceof Failure.Abandoned && failure.name().equals(name)) {
-				return true;
-			}
-		}
-		return false;
+		return this.failures.stream()
+			.anyMatch((failure) -> failure instanceof Failure.Abandoned && failure.name().equals(name));
 	}
 
 	public synchronized Set<Thread> abandonedThreads() {

@@ -87,13 +87,7 @@ public final class Progress {
 	 * @return the members
 	 */
 	public List<Member> awaitedMembers() {
-		List<Member> awaited = new ArrayList<>();
-		for (Member member : this.members) {
-			if (!member.isIgnored()) {
-				awaited.add(member);
-			}
-		}
-		return awaited;
+		return this.members.stream().filter((member) -> !member.isIgnored()).toList();
 	}
 
 	/**

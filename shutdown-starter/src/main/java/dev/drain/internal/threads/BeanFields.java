@@ -88,12 +88,7 @@ final class BeanFields {
 	}
 
 	@Nullable Pool poolOf(Sighting thread) {
-		for (Pool pool : this.pools) {
-			if (pool.owns(thread)) {
-				return pool;
-			}
-		}
-		return null;
+		return Pool.owning(thread, this.pools);
 	}
 
 	List<Pool> pools() {
@@ -101,11 +96,7 @@ final class BeanFields {
 	}
 
 	int queuedItems() {
-		int items = 0;
-		for (BlockingQueue<?> queue : this.queues) {
-			items += queue.size();
-		}
-		return items;
+		return this.queues.stream().mapToInt(BlockingQueue::size).sum();
 	}
 
 }

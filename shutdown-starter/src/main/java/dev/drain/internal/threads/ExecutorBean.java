@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 
@@ -66,12 +67,7 @@ class ExecutorBean implements Drainable {
 	}
 
 	final @Nullable Pool poolOf(Sighting thread) {
-		for (Pool pool : this.pools) {
-			if (pool.owns(thread)) {
-				return pool;
-			}
-		}
-		return null;
+		return Pool.owning(thread, this.pools);
 	}
 
 	final void letGo() {
@@ -135,12 +131,9 @@ class ExecutorBean implements Drainable {
 	 */
 	final boolean hasRunningHolder() {
 		ConfigurableListableBeanFactory beanFactory = this.threads.context().getBeanFactory();
-		for (String dependent : beanFactory.getDependentBeans(this.name)) {
-			if (beanFactory.getSingleton(dependent) instanceof Lifecycle holder && holder.isRunning()) {
-				return true;
-			}
-		}
-		return false;
+		return Stream.of(beanFactory.getDependentBeans(this.name))
+			.anyMatch((dependent) -> beanFactory.getSingleton(dependent) instanceof Lifecycle holder
+					&& holder.isRunning());
 	}
 
 	final boolean isBeingRefilled() {
@@ -225,53 +218,27 @@ class ExecutorBean implements Drainable {
 
 	@Override
 	public final int remaining() {
-		int running = 0;
-		for (Pool pool : this.pools) {
-			running += pool.running();
-		}
-		return running + queued();
+		return this.pools.stream().mapToInt(Pool::running).sum() + queued();
 	}
 
 	private int running() {
-		int running = 0;
-		for (Pool pool : this.pools) {
-			running += pool.isCounted() ? pool.running() : 0;
-		}
-		return running;
+		return this.pools.stream().filter(Pool::isCounted).mapToInt(Pool::running).sum();
 	}
 
 	private int queued() {
-		int queued = 0;
-		for (Pool pool : this.pools) {
-			queued += pool.queued();
-		}
-		return queued;
+		return this.pools.stream().mapToInt(Pool::queued).sum();
 	}
 
 	private long completed() {
-		long completed = 0;
-		for (Pool pool : this.pools) {
-			completed += pool.completed();
-		}
-		return completed;
+		return this.pools.stream().mapToLong(Pool::completed).sum();
 	}
 
 	private boolean isCounted() {
-		for (Pool pool : this.pools) {
-			if (!pool.isCounted()) {
-				return false;
-			}
-		}
-		return true;
+		return this.pools.stream().allMatch(Pool::isCounted);
 	}
 
 	final boolean hidesItsThreads() {
-		for (Pool pool : this.pools) {
-			if (pool instanceof UncountedPool uncounted && uncounted.hidesItsThreads()) {
-				return true;
-			}
-		}
-		return false;
+		return this.pools.stream().anyMatch(Pool::hidesItsThreads);
 	}
 
 	@Override

@@ -1,6 +1,5 @@
 package dev.drain.internal.threads;
 
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -99,8 +98,12 @@ public final class ExecutorBeans implements BeanPostProcessor {
 		return this.beans.values();
 	}
 
-	@Nullable ExecutorBean named(String name) {
-		return this.beans.get(name);
+	Set<String> names() {
+		return Set.copyOf(this.beans.keySet());
+	}
+
+	ExecutorBean named(String name) {
+		return Objects.requireNonNull(this.beans.get(name));
 	}
 
 	void onStartUpEnded() {
@@ -117,31 +120,18 @@ public final class ExecutorBeans implements BeanPostProcessor {
 	}
 
 	List<Thread> threads() {
-		List<Thread> threads = new ArrayList<>();
-		for (ExecutorBean executor : all()) {
-			for (Pool pool : executor.pools()) {
-				threads.addAll(pool.threads());
-			}
-		}
-		return threads;
+		return all().stream()
+			.flatMap((executor) -> executor.pools().stream())
+			.flatMap((pool) -> pool.threads().stream())
+			.toList();
 	}
 
 	boolean anyHasWork() {
-		for (ExecutorBean executor : all()) {
-			if (executor.hasWork()) {
-				return true;
-			}
-		}
-		return false;
+		return all().stream().anyMatch(ExecutorBean::hasWork);
 	}
 
 	boolean anyHidesItsThreads() {
-		for (ExecutorBean executor : all()) {
-			if (executor.hidesItsThreads()) {
-				return true;
-			}
-		}
-		return false;
+		return all().stream().anyMatch(ExecutorBean::hidesItsThreads);
 	}
 
 	/**

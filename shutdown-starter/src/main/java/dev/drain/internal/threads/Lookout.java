@@ -4,10 +4,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 import org.springframework.core.NestedExceptionUtils;
@@ -125,7 +125,7 @@ final class Lookout {
 			.stream()
 			.flatMap((pool) -> pool.threads().stream())
 			.limit(Failure.SHOWN)
-			.map((thread) -> Sighting.of(thread, new Activity(thread.getStackTrace(), this.code)));
+			.map((thread) -> sight(thread, thread.getStackTrace()));
 		return Stream.concat(platformThreads().stream(), virtual)
 			.filter((thread) -> executor.poolOf(thread) != null && thread.activity().isInTask())
 			.map(Sighting::thread)
@@ -188,11 +188,16 @@ final class Lookout {
 	}
 
 	private List<Sighting> platformThreads() {
-		List<Sighting> threads = new ArrayList<>();
-		for (Map.Entry<Thread, StackTraceElement[]> thread : Thread.getAllStackTraces().entrySet()) {
-			threads.add(Sighting.of(thread.getKey(), new Activity(thread.getValue(), this.code)));
-		}
-		return threads;
+		return Thread.getAllStackTraces()
+			.entrySet()
+			.stream()
+			.map((thread) -> sight(thread.getKey(), thread.getValue()))
+			.collect(Collectors.toCollection(ArrayList::new));
+	}
+
+	private Sighting sight(Thread thread, StackTraceElement[] stack) {
+		return new Sighting(thread.getId(), thread.getName(), thread.isDaemon(), thread, "",
+				new Activity(stack, this.code));
 	}
 
 	private List<Sighting> allThreads(boolean hurried) {
@@ -203,7 +208,7 @@ final class Lookout {
 		}
 		for (Thread thread : this.executors.threads()) {
 			if (thread.isAlive() && known.add(thread)) {
-				threads.add(Sighting.of(thread, new Activity(thread.getStackTrace(), this.code)));
+				threads.add(sight(thread, thread.getStackTrace()));
 			}
 		}
 		try {
@@ -241,12 +246,7 @@ final class Lookout {
 	}
 
 	private boolean isNamedInIgnore(Sighting thread) {
-		for (String prefix : this.engine.settings().ignored()) {
-			if (thread.name().startsWith(prefix)) {
-				return true;
-			}
-		}
-		return false;
+		return this.engine.settings().ignored().stream().anyMatch(thread.name()::startsWith);
 	}
 
 	/**

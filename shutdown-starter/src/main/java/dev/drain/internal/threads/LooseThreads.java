@@ -145,13 +145,9 @@ final class LooseThreads implements Drainable {
 	 * terminating.
 	 */
 	private boolean isOnABeansPool(Look look) {
-		for (Look.Entry entry : doubtful(look)) {
-			if (entry.executor() != null
-					|| (entry.thread().activity().isOnAPool() && entry.pool() == null && this.executors.anyLingers())) {
-				return true;
-			}
-		}
-		return false;
+		return doubtful(look).stream()
+			.anyMatch((entry) -> entry.executor() != null
+					|| (entry.thread().activity().isOnAPool() && entry.pool() == null && this.executors.anyLingers()));
 	}
 
 	@Override

@@ -37,26 +37,13 @@ public final class PeriodicTasks {
 	}
 
 	public boolean anyKeepFiring() {
-		for (ScheduledMethods methods : this.methods) {
-			if (methods.keepsFiring()) {
-				return true;
-			}
-		}
-		for (SpringExecutorBean scheduler : schedulers()) {
-			if (scheduler.keepsFiring()) {
-				return true;
-			}
-		}
-		return false;
+		return this.methods.stream().anyMatch(ScheduledMethods::keepsFiring)
+				|| schedulers().stream().anyMatch(SpringExecutorBean::keepsFiring);
 	}
 
 	public void endAll() {
-		for (ScheduledMethods methods : this.methods) {
-			methods.endPeriodicTasks();
-		}
-		for (SpringExecutorBean scheduler : schedulers()) {
-			scheduler.endPeriodicTasks();
-		}
+		this.methods.forEach(ScheduledMethods::endPeriodicTasks);
+		schedulers().forEach(SpringExecutorBean::endPeriodicTasks);
 	}
 
 	/**

@@ -5,6 +5,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadFactory;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Something that runs tasks on threads, as far as its public methods and its thread
  * factory show them.
@@ -36,6 +38,13 @@ interface Pool {
 	boolean owns(Sighting thread);
 
 	/**
+	 * Return whether {@link #owns} cannot tell.
+	 */
+	default boolean hidesItsThreads() {
+		return false;
+	}
+
+	/**
 	 * Return the threads that its factory has been seen to make.
 	 */
 	default List<Thread> threads() {
@@ -54,6 +63,15 @@ interface Pool {
 	 * Drop the queue and interrupt the running tasks.
 	 */
 	void drop();
+
+	static @Nullable Pool owning(Sighting thread, List<Pool> pools) {
+		for (Pool pool : pools) {
+			if (pool.owns(thread)) {
+				return pool;
+			}
+		}
+		return null;
+	}
 
 	/**
 	 * Shut an executor down, and release whoever waits for tasks that will never run.

@@ -112,13 +112,11 @@ final class ScheduledPool extends ThreadPool {
 	}
 
 	private int count(Predicate<RunnableScheduledFuture<?>> matches) {
-		int count = 0;
-		for (Runnable task : this.pool.getQueue()) {
-			if (task instanceof RunnableScheduledFuture<?> future && !future.isCancelled() && matches.test(future)) {
-				count++;
-			}
-		}
-		return count;
+		return (int) this.pool.getQueue()
+			.stream()
+			.filter((task) -> task instanceof RunnableScheduledFuture<?> future && !future.isCancelled()
+					&& matches.test(future))
+			.count();
 	}
 
 }

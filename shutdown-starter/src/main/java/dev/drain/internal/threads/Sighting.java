@@ -16,10 +16,6 @@ import dev.drain.internal.support.Stacks;
  */
 record Sighting(long id, String name, boolean daemon, @Nullable Thread thread, String container, Activity activity) {
 
-	static Sighting of(Thread thread, Activity activity) {
-		return new Sighting(thread.getId(), thread.getName(), thread.isDaemon(), thread, "", activity);
-	}
-
 	/**
 	 * Return whether it is computing outside the application's code, and so may be on its
 	 * way there with a task that nothing counts.

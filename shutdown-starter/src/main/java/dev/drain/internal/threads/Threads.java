@@ -1,9 +1,7 @@
 package dev.drain.internal.threads;
 
 import java.time.Instant;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 
@@ -88,11 +86,7 @@ public final class Threads {
 	}
 
 	public Set<String> executorNames() {
-		Set<String> names = new HashSet<>();
-		for (ExecutorBean executor : this.executors.all()) {
-			names.add(executor.name());
-		}
-		return names;
+		return this.executors.names();
 	}
 
 	public void onStarted(SpringApplication application) {
@@ -185,7 +179,7 @@ public final class Threads {
 	 * @param name the executor's name
 	 */
 	public void reconsider(String name) {
-		Objects.requireNonNull(this.executors.named(name)).reconsider();
+		this.executors.named(name).reconsider();
 	}
 
 	/**
@@ -193,7 +187,7 @@ public final class Threads {
 	 * @param name its name
 	 */
 	public void release(String name) {
-		ExecutorBean executor = Objects.requireNonNull(this.executors.named(name));
+		ExecutorBean executor = this.executors.named(name);
 		if (executor.isBeingRefilled()) {
 			this.verdict.doubtRefilled(executor);
 		}

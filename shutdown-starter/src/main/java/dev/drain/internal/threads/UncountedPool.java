@@ -44,7 +44,8 @@ final class UncountedPool implements Pool {
 		return null;
 	}
 
-	boolean hidesItsThreads() {
+	@Override
+	public boolean hidesItsThreads() {
 		return this.threads == null;
 	}
 
