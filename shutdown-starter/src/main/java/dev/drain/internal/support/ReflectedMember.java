@@ -1,6 +1,7 @@
 package dev.drain.internal.support;
 
 import java.lang.reflect.Field;
+import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Objects;
@@ -11,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 import org.springframework.util.ReflectionUtils;
 import org.springframework.util.function.SingletonSupplier;
-
-import dev.drain.internal.engine.Member;
 
 /**
  * A field, or a method without parameters, of a class that may be absent. It is looked up
@@ -36,7 +35,7 @@ public final class ReflectedMember {
 	 * Return the member.
 	 * @return the field or the method, or {@code null} if it is not there as declared
 	 */
-	public java.lang.reflect.@Nullable Member find() {
+	public @Nullable Member find() {
 		return this.lookup.get().member();
 	}
 
@@ -71,7 +70,7 @@ public final class ReflectedMember {
 	}
 
 	private boolean isIn(Object target) {
-		java.lang.reflect.Member member = find();
+		Member member = find();
 		return member != null && member.getDeclaringClass().isInstance(target);
 	}
 
@@ -88,7 +87,7 @@ public final class ReflectedMember {
 		return new Lookup(null, null);
 	}
 
-	private java.lang.reflect.@Nullable Member declaredIn(Class<?> owner) {
+	private @Nullable Member declaredIn(Class<?> owner) {
 		String name = this.declaration.substring(this.declaration.indexOf(' ') + 1);
 		try {
 			if (name.endsWith("()")) {
@@ -114,7 +113,7 @@ public final class ReflectedMember {
 		return this.declaration + " in " + ((owner != null) ? owner.getName() : this.classNames.get(0));
 	}
 
-	private record Lookup(@Nullable Class<?> owner, java.lang.reflect.@Nullable Member member) {
+	private record Lookup(@Nullable Class<?> owner, @Nullable Member member) {
 	}
 
 }
