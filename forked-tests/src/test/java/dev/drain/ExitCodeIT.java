@@ -81,6 +81,7 @@ class ExitCodeIT {
 		try (ForkedApp app = ForkedApp.of(WithPool.class, JobInMain.class).launch()) {
 			app.awaitEvent("at job").sigint().assertExit(130);
 			assertThat(app.events()).contains("main exits", "pool closed");
+			assertThat(app.output()).contains("Cannot vouch for main, which was still running at the signal");
 		}
 	}
 

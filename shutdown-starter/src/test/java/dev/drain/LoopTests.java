@@ -6,7 +6,10 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedTransferQueue;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -145,6 +148,56 @@ class LoopTests extends AbstractTaskTests {
 		catch (InterruptedException ex) {
 			Thread.currentThread().interrupt();
 		}
+	}
+
+	@Test
+	void laterTaskOfTheSameMethodIsNotTakenForOneFromStartUp() throws Exception {
+		ExecutorService executor = Executors.newSingleThreadExecutor();
+		Semaphore turns = new Semaphore(0);
+		Runnable job = () -> {
+			turns.acquireUninterruptibly();
+			this.done.incrementAndGet();
+		};
+		this.app.bean("executor", executor)
+			.atStartUp(() -> startTask(executor, job))
+			.disposable("writer", noteDone("writer"))
+			.start()
+			.advance(200);
+		turns.release();
+		executor.submit(() -> this.app.advance(1_000)).get();
+		startTask(executor, job);
+		this.app.sigterm();
+		turns.release();
+		assertThat(exitCode()).isZero();
+		assertThat(this.app.events()).containsExactly("writer after 2");
+	}
+
+	@Test
+	void consumerThatIsBusyAsStartUpEndsIsKnownOnceItWaits() throws Exception {
+		LinkedTransferQueue<Runnable> queue = new LinkedTransferQueue<>();
+		Semaphore backlog = new Semaphore(0);
+		this.app.atStartUp(() -> {
+			Fixtures.daemon("consumer", () -> consume(queue));
+			startTask(queue::add, backlog::acquireUninterruptibly);
+		}).disposable("outbox", noteDone("outbox")).start().advance(200);
+		backlog.release();
+		Awaitility.await().until(queue::hasWaitingConsumer);
+		this.app.advance(1_000);
+		startTask(queue::add, this::task);
+		assertThat(signalAndOpenGate()).isZero();
+		assertThat(this.app.events()).containsExactly("outbox after 1");
+	}
+
+	@Test
+	void periodicTaskThatHasWaitedForWorkSinceStartUpIsIdle() throws Exception {
+		ScheduledExecutorService scheduler = Executors.newScheduledThreadPool(1);
+		LinkedTransferQueue<Runnable> queue = new LinkedTransferQueue<>();
+		this.app.bean("scheduler", scheduler).atStartUp(() -> {
+			scheduler.scheduleWithFixedDelay(() -> consume(queue), 0, 1, TimeUnit.MILLISECONDS);
+			Awaitility.await().until(queue::hasWaitingConsumer);
+		}).start().sigterm();
+		assertThat(exitCode()).isZero();
+		scheduler.shutdownNow();
 	}
 
 	@Test

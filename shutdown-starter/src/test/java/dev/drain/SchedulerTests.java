@@ -141,6 +141,18 @@ class SchedulerTests extends AbstractTaskTests {
 	}
 
 	@Test
+	void delayedTaskThatADestroyCallbackWaitsForRuns() throws Exception {
+		ScheduledExecutorService scheduler = Executors.newScheduledThreadPool(1);
+		this.app.bean("configuration", (AutoCloseable) () -> scheduler.awaitTermination(1, TimeUnit.MINUTES));
+		this.app.bean("scheduler", scheduler, "configuration").start();
+		scheduler.schedule(this.app.note("retry"), 1, TimeUnit.SECONDS);
+		this.app.sigterm();
+		assertThat(exitCode()).isZero();
+		assertThat(this.app.events()).containsExactly("retry");
+		assertThat(this.app.summary()).doesNotContain("cancelled");
+	}
+
+	@Test
 	void plainSchedulersDoNotWaitForTasksThatAreNotDue() throws Exception {
 		ScheduledExecutorService pool = Executors.newScheduledThreadPool(1);
 		ScheduledExecutorService single = Executors.newSingleThreadScheduledExecutor();

@@ -15,6 +15,7 @@ import org.springframework.boot.SpringApplication;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.task.AsyncTaskExecutor;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.util.Assert;
 
 import dev.drain.Drain;
 import dev.drain.testing.BesideStock;
@@ -53,6 +54,14 @@ class LoopsIT {
 		Trial trial = BesideStock.stop(ForkedApp.of(QueryInHook.class).with(Stack.JDBC),
 				(run) -> run.sigtermAt("ready"));
 		assertThat(trial.assertExit(0).finished()).containsExactly("destroy", "hook");
+	}
+
+	@Test
+	void hookThatFindsItsBeanClosedIsNamed() throws Exception {
+		try (ForkedApp app = ForkedApp.of(ThrowingHook.class).start()) {
+			assertThat(app.sigterm().assertExit(143).output()).contains("the shutdown hook \"flush\", which threw at",
+					"Exception in thread \"flush\"");
+		}
 	}
 
 	@Test
@@ -135,6 +144,14 @@ class LoopsIT {
 			if (!this.clientClosed) {
 				Ledger.finish("destroy");
 			}
+		}
+
+	}
+
+	static class ThrowingHook {
+
+		ThrowingHook() {
+			Runtime.getRuntime().addShutdownHook(new Thread(() -> Assert.state(false, "Stream closed"), "flush"));
 		}
 
 	}

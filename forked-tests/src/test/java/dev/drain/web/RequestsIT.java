@@ -194,9 +194,11 @@ class RequestsIT {
 	@ParameterizedTest
 	@EnumSource
 	void immediateShutdownStands(Server server) throws Exception {
-		try (ForkedApp app = server.fork().properties("server.shutdown=immediate", "drain.timeout=5m").start()) {
+		try (ForkedApp app = server.fork()
+			.properties("server.shutdown=immediate", "drain.timeout=5m", "drain.ignore=deferred,request")
+			.start()) {
 			Http.get(app.port(), "/deferred");
-			app.awaitEvent("at request").sigterm().assertExit(0);
+			assertThat(app.awaitEvent("at request").sigterm().assertExit(0).output()).contains("Ignored: requests");
 		}
 	}
 

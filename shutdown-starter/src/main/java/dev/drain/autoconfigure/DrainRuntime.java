@@ -114,6 +114,7 @@ final class DrainRuntime
 		this.engine.add(null, this.holds);
 		this.engine.add(null, this.threads.looseThreads());
 		this.progress.observers().add(this.log);
+		this.progress.observers().add(this.threads);
 		terminationLog().map(TerminationLog::new).ifPresent(this.progress.observers()::add);
 		context.addApplicationListener(this.application);
 		if (parent != null) {

@@ -1,6 +1,7 @@
 package dev.drain.autoconfigure;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,8 @@ import org.springframework.util.StringUtils;
 import dev.drain.DrainGroup;
 import dev.drain.internal.engine.Budget;
 import dev.drain.internal.engine.Settings;
+import dev.drain.internal.web.EmbeddedServer;
+import dev.drain.internal.web.Requests;
 
 /**
  * Works out the defaults that depend on the platform and on each other, and checks that
@@ -58,9 +61,17 @@ final class SettingsResolver {
 		}
 		return new Settings(gracePeriod(timeout), timeout, hasWebServer ? delay : Duration.ZERO, caps,
 				(this.properties.timeout() == null) ? configuredIfAny(PHASE_TIMEOUT) : null, beans,
-				beanNames(this.properties.ignore(), canonicalName),
+				ignored(hasWebServer, canonicalName),
 				this.properties.secondSignal() != DrainProperties.SecondSignal.IGNORE,
 				sources(timeout, delayByDefault, hasWebServer));
+	}
+
+	private List<String> ignored(boolean hasWebServer, UnaryOperator<String> canonicalName) {
+		List<String> ignored = new ArrayList<>(this.properties.ignore());
+		if (hasWebServer && !EmbeddedServer.isGraceful(this.environment)) {
+			ignored.add(Requests.NAME);
+		}
+		return beanNames(ignored, canonicalName);
 	}
 
 	private Settings.Sources sources(Duration timeout, boolean delayByDefault, boolean hasWebServer) {

@@ -8,4 +8,7 @@ package dev.drain.internal.engine;
  */
 public record Doubt(String subject, String mend) {
 
+	public static final Doubt MAIN = new Doubt("main, which was still running at the signal",
+			"If main only keeps the JVM alive, let it return and set spring.main.keep-alive=true");
+
 }

@@ -17,6 +17,8 @@ final class Exit {
 
 	private final Findings findings;
 
+	private final Observers observers;
+
 	private final Watchdog watchdog;
 
 	/**
@@ -29,6 +31,7 @@ final class Exit {
 	Exit(Engine engine, Watchdog watchdog) {
 		this.process = engine.process();
 		this.findings = engine.progress().findings();
+		this.observers = engine.progress().observers();
 		this.watchdog = watchdog;
 	}
 
@@ -57,8 +60,11 @@ final class Exit {
 		if (this.signal == null) {
 			return null;
 		}
-		boolean cutShort = Objects.equals(this.givenCode, this.signal.exitCode());
-		return (outcome == Outcome.UNSURE || cutShort) ? this.signal.exitCode() : 0;
+		return (outcome == Outcome.UNSURE || isCutShort()) ? this.signal.exitCode() : 0;
+	}
+
+	synchronized boolean isCutShort() {
+		return this.signal != null && Objects.equals(this.givenCode, this.signal.exitCode());
 	}
 
 	/**
@@ -71,7 +77,8 @@ final class Exit {
 	}
 
 	void startHooks() {
-		this.process.startHooks(give());
+		this.observers.tell(Observer::hooksStart);
+		this.process.startHooks(give(), (hook, ex) -> this.observers.tell((observer) -> observer.hookThrew(hook, ex)));
 	}
 
 	/**

@@ -36,6 +36,9 @@ public interface Observer {
 	default void hooksStart() {
 	}
 
+	default void hookThrew(Thread hook, Throwable cause) {
+	}
+
 	default void ended(Summary summary) {
 	}
 

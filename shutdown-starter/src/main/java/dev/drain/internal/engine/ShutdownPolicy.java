@@ -156,7 +156,7 @@ public final class ShutdownPolicy implements ManagedProcess.Owner {
 		ShutdownPolicy owner = this.ownership.owner();
 		if (owner != null && owner.state == State.CLOSING && (owner == this || this.ownership.hasSuccessor())
 				&& this.application.get().prepareForHooks()) {
-			owner.progress.observers().tell(Observer::hooksStart);
+
 			owner.exit.startHooks();
 		}
 	}
@@ -222,6 +222,9 @@ public final class ShutdownPolicy implements ManagedProcess.Owner {
 	}
 
 	private void report() {
+		if (this.exit.isCutShort() && this.progress.findings().outcome() == Outcome.FINISHED) {
+			this.progress.findings().add(Doubt.MAIN, null, Doubt.MAIN);
+		}
 		if (!this.watchdog.isHalting()) {
 			this.reports.end(this.state.isEnding() ? this.exit.code() : null);
 		}

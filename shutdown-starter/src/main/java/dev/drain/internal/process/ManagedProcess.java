@@ -124,8 +124,9 @@ public abstract sealed class ManagedProcess extends ProcessWrapper permits RealP
 	 * Begin to exit, unless an exit has begun, and return once the shutdown hooks run.
 	 * The JVM stays until Spring Boot's hook has ended.
 	 * @param code the exit code, which only a halt can change afterwards
+	 * @param onFailure told of a hook that throws
 	 */
-	public abstract void startHooks(int code);
+	public abstract void startHooks(int code, Thread.UncaughtExceptionHandler onFailure);
 
 	/**
 	 * Wait for every shutdown hook but Spring Boot's.

@@ -262,7 +262,7 @@ public final class NullProcess extends ManagedProcess {
 	}
 
 	@Override
-	public void startHooks(int code) {
+	public void startHooks(int code, Thread.UncaughtExceptionHandler onFailure) {
 	}
 
 	@Override

@@ -163,10 +163,11 @@ public final class RealProcess extends ManagedProcess {
 	}
 
 	@Override
-	public void startHooks(int code) {
+	public void startHooks(int code, Thread.UncaughtExceptionHandler onFailure) {
 		if (!isExiting()) {
 			Thread exiter = newThread("drain-exit", false, () -> System.exit(code));
 			this.hooks.beforeExitOf(exiter);
+			this.hooks.reportFailuresTo(onFailure);
 			exiter.start();
 		}
 		this.hooks.awaitStart();

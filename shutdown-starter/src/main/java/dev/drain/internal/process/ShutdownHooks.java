@@ -103,6 +103,23 @@ final class ShutdownHooks {
 		}
 	}
 
+	void reportFailuresTo(Thread.UncaughtExceptionHandler listener) {
+		Thread.UncaughtExceptionHandler previous = Thread.getDefaultUncaughtExceptionHandler();
+		Thread.setDefaultUncaughtExceptionHandler((thread, ex) -> {
+			if (running().contains(thread)) {
+				listener.uncaughtException(thread, ex);
+			}
+			if (previous != null) {
+				previous.uncaughtException(thread, ex);
+			}
+			else {
+				// As the JVM does when there is no handler
+				System.err.print("Exception in thread \"" + thread.getName() + "\" ");
+				ex.printStackTrace(System.err);
+			}
+		});
+	}
+
 	List<Thread> running() {
 		return liveThreads().stream()
 			.filter((thread) -> (this.exiter != null || !thread.isDaemon()) && !this.notHooks.contains(thread))

@@ -80,8 +80,10 @@ final class Activity {
 	}
 
 	private static boolean isPoolsOwn(StackTraceElement frame) {
+		String type = frame.getClassName();
 		return frame.getMethodName().equals("runWorker")
-				|| frame.getClassName().startsWith("java.util.concurrent.ThreadPerTaskExecutor$");
+				|| type.startsWith("java.util.concurrent.ThreadPerTaskExecutor$")
+				|| type.startsWith("io.netty.util.concurrent.SingleThreadEventExecutor$");
 	}
 
 	boolean isOnAPool() {

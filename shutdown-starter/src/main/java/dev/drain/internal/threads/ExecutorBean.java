@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -45,7 +44,7 @@ class ExecutorBean implements Drainable {
 
 	private volatile long completedInTime = Long.MAX_VALUE;
 
-	private final LongAdder cancelled = new LongAdder();
+	private volatile boolean destroyed;
 
 	private volatile boolean busyAtStartUp;
 
@@ -98,9 +97,11 @@ class ExecutorBean implements Drainable {
 	}
 
 	final void beforeDestroy() {
+		this.destroyed = true;
+		reconsider();
 		for (Pool pool : this.pools) {
 			if (pool instanceof ScheduledPool scheduler) {
-				this.cancelled.add(scheduler.close(this.threads.engine().progress().isProcessEnding()));
+				scheduler.close(this.threads.engine().progress().isProcessEnding());
 			}
 		}
 	}
@@ -123,7 +124,14 @@ class ExecutorBean implements Drainable {
 	 * Return whether stock Spring would be waiting for all of its tasks by now.
 	 */
 	boolean isAwaitedByStock() {
-		return false;
+		return this.destroyed && waitsInClose();
+	}
+
+	// Since Java 19 Spring calls close() on a fork-join pool and on a thread-per-task
+	// executor
+	private boolean waitsInClose() {
+		return !isCounted() && !hidesItsThreads() && this.pools.get(0).isPlain()
+				&& AutoCloseable.class.isAssignableFrom(ExecutorService.class);
 	}
 
 	/**
@@ -255,11 +263,9 @@ class ExecutorBean implements Drainable {
 				"If it runs an endless loop, add " + this.name + " to drain.ignore; else allow more in drain.timeout");
 	}
 
-	// Since Java 19 Spring calls close() on some, which waits
 	@Override
 	public Duration drainLimit(Duration phaseTimeout) {
-		return (!isCounted() && AutoCloseable.class.isAssignableFrom(ExecutorService.class)) ? Budget.FOR_EVER
-				: phaseTimeout;
+		return waitsInClose() ? Budget.FOR_EVER : phaseTimeout;
 	}
 
 	@Override
@@ -274,8 +280,11 @@ class ExecutorBean implements Drainable {
 	@Override
 	public final Map<String, Long> drainTally() {
 		long completed = Math.min(completed(), this.completedInTime);
+		long cancelled = this.pools.stream()
+			.mapToLong((pool) -> (pool instanceof ScheduledPool scheduler) ? scheduler.unrun() : 0)
+			.sum();
 		return Map.of("task", (this.completedBefore < 0) ? 0 : completed - this.completedBefore, "cancelled task",
-				this.cancelled.sum());
+				this.threads.engine().progress().isProcessEnding() ? cancelled : 0);
 	}
 
 }

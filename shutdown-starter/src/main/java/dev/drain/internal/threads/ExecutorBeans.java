@@ -28,9 +28,6 @@ import dev.drain.internal.support.Internals;
  */
 public final class ExecutorBeans implements BeanPostProcessor {
 
-	private static final Set<String> ORDERLY_DESTROY_METHODS = Set.of(AbstractBeanDefinition.INFER_METHOD, "shutdown",
-			"close");
-
 	private final ConfigurableListableBeanFactory beanFactory;
 
 	private final PoolFinder finder = new PoolFinder();
@@ -48,10 +45,10 @@ public final class ExecutorBeans implements BeanPostProcessor {
 		RootBeanDefinition definition = (bean instanceof Executor) ? definitionOf(name) : null;
 		if (definition != null && definition.isSingleton()) {
 			poolsOf(name, bean);
-			String destroy = definition.getDestroyMethodName();
+
 			if (bean instanceof ExecutorService && bean.getClass().getName().startsWith("java.")
-					&& !this.beanFactory.isFactoryBean(name) && destroy != null
-					&& ORDERLY_DESTROY_METHODS.contains(destroy)) {
+					&& !this.beanFactory.isFactoryBean(name)
+					&& AbstractBeanDefinition.INFER_METHOD.equals(definition.getDestroyMethodName())) {
 				// Its close() would wait for what the drain has let go, such as a task
 				// that is exiting
 				definition.setDestroyMethodName("shutdown");

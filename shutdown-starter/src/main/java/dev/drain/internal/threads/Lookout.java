@@ -19,8 +19,8 @@ import dev.drain.internal.engine.Member;
 import dev.drain.internal.process.ManagedProcess;
 
 /**
- * Takes the looks at the threads. Each pauses the JVM, so there are two as start-up ends
- * and no other until a drain, which spaces them by what they cost.
+ * Takes the looks at the threads. Each pauses the JVM, so outside a drain there are only
+ * the two as start-up ends.
  */
 final class Lookout {
 
@@ -28,6 +28,8 @@ final class Lookout {
 	 * Time for the tasks that start-up has submitted to reach their code.
 	 */
 	private static final Duration AFTER_START_UP = Duration.ofMillis(200);
+
+	private static final Duration LONGEST_FOLLOW_UP = Duration.ofMinutes(2);
 
 	private static final long LONGEST_STIR = TimeUnit.MILLISECONDS.toNanos(200);
 
@@ -104,17 +106,43 @@ final class Lookout {
 		}
 		this.knowsStartUp = true;
 		endStartUp();
+		List<Thread> loops = new ArrayList<>();
 		for (Look.Entry entry : settled().of(Kind.values())) {
 			boolean shared = this.neighbours.areOlderThreadsShared() && this.startUp.isOlder(entry.thread());
 			if (!shared && (entry.executor() == null || entry.executor().hadTasksAtStartUp())) {
 				this.startUp.note(entry.thread());
 			}
-			this.rule.observe(entry.thread());
+			if (entry.thread().thread() != null && this.rule.mayBeALoop(entry.thread())) {
+				loops.add(entry.thread().thread());
+			}
 		}
+		followUp(loops, AFTER_START_UP);
 		this.restless.clear();
 		this.virtualThreads.forget();
 		this.latest = new Look();
 		expire();
+	}
+
+	/**
+	 * Read the stacks of some start-up tasks a few more times, ever less often. Most end
+	 * or come to wait for work, and what their threads run after that is no loop.
+	 */
+	private void followUp(List<Thread> threads, Duration delay) {
+		ManagedProcess process = this.engine.process();
+		if (threads.isEmpty() || delay.compareTo(LONGEST_FOLLOW_UP) > 0 || this.engine.progress().hasBegun()) {
+			return;
+		}
+		process.at(process.now().plus(delay), () -> process.spawn("drain-look", () -> {
+			List<Thread> loops = new ArrayList<>();
+			for (Thread thread : threads) {
+				Sighting sighting = sight(thread, thread.getStackTrace());
+				this.rule.observe(sighting);
+				if (this.rule.mayBeALoop(sighting)) {
+					loops.add(thread);
+				}
+			}
+			followUp(loops, delay.plus(delay.dividedBy(2)));
+		}));
 	}
 
 	/**

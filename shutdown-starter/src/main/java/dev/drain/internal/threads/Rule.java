@@ -19,9 +19,18 @@ final class Rule {
 	}
 
 	void observe(Sighting thread) {
+		this.startUp.forgetIfEnded(thread);
 		if (thread.activity().isWaitingForWork()) {
 			this.seenWaitingForWork.add(thread.id());
 		}
+	}
+
+	/**
+	 * Return whether a further look could show that a thread is no loop.
+	 */
+	boolean mayBeALoop(Sighting thread) {
+		return thread.activity().isInApplication() && this.startUp.isTask(thread) && !this.startUp.isMain(thread)
+				&& !this.seenWaitingForWork.contains(thread.id());
 	}
 
 	/**
@@ -32,6 +41,7 @@ final class Rule {
 	 * @param ignored whether the user has said not to wait for it
 	 */
 	Kind sort(Sighting thread, @Nullable ExecutorBean executor, @Nullable Pool pool, boolean ignored) {
+		observe(thread);
 		Activity activity = thread.activity();
 		if (!activity.isInTask() || activity.isWaitingForTheDrain() || this.startUp.isMain(thread)) {
 			return Kind.IDLE;
@@ -46,7 +56,6 @@ final class Rule {
 		if (!fromStartUp && (executor != null || activity.isAsyncCall())) {
 			return (executor != null && executor.isBeingRefilled()) ? Kind.UNSURE : Kind.WORK;
 		}
-		observe(thread);
 		if (activity.isWaitingForWork()) {
 			return Kind.IDLE;
 		}

@@ -26,6 +26,8 @@ final class ScheduledPool extends ThreadPool {
 
 	private volatile @Nullable Future<?> placeholder;
 
+	private volatile int cancelled;
+
 	private volatile long awaitedUntil = System.nanoTime();
 
 	ScheduledPool(ScheduledThreadPoolExecutor pool, boolean plain) {
@@ -74,20 +76,30 @@ final class ScheduledPool extends ThreadPool {
 	/**
 	 * Stop keeping it open, since it is about to be destroyed.
 	 * @param processEnding whether the tasks that are not yet due will never run
-	 * @return how many tasks that cancels
 	 */
-	int close(boolean processEnding) {
+	void close(boolean processEnding) {
 		Future<?> placeholder = this.placeholder;
 		if (placeholder != null) {
 			placeholder.cancel(false);
 			this.pool.purge();
+			if (processEnding) {
+				// Those that Spring would wait for have run
+				this.cancelled = notDue();
+				this.pool.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+			}
 		}
-		if (!processEnding) {
-			return 0;
-		}
-		int notDue = count((task) -> !task.isPeriodic() && task.getDelay(TimeUnit.NANOSECONDS) > 0);
-		this.pool.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
-		return notDue;
+	}
+
+	/**
+	 * Return how many one-time tasks do not get to run, if the process ends now.
+	 */
+	int unrun() {
+		return this.cancelled + notDue();
+	}
+
+	private int notDue() {
+		return count(
+				(task) -> !task.isPeriodic() && task != this.placeholder && task.getDelay(TimeUnit.NANOSECONDS) > 0);
 	}
 
 	/**

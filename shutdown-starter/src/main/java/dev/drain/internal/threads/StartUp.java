@@ -37,13 +37,24 @@ final class StartUp {
 	 */
 	void note(Sighting thread) {
 		Activity activity = thread.activity();
-		if (thread.id() < this.firstLaterId && activity.isInTask() && !activity.isPeriodicRun()) {
+		if (thread.id() < this.firstLaterId && activity.isInTask()
+				&& (!activity.isPeriodicRun() || activity.isWaitingForWork())) {
 			this.entries.putIfAbsent(thread.id(), activity.entry());
 		}
 	}
 
 	void noteIdle(Sighting thread) {
 		this.entries.put(thread.id(), LIBRARY);
+	}
+
+	/**
+	 * Forget a thread's task if it has left it, since it may be handed another of the
+	 * kind.
+	 */
+	void forgetIfEnded(Sighting thread) {
+		if (!thread.activity().isInTask() || !isTask(thread)) {
+			this.entries.replace(thread.id(), LIBRARY);
+		}
 	}
 
 	boolean isTask(Sighting thread) {

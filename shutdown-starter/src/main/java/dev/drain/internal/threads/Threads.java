@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 
@@ -14,11 +15,12 @@ import org.springframework.scheduling.annotation.ScheduledAnnotationBeanPostProc
 import dev.drain.DrainAdapter;
 import dev.drain.Drainable;
 import dev.drain.internal.engine.Engine;
+import dev.drain.internal.engine.Observer;
 
 /**
  * An application's executors and threads, as the plan deals with them.
  */
-public final class Threads {
+public final class Threads implements Observer {
 
 	private final ConfigurableApplicationContext context;
 
@@ -164,6 +166,14 @@ public final class Threads {
 				this.verdict.doubtMain(thread);
 			}
 		}
+	}
+
+	@Override
+	public void hookThrew(Thread hook, Throwable cause) {
+		Stream.of(cause.getStackTrace())
+			.filter((frame) -> this.code.includes(frame.getClassName()))
+			.findFirst()
+			.ifPresent((frame) -> this.verdict.doubtHook(hook, frame));
 	}
 
 	private boolean reconsiderAll() {

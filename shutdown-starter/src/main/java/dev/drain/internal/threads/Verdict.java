@@ -8,6 +8,7 @@ import dev.drain.internal.engine.Doubt;
 import dev.drain.internal.engine.Findings;
 import dev.drain.internal.engine.Member;
 import dev.drain.internal.engine.Progress;
+import dev.drain.internal.support.Stacks;
 
 /**
  * Puts into words what a look has found that the drain will not wait for any longer.
@@ -16,14 +17,14 @@ final class Verdict {
 
 	private static final String IGNORE = "or add the start of its name to drain.ignore";
 
-	private static final String MAIN = "Let main return, and set spring.main.keep-alive=true";
-
 	private static final String LOOP = "End it in a @PreDestroy or when Drain.isDraining(), " + IGNORE;
 
 	private static final String UNSURE = "If it is work that ends, run it on a ThreadPoolTaskExecutor bean or take a Drain.hold. "
 			+ "If it is a loop, end it when Drain.isDraining(), " + IGNORE;
 
-	private static final String REFILLED = "Stop handing it tasks when Drain.isDraining()";
+	private static final String REFILLED = "End what keeps it busy when Drain.isDraining()";
+
+	private static final String HOOK = "Only the pools outlast a shutdown hook, so do what needs another bean in a @PreDestroy";
 
 	private final Progress progress;
 
@@ -42,13 +43,18 @@ final class Verdict {
 	}
 
 	void doubtMain(Sighting main) {
-		doubt(main, MAIN);
+		doubt(main, Doubt.MAIN.mend());
 	}
 
 	private void doubt(Sighting thread, String mend) {
 		// Once for all the threads of a pool that run the same code
 		List<String> key = List.of(Pool.withoutNumber(thread.name()), thread.activity().entry());
 		this.findings.add(key, this.progress.group(), new Doubt(thread.describe(), mend));
+	}
+
+	void doubtHook(Thread hook, StackTraceElement frame) {
+		this.findings.add(hook, this.progress.group(), new Doubt(
+				"the shutdown hook \"" + hook.getName() + "\", which threw at " + Stacks.describe(frame), HOOK));
 	}
 
 	void doubtRefilled(ExecutorBean executor) {

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.core.env.Environment;
 
 /**
  * The application's web server, for the time of a drain.
@@ -16,8 +17,6 @@ public final class EmbeddedServer {
 	private static final String BOOT_DRAIN = "webServerGracefulShutdown";
 
 	private final ConfigurableApplicationContext context;
-
-	private final boolean graceful;
 
 	private final CountDownLatch bootDrained = new CountDownLatch(1);
 
@@ -29,15 +28,20 @@ public final class EmbeddedServer {
 
 	public EmbeddedServer(ConfigurableApplicationContext context) {
 		this.context = context;
-		this.graceful = !"immediate".equalsIgnoreCase(context.getEnvironment().getProperty("server.shutdown"));
+
 	}
 
 	/**
-	 * Whether requests are to finish. With {@code server.shutdown=immediate} they are
-	 * not.
+	 * Return whether requests are to finish.
+	 * @param environment the application's properties
+	 * @return {@code false} with {@code server.shutdown=immediate}
 	 */
+	public static boolean isGraceful(Environment environment) {
+		return !"immediate".equalsIgnoreCase(environment.getProperty("server.shutdown"));
+	}
+
 	boolean isGraceful() {
-		return this.graceful;
+		return isGraceful(this.context.getEnvironment());
 	}
 
 	boolean isNetty() {

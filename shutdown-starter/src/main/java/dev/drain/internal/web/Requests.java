@@ -21,7 +21,6 @@ import dev.drain.Drainable;
 import dev.drain.internal.engine.Budget;
 import dev.drain.internal.engine.Callers;
 import dev.drain.internal.engine.Engine;
-import dev.drain.internal.engine.Failure;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.process.ManagedProcess;
 import dev.drain.internal.support.InFlight;
@@ -34,7 +33,7 @@ import dev.drain.internal.web.netty.QuietPeriod;
  */
 public final class Requests implements Drainable {
 
-	private static final String NAME = "requests";
+	public static final String NAME = "requests";
 
 	/**
 	 * Stock Spring Boot polls for the end of the requests, so it lives about this much
@@ -164,9 +163,7 @@ public final class Requests implements Drainable {
 
 	@Override
 	public void drain(Duration timeLeft) throws InterruptedException {
-		if (!this.server.isGraceful()) {
-			return;
-		}
+
 		Patience patience = new Patience(this.process.now(), timeLeft);
 		// First, or a client whose stream is ended would connect again
 		this.server.closePort();
@@ -229,9 +226,9 @@ public final class Requests implements Drainable {
 			return new DrainBacklog(1, "has a connection that the server is still busy with", List.of());
 		}
 		requests.sort(Comparator.comparing(TrackedRequest::started));
-		List<TrackedRequest> oldest = requests.subList(0, Math.min(requests.size(), Failure.SHOWN));
-		String text = TrackedRequest.describe(oldest, this.process.now());
-		return new DrainBacklog(requests.size(), "has " + requests.size() + " in flight: " + text, threadsOf(oldest));
+
+		String text = TrackedRequest.describe(requests, this.process.now());
+		return new DrainBacklog(requests.size(), "has " + requests.size() + " in flight: " + text, threadsOf(requests));
 	}
 
 	@Override
