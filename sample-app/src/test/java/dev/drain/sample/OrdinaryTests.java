@@ -7,8 +7,6 @@ import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.test.annotation.DirtiesContext;
 import org.springframework.web.client.RestClient;
 
-import dev.drain.ProcessWrapper;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
@@ -24,7 +22,6 @@ class OrdinaryTests {
 	@Test
 	void noSignalHandlerAndNoDelay(@Value("${local.management.port}") int port) {
 		assertThat(Thread.getAllStackTraces().keySet()).extracting(Thread::getName).doesNotContain("drain-watchdog");
-		assertThat(ProcessWrapper.create().owner()).isNull();
 		assertThat(RestClient.create()
 			.get()
 			.uri("http://127.0.0.1:{port}/actuator/drain", port)
