@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 
@@ -97,6 +98,13 @@ class UnsureTests extends AbstractTaskTests {
 		assertThat(exitCode()).isZero();
 		assertThat(this.app.events()).containsExactly("outbox after 6");
 		exporter.pool.shutdown();
+	}
+
+	@Test
+	void ignoringThreadsLetsAllGoThatAreNoExecutorBeans() throws Exception {
+		this.app.properties("drain.ignore=threads").bean("executor", new ForkJoinPool(1)).start();
+		startTask(this.thread, this::task);
+		assertThat(this.app.sigterm().exits.codes()).containsExactly(0);
 	}
 
 	@Test

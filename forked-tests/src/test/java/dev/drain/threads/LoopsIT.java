@@ -89,10 +89,8 @@ class LoopsIT {
 
 	@Test
 	void runningApplicationIsNotPausedForTasksOrScrapes() throws Exception {
-		try (ForkedApp app = ForkedApp.of(Scraped.class).jvmOptions("-Xlog:safepoint").start()) {
-			// The last look of start-up is due after a fifth of a second
-			Fixtures.work(3_000);
-			String output = app.open("scrape").awaitEvent("scraped").sigterm().assertExit(0).output();
+		try (ForkedApp app = ForkedApp.of(Scraped.class).jvmOptions("-Xlog:safepoint", "-Ddeaf=true").start()) {
+			String output = app.awaitEvent("scraped").sigterm().assertExit(0).output();
 			assertThat(output.substring(output.indexOf("EVENT scraping"), output.indexOf("EVENT scraped")))
 				.doesNotContain("ThreadDump");
 			assertThat(output.substring(output.indexOf("EVENT scraped"))).contains("ThreadDump");
@@ -101,9 +99,11 @@ class LoopsIT {
 
 	static class Scraped {
 
-		Scraped(Drain drain, @Qualifier("applicationTaskExecutor") AsyncTaskExecutor executor) {
-			Fixtures.daemon("scraper", () -> {
-				Fixtures.passGate("scrape");
+		@Bean
+		Launcher.AfterRun scrape(Drain drain, @Qualifier("applicationTaskExecutor") AsyncTaskExecutor executor) {
+			return () -> Fixtures.daemon("scraper", () -> {
+				// No event tells that the looks of start-up are over
+				Fixtures.work(8_000);
 				Fixtures.event("scraping");
 				for (int i = 0; i < 100; i++) {
 					executor.submit(() -> drain.snapshot()).get();

@@ -272,7 +272,7 @@ public enum Way {
 		private final BlockingQueue<Runnable> queue = new LinkedBlockingQueue<>();
 
 		@Bean
-		Dispatch consumer() {
+		Dispatch consumerThread() {
 			Fixtures.daemon("consumer", () -> {
 				while (true) {
 					this.queue.take().run();

@@ -3,6 +3,7 @@ package dev.drain.threads;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
+import jakarta.annotation.PreDestroy;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,6 +22,7 @@ import dev.drain.testing.Ledger;
 import dev.drain.testing.Quick;
 import dev.drain.testing.Stack;
 import dev.drain.testing.Trial;
+import dev.drain.testing.WithPool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -75,6 +77,12 @@ class WorkIT {
 	}
 
 	@Test
+	void threadThatADestroyCallbackStartsFinishesBeforeThePoolCloses() throws Exception {
+		Trial trial = BesideStock.stop(ForkedApp.of(WithPool.class, LastFlush.class), (run) -> run.sigtermAt("ready"));
+		assertThat(trial.assertExit(0).app().events()).endsWith("finished flush", "pool closed");
+	}
+
+	@Test
 	void asyncImportThatItsBeanWouldBreakIsNotPassedOffAsFinished() throws Exception {
 		BesideStock
 			.stop(ForkedApp.of(Mailer.class, Way.AsyncCalls.class, StartUpImport.class).properties(BRIEF),
@@ -117,6 +125,15 @@ class WorkIT {
 		@Override
 		public void run(ApplicationArguments args) {
 			new Thread(Ledger.job("export", 60_000), "export").start();
+		}
+
+	}
+
+	static class LastFlush {
+
+		@PreDestroy
+		void flush() {
+			new Thread(Ledger.job("flush", 300)).start();
 		}
 
 	}

@@ -176,7 +176,11 @@ public abstract sealed class ManagedProcess extends ProcessWrapper permits RealP
 	static final class OwnThread extends Thread {
 
 		OwnThread(Runnable action, String name) {
-			super(action, name);
+			this(null, action, name);
+		}
+
+		OwnThread(@Nullable ThreadGroup group, Runnable action, String name) {
+			super(group, action, name);
 		}
 
 	}

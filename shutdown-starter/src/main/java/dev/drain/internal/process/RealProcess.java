@@ -25,6 +25,8 @@ public final class RealProcess extends ManagedProcess {
 
 	private final Thread main = Thread.currentThread();
 
+	private final @Nullable ThreadGroup group = this.main.getThreadGroup();
+
 	private final @Nullable ClassLoader classLoader = this.main.getContextClassLoader();
 
 	private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1,
@@ -116,9 +118,9 @@ public final class RealProcess extends ManagedProcess {
 	}
 
 	private Thread newThread(String name, boolean daemon, Runnable action) {
-		// Both would be inherited from the JVM's signal thread, a daemon that knows
+		// All would be inherited from the JVM's signal thread, a daemon that knows
 		// nothing of an executable jar's class loader
-		Thread thread = new OwnThread(action, name);
+		Thread thread = new OwnThread(this.group, action, name);
 		thread.setDaemon(daemon);
 		thread.setContextClassLoader(this.classLoader);
 

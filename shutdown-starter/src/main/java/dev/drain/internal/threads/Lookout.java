@@ -256,21 +256,29 @@ final class Lookout {
 		Set<Thread> letGo = threadsLetGo();
 		for (Sighting thread : threads) {
 			ExecutorBean executor = this.executors.ownerOf(thread);
-			if (!isTheJvms(thread) && (executor != null || !neighbours.test(thread))) {
+			if (!isNobodys(thread) && (executor != null || !neighbours.test(thread))) {
 				Pool pool = (executor != null) ? executor.poolOf(thread) : this.fields.poolOf(thread);
 				boolean ignored = letGo.contains(thread.thread()) || (executor != null && executor.isLetGo())
-						|| isNamedInIgnore(thread);
+						|| isNamedInIgnore(thread)
+						|| (executor == null && this.engine.settings().ignores(LooseThreads.NAME));
 				look.add(thread, this.rule.sort(thread, executor, pool, ignored), executor, pool);
 			}
 		}
 		return look;
 	}
 
-	private static boolean isTheJvms(Sighting sighting) {
+	/**
+	 * Return whether it is the starter's, or one of the JVM's that runs no Java code and
+	 * so would always seem to be stirring.
+	 */
+	private static boolean isNobodys(Sighting sighting) {
 		Thread thread = sighting.thread();
-		ThreadGroup group = (thread != null) ? thread.getThreadGroup() : null;
-		return (thread != null && ManagedProcess.isOwn(thread)) || sighting.name().equals("DestroyJavaVM")
-				|| (group != null && group.getParent() == null);
+		if (thread == null) {
+			return false;
+		}
+		ThreadGroup group = thread.getThreadGroup();
+		return ManagedProcess.isOwn(thread) || sighting.name().equals("DestroyJavaVM")
+				|| (group != null && group.getParent() == null && sighting.activity().innermostFrame() == null);
 	}
 
 	private boolean isNamedInIgnore(Sighting thread) {

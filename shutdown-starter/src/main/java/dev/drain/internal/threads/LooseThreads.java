@@ -20,6 +20,8 @@ import dev.drain.internal.process.ManagedProcess;
  */
 final class LooseThreads implements Drainable {
 
+	static final String NAME = "threads";
+
 	/**
 	 * What the destroy callbacks and the stores are left, if the patience does not fit.
 	 */
@@ -57,7 +59,7 @@ final class LooseThreads implements Drainable {
 
 	@Override
 	public String drainName(String beanName) {
-		return "threads";
+		return NAME;
 	}
 
 	@Override
