@@ -112,8 +112,8 @@ class SoakIT {
 			}
 			String kind = (fault.equals("none") && shape.isUnsure()) ? "none, beside a feeder or an unsure loop"
 					: fault.replaceFirst("^(hang|throw) .*", "$1");
-			if (kind.equals("none") && code != 0) {
-				System.out.println(shape + app.output().replaceFirst("(?s).*(Cannot vouch.*)", ": $1"));
+			if (fault.equals("none") && code != (shape.isUnsure() ? 143 : 0)) {
+				System.out.println(shape + app.output().replaceFirst("(?s).*(Drain(ed| failed) in.*)", ": $1"));
 			}
 			this.outcomes.merge(kind + " exit " + code, 1, Integer::sum);
 			this.slowest.accumulateAndGet(app.signalToExit().toMillis(), Math::max);

@@ -115,6 +115,16 @@ class LoopsIT {
 
 	}
 
+	@Test
+	void loopIsStillKnownAfterItsStackHasBeenReadAgain() throws Exception {
+		try (ForkedApp app = ForkedApp.of(Companion.LOOP_ON_POOL.source).properties(WorkIT.BRIEF).start()) {
+			// No event tells of those reads, and a signal that came too soon would only
+			// pass
+			Fixtures.work(1_500);
+			app.sigterm().assertExit(0);
+		}
+	}
+
 	static class Arrival {
 
 		Arrival(ListableBeanFactory beans) {

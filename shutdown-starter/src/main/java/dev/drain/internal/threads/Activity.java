@@ -44,6 +44,8 @@ final class Activity {
 
 	private final int outermost;
 
+	private final String entry;
+
 	private final boolean inProxy;
 
 	private final boolean async;
@@ -56,6 +58,7 @@ final class Activity {
 		int depth = 0;
 		int innermost = -1;
 		int outermost = -1;
+		StackTraceElement entry = null;
 		boolean inProxy = false;
 		boolean async = false;
 		for (; depth < stack.length && !isPoolsOwn(stack[depth]); depth++) {
@@ -66,12 +69,16 @@ final class Activity {
 			if (code.includes(type) && !(async && innermost >= 0)) {
 				innermost = (innermost < 0) ? depth : innermost;
 				outermost = depth;
+				// Only some of the ways to get a stack show the frames of a lambda's
+				// class
+				entry = type.contains("$$Lambda") ? entry : stack[depth];
 			}
 		}
 		this.stack = stack;
 		this.depth = depth;
 		this.innermost = innermost;
 		this.outermost = outermost;
+		this.entry = (entry != null) ? entry.getClassName() + "." + entry.getMethodName() : "";
 		this.inProxy = inProxy;
 		this.async = async;
 		// Once, since thousands of virtual threads can share a stack
@@ -176,8 +183,7 @@ final class Activity {
 	 * @return its name, or an empty string if the task is a library's
 	 */
 	String entry() {
-		return (this.outermost < 0) ? ""
-				: this.stack[this.outermost].getClassName() + "." + this.stack[this.outermost].getMethodName();
+		return this.entry;
 	}
 
 	@Nullable StackTraceElement innermostFrame() {
