@@ -1,10 +1,18 @@
 package dev.drain;
 
+import java.lang.invoke.MethodHandleProxies;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedTransferQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
@@ -198,6 +206,32 @@ class LoopTests extends AbstractTaskTests {
 		}).start().sigterm();
 		assertThat(exitCode()).isZero();
 		scheduler.shutdownNow();
+	}
+
+	@Test
+	void loopThatIsSlowToReachItsCodeIsStillFromStartUp() throws Exception {
+		ExecutorService executor = Executors.newFixedThreadPool(1);
+		try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+			// Only the JDK's code runs until the client connects
+			Callable<Object> accept = MethodHandleProxies.asInterfaceInstance(Callable.class,
+					MethodHandles.lookup().bind(server, "accept", MethodType.methodType(Socket.class)));
+			FutureTask<Object> loop = new FutureTask<>(accept) {
+				@Override
+				protected void done() {
+					LoopTests.this.app.record("looping");
+					task();
+				}
+			};
+			this.app.bean("executor", executor)
+				.atStartUp(() -> executor.execute(loop))
+				.disposable("owner", this.gate::countDown)
+				.start()
+				.advance(200);
+			new Socket(server.getInetAddress(), server.getLocalPort()).close();
+			Awaitility.await().until(() -> this.app.events().contains("looping"));
+			this.app.sigterm();
+			assertThat(exitCode()).isZero();
+		}
 	}
 
 	@Test

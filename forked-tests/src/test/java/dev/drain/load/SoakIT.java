@@ -25,7 +25,6 @@ import dev.drain.stores.Store;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
-import dev.drain.testing.Ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -102,7 +101,7 @@ class SoakIT {
 			.properties("drain.timeout=" + TIMEOUT, "drain.groups.stores.beans=replica", "fault=" + fault)
 			.start()) {
 			app.stopReadingAt("flooding");
-			Http.get(app.open(Ledger.ARRIVAL).port(), "/step");
+			Http.get(app.port(), "/step");
 			app.awaitEvent("step request").awaitEvent("step task");
 			Load load = new Load(app.port(), 8, 200);
 			int code;

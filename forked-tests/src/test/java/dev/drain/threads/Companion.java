@@ -2,6 +2,7 @@ package dev.drain.threads;
 
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -78,8 +79,15 @@ public enum Companion {
 
 	static class LateDaemon {
 
+		final CompletableFuture<Void> started = new CompletableFuture<>();
+
 		LateDaemon() {
-			Ledger.onArrival(() -> Fixtures.daemon("late-ticker", Companion::tick));
+			Thread main = Thread.currentThread();
+			Fixtures.daemon("request", () -> {
+				main.join();
+				Fixtures.daemon("late-ticker", Companion::tick);
+				this.started.complete(null);
+			});
 		}
 
 	}

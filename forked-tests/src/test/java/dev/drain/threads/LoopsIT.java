@@ -1,6 +1,7 @@
 package dev.drain.threads;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 
@@ -9,7 +10,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.annotation.Bean;
@@ -127,10 +127,8 @@ class LoopsIT {
 
 	static class Arrival {
 
-		Arrival(ListableBeanFactory beans) {
-			if (beans.getBeanNamesForType(Companion.LateDaemon.class).length == 0) {
-				Ledger.onArrival(Thread::onSpinWait);
-			}
+		Arrival(Optional<Companion.LateDaemon> late) {
+			Ledger.onArrival(() -> late.ifPresent((daemon) -> daemon.started.join()));
 		}
 
 	}

@@ -90,11 +90,11 @@ final class Lookout {
 		for (Sighting thread : platformThreads()) {
 			// The later look may find these busy with an early request's work
 			this.rule.observe(thread);
-			if (thread.isResting() && this.executors.ownerOf(thread) == null) {
+			if (thread.isParked() && !thread.activity().isInApplication() && this.executors.ownerOf(thread) == null) {
 				this.startUp.noteIdle(thread);
 			}
 			else if (this.neighbours.areOlderThreadsShared() && this.startUp.isOlder(thread)) {
-				this.startUp.note(thread);
+				this.startUp.note(thread, false);
 			}
 		}
 		return true;
@@ -110,7 +110,7 @@ final class Lookout {
 		for (Look.Entry entry : settled().of(Kind.values())) {
 			boolean shared = this.neighbours.areOlderThreadsShared() && this.startUp.isOlder(entry.thread());
 			if (!shared && (entry.executor() == null || entry.executor().hadTasksAtStartUp())) {
-				this.startUp.note(entry.thread());
+				this.startUp.note(entry.thread(), entry.executor() != null);
 			}
 			if (entry.thread().thread() != null && this.rule.mayBeALoop(entry.thread())) {
 				loops.add(entry.thread().thread());

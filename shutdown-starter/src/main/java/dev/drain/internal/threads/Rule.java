@@ -19,7 +19,7 @@ final class Rule {
 	}
 
 	void observe(Sighting thread) {
-		this.startUp.forgetIfEnded(thread);
+		this.startUp.follow(thread);
 		if (thread.activity().isWaitingForWork()) {
 			this.seenWaitingForWork.add(thread.id());
 		}
@@ -29,8 +29,8 @@ final class Rule {
 	 * Return whether a further look could show that a thread is no loop.
 	 */
 	boolean mayBeALoop(Sighting thread) {
-		return thread.activity().isInApplication() && this.startUp.isTask(thread) && !this.startUp.isMain(thread)
-				&& !this.seenWaitingForWork.contains(thread.id());
+		return (thread.activity().isInApplication() || this.startUp.isOnItsWay(thread)) && this.startUp.isTask(thread)
+				&& !this.startUp.isMain(thread) && !this.seenWaitingForWork.contains(thread.id());
 	}
 
 	/**

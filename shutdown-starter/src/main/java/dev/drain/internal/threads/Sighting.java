@@ -25,14 +25,12 @@ record Sighting(long id, String name, boolean daemon, @Nullable Thread thread, S
 				&& (this.thread == null || this.thread.getState() == Thread.State.RUNNABLE);
 	}
 
-	/**
-	 * Return whether it is parked outside the application's code, as a timer's is between
-	 * tasks.
-	 */
-	boolean isResting() {
-		Thread.State state = (this.thread != null) ? this.thread.getState() : Thread.State.RUNNABLE;
-		return !this.activity.isInApplication()
-				&& (state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING);
+	boolean isParked() {
+		if (this.thread == null) {
+			return !this.activity.isComputing();
+		}
+		Thread.State state = this.thread.getState();
+		return state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING;
 	}
 
 	String describe() {

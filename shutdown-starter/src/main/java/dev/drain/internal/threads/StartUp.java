@@ -13,6 +13,11 @@ final class StartUp {
 
 	private static final String LIBRARY = "";
 
+	/**
+	 * For a task that may be on its way to the application's code.
+	 */
+	private static final String ON_ITS_WAY = "?";
+
 	private final Thread startingThread = Thread.currentThread();
 
 	private final long firstId = Stacks.nextThreadId();
@@ -34,12 +39,14 @@ final class StartUp {
 	/**
 	 * Note a thread's task, in a look soon after the end. One of a later thread may be an
 	 * early request's.
+	 * @param onABean whether the thread is an executor bean's
 	 */
-	void note(Sighting thread) {
+	void note(Sighting thread, boolean onABean) {
 		Activity activity = thread.activity();
 		if (thread.id() < this.firstLaterId && activity.isInTask()
 				&& (!activity.isPeriodicRun() || activity.isWaitingForWork())) {
-			this.entries.putIfAbsent(thread.id(), activity.entry());
+			boolean onItsWay = (onABean || activity.isAsyncCall()) && activity.entry().isEmpty() && !thread.isParked();
+			this.entries.putIfAbsent(thread.id(), onItsWay ? ON_ITS_WAY : activity.entry());
 		}
 	}
 
@@ -48,18 +55,27 @@ final class StartUp {
 	}
 
 	/**
-	 * Forget a thread's task if it has left it, since it may be handed another of the
-	 * kind.
+	 * Follow a thread's task. Once it has left that, another of the same kind is not
+	 * taken for it.
 	 */
-	void forgetIfEnded(Sighting thread) {
+	void follow(Sighting thread) {
 		if (!thread.activity().isInTask() || !isTask(thread)) {
 			this.entries.replace(thread.id(), LIBRARY);
 		}
+		else if (!thread.activity().entry().isEmpty() || thread.isParked()) {
+			this.entries.replace(thread.id(), ON_ITS_WAY, thread.activity().entry());
+		}
+	}
+
+	boolean isOnItsWay(Sighting thread) {
+		return ON_ITS_WAY.equals(this.entries.get(thread.id()));
 	}
 
 	boolean isTask(Sighting thread) {
-		return thread.activity().entry().equals(this.entries.get(thread.id()))
-				|| (thread.id() < this.firstLaterId && thread.activity().isWholeThread());
+		Activity activity = thread.activity();
+		boolean onlyTask = activity.isWholeThread() || (activity.isAsyncCall() && !activity.isOnAPool());
+		return activity.entry().equals(this.entries.get(thread.id())) || isOnItsWay(thread)
+				|| (onlyTask && thread.id() < this.firstLaterId);
 	}
 
 	boolean madeThread(Sighting thread) {
