@@ -71,6 +71,26 @@ class ExecutorTests extends AbstractTaskTests {
 			.contains("add executor to drain.ignore", "ExecutorTests.lambda$endlessTask"));
 	}
 
+	@Test
+	void prestartedPoolIsNotBlamedForAnEarlierPoolsThreadOfTheSameName() throws Exception {
+		ThreadPoolTaskExecutor earlier = taskExecutor((executor) -> executor.setThreadNamePrefix("executor-"));
+		earlier.setCorePoolSize(20);
+		earlier.initialize();
+		for (int i = 0; i < 20; i++) {
+			startTask(earlier, this::task);
+		}
+		Executor executor = taskExecutor((prestarted) -> prestarted.setPrestartAllCoreThreads(true));
+		this.app.bean("executor", executor).start();
+		startTask(executor, () -> assertThatThrownBy(this.gate::await).isInstanceOf(InterruptedException.class));
+		assertThat(this.app.sigterm().advance(22_500).exits.awaitCode(Fixtures.PATIENCE)).isOne();
+		assertThat(this.app.log()).filteredOn((line) -> line.startsWith("Gave up on executor"))
+			.singleElement()
+			.asString()
+			.contains("is stuck at")
+			.doesNotContain("AbstractTaskTests.task");
+		earlier.shutdown();
+	}
+
 	@ParameterizedTest
 	@MethodSource("executors")
 	void taskThatClosesTheContextIsNotAwaited(Supplier<Executor> factory) throws Exception {

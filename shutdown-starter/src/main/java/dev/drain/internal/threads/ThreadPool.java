@@ -2,6 +2,7 @@ package dev.drain.internal.threads;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
@@ -33,6 +34,10 @@ class ThreadPool implements Pool {
 	 */
 	private volatile long firstSeenId = Long.MAX_VALUE;
 
+	private volatile int unseen = Integer.MAX_VALUE;
+
+	private final Supplier<Long> oldestId = SingletonSupplier.of(this::findOldestId);
+
 	ThreadPool(ThreadPoolExecutor pool, boolean plain) {
 		this.pool = pool;
 		this.plain = plain;
@@ -57,8 +62,28 @@ class ThreadPool implements Pool {
 			}
 			return thread;
 		});
-		this.firstSeenId = (this.pool.getPoolSize() > 0) ? Stacks.nextThreadId() : 0;
+		this.unseen = this.pool.getPoolSize();
+		this.firstSeenId = (this.unseen > 0) ? Stacks.nextThreadId() : 0;
 		return this;
+	}
+
+	/**
+	 * An earlier pool's threads may have the same name.
+	 */
+	private long findOldestId() {
+		return Thread.getAllStackTraces()
+			.keySet()
+			.stream()
+			.filter((thread) -> thread.getId() < this.firstSeenId && isItsName(thread.getName()))
+			.map(Thread::getId)
+			.sorted(Comparator.reverseOrder())
+			.limit(this.unseen)
+			.min(Comparator.naturalOrder())
+			.orElse(0L);
+	}
+
+	private boolean isItsName(String threadName) {
+		return Pool.withoutNumber(threadName).equals(this.threadName.get());
 	}
 
 	@Override
@@ -90,7 +115,7 @@ class ThreadPool implements Pool {
 	public final boolean owns(Sighting thread) {
 		return this.threads.contains(thread.thread())
 				|| (thread.id() < this.firstSeenId && thread.activity().isOnAPool() && thread.activity().isInTask()
-						&& running() > 0 && Pool.withoutNumber(thread.name()).equals(this.threadName.get()));
+						&& running() > 0 && isItsName(thread.name()) && thread.id() >= this.oldestId.get());
 	}
 
 	@Override
