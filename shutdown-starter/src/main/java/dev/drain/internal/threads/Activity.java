@@ -32,6 +32,8 @@ final class Activity {
 			"org.springframework.scheduling.concurrent.ReschedulingRunnable.run",
 			"org.springframework.scheduling.support.ScheduledMethodRunnable.run");
 
+	private static final List<String> PARKS = List.of("park", "wait", "sleep");
+
 	private final StackTraceElement[] stack;
 
 	/**
@@ -176,6 +178,13 @@ final class Activity {
 	boolean isComputing() {
 		return this.stack.length == 0
 				|| !(this.stack[0].isNativeMethod() || this.stack[0].getClassName().equals("java.lang.VirtualThread"));
+	}
+
+	/**
+	 * The thread's state would not do, since it is from a later moment than the stack.
+	 */
+	boolean isParked() {
+		return !isComputing() && PARKS.stream().anyMatch(this.stack[0].getMethodName()::startsWith);
 	}
 
 	/**

@@ -90,7 +90,8 @@ final class Lookout {
 		for (Sighting thread : platformThreads()) {
 			// The later look may find these busy with an early request's work
 			this.rule.observe(thread);
-			if (thread.isParked() && !thread.activity().isInApplication() && this.executors.ownerOf(thread) == null) {
+			if (thread.activity().isParked() && !thread.activity().isInApplication()
+					&& this.executors.ownerOf(thread) == null) {
 				this.startUp.noteIdle(thread);
 			}
 			else if (this.neighbours.areOlderThreadsShared() && this.startUp.isOlder(thread)) {

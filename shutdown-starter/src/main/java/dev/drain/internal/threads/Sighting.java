@@ -22,15 +22,7 @@ record Sighting(long id, String name, boolean daemon, @Nullable Thread thread, S
 	 */
 	boolean isStirring() {
 		return !this.activity.isInApplication() && this.activity.isComputing()
-				&& (this.thread == null || this.thread.getState() == Thread.State.RUNNABLE);
-	}
-
-	boolean isParked() {
-		if (this.thread == null) {
-			return !this.activity.isComputing();
-		}
-		Thread.State state = this.thread.getState();
-		return state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING;
+				&& (this.thread == null || (this.thread.isAlive() && this.thread.getState() != Thread.State.BLOCKED));
 	}
 
 	String describe() {

@@ -45,7 +45,8 @@ final class StartUp {
 		Activity activity = thread.activity();
 		if (thread.id() < this.firstLaterId && activity.isInTask()
 				&& (!activity.isPeriodicRun() || activity.isWaitingForWork())) {
-			boolean onItsWay = (onABean || activity.isAsyncCall()) && activity.entry().isEmpty() && !thread.isParked();
+			boolean onItsWay = (onABean || activity.isAsyncCall()) && activity.entry().isEmpty()
+					&& !activity.isParked();
 			this.entries.putIfAbsent(thread.id(), onItsWay ? ON_ITS_WAY : activity.entry());
 		}
 	}
@@ -62,7 +63,7 @@ final class StartUp {
 		if (!thread.activity().isInTask() || !isTask(thread)) {
 			this.entries.replace(thread.id(), LIBRARY);
 		}
-		else if (!thread.activity().entry().isEmpty() || thread.isParked()) {
+		else if (!thread.activity().entry().isEmpty() || thread.activity().isParked()) {
 			this.entries.replace(thread.id(), ON_ITS_WAY, thread.activity().entry());
 		}
 	}
