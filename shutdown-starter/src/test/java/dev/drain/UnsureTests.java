@@ -59,6 +59,16 @@ class UnsureTests extends AbstractTaskTests {
 	}
 
 	@Test
+	void threadThatNeverEndsTakesOnlyOneShareOfTheReserveAfterAHang() throws Exception {
+		this.app.drainable("job", DrainGroup.WORKERS, this.app.work("job", NulledApp.FOR_EVER))
+			.disposable("outbox", this.app.note("outbox"))
+			.start();
+		startTask(this.thread, this::task);
+		assertThat(this.app.sigterm().advance(25_000).exits.codes()).containsExactly(1);
+		assertThat(this.app.millisAt("outbox")).isEqualTo(22_500);
+	}
+
+	@Test
 	void workThatEndsOnlyAfterADestroyCallbackHasRunIsNotVouchedFor() throws Exception {
 		this.app.disposable("writer", this.gate::countDown).start();
 		startTask(this.thread, this::task);

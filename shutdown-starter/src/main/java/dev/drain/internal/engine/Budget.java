@@ -62,6 +62,10 @@ public final class Budget {
 		return this.start;
 	}
 
+	Instant reserveStart() {
+		return this.reserveStart;
+	}
+
 	Instant deadline() {
 		return this.deadline;
 	}

@@ -236,6 +236,10 @@ public final class Progress {
 		return Budget.until(Budget.min(budget().cutOff(group, start), start.plus(phase)), this.process.now());
 	}
 
+	public boolean isInReserve() {
+		return isProcessEnding() && !this.process.now().isBefore(budget().reserveStart());
+	}
+
 	public Duration untilDeadline() {
 		Budget budget = this.budget;
 		return (budget != null) ? Budget.until(budget.deadline(), this.process.now()) : this.settings.timeout();

@@ -52,6 +52,8 @@ final class LooseThreads implements Drainable {
 			this.trend.get().restart();
 			this.outOfTime = false;
 		}
+		// After a hang the stores need the reserve more
+		this.outOfTime |= round != Round.LAST && this.threads.engine().progress().isInReserve();
 		this.round = round;
 		awaitMembers.run();
 		this.round = Round.NONE;
