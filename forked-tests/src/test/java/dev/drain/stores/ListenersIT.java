@@ -56,9 +56,8 @@ class ListenersIT {
 				Fixtures.work(1_000);
 				app.open("message").assertExit(0);
 				assertThat(app.events()).filteredOn((event) -> event.startsWith("got")).containsExactly("got 0");
-				if (store != Store.ARTEMIS) {
-					assertThat(app.events()).contains(name + " has 1");
-				}
+				assertThat(app.events()).containsSubsequence("at message", name + " has 1")
+					.containsOnlyOnce(name + " has 1");
 			}
 			try (ForkedApp next = builder.properties("drain.timeout=4s").start()) {
 				long started = System.nanoTime();
@@ -151,14 +150,19 @@ class ListenersIT {
 		Drain drain;
 
 		void handle(String message) {
+			noteWork();
+			event("got " + message);
+			passGate("message");
+			noteWork();
+			this.client.write("out", message);
+		}
+
+		private void noteWork() {
 			this.drain.snapshot()
 				.work()
 				.stream()
 				.filter((work) -> work.remaining() > 0)
 				.forEach((work) -> event(work.resource() + " has " + work.remaining()));
-			event("got " + message);
-			passGate("message");
-			this.client.write("out", message);
 		}
 
 	}

@@ -136,10 +136,14 @@ public class Intake implements Drainable {
 		return false;
 	}
 
-	// Looking at every thread is too dear for each scrape of a running application
+	// Reading a stack pauses the JVM, which is too dear for each scrape of a running
+	// application
 	@Override
 	public int remaining() {
-		return (this.stopper != null) ? working().size() : working(consumerThreads()).size();
+		if (this.stopper != null) {
+			return working().size();
+		}
+		return this.engine.progress().hasBegun() ? working(consumerThreads()).size() : 0;
 	}
 
 	/**
