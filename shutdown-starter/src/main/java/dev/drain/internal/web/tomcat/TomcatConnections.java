@@ -1,12 +1,18 @@
 package dev.drain.internal.web.tomcat;
 
+import java.io.IOException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 import org.apache.catalina.Container;
@@ -32,6 +38,8 @@ import dev.drain.internal.web.Connections;
 public final class TomcatConnections implements Connections {
 
 	private static final int STEADY_LOOKS = 10;
+
+	private static final Duration LONGEST_RELEASE = Duration.ofMillis(250);
 
 	private final Tomcat tomcat;
 
@@ -157,6 +165,7 @@ public final class TomcatConnections implements Connections {
 	@Override
 	public void stopWaiting() {
 		this.endpoints.forEach((endpoint) -> endpoint.setExecutorTerminationTimeoutMillis(0));
+		releaseSenders();
 		for (Container application : this.tomcat.getHost().findChildren()) {
 			if (application instanceof StandardContext context) {
 				// A servlet waits a twentieth of this at a time, and zero is for ever
@@ -166,6 +175,41 @@ public final class TomcatConnections implements Connections {
 					servlet.setParent(context);
 				}
 			}
+		}
+	}
+
+	/**
+	 * Fail the writes that wait for a client which has been dropped. Tomcat's stop wakes
+	 * no such thread, so it would sit out the write timeout.
+	 */
+	private void releaseSenders() {
+		List<NioSocketWrapper> blocked = new ArrayList<>();
+		for (AbstractEndpoint<?, ?> endpoint : this.endpoints) {
+			for (SocketWrapperBase<?> socket : endpoint.getConnections()) {
+				boolean upgraded = socket.getCurrentProcessor() instanceof Processor processor && processor.isUpgrade();
+				if (!upgraded && socket instanceof NioSocketWrapper nio && awaitsWrite(nio) && shutDownOutput(nio)) {
+					blocked.add(nio);
+				}
+			}
+		}
+		// It is the poller that wakes them, and the stop ends that
+		long end = System.nanoTime() + LONGEST_RELEASE.toNanos();
+		while (blocked.stream().anyMatch(TomcatConnections::awaitsWrite) && System.nanoTime() - end < 0) {
+			LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+		}
+	}
+
+	private static boolean awaitsWrite(NioSocketWrapper socket) {
+		return !socket.isClosed() && (socket.interestOps() & SelectionKey.OP_WRITE) != 0;
+	}
+
+	private static boolean shutDownOutput(NioSocketWrapper socket) {
+		SocketChannel channel = socket.getSocket().getIOChannel();
+		try {
+			return channel != null && channel.shutdownOutput() != null;
+		}
+		catch (IOException ex) {
+			return false;
 		}
 	}
 
