@@ -59,10 +59,12 @@ class PeriodicTasksIT {
 	@ParameterizedTest
 	@CsvSource({ "TOMCAT, true, 50", "TOMCAT, false, 50", "NETTY, true, 900" })
 	void whatTheLastRequestLeavesInABufferIsFlushed(Stack server, boolean kept, int period) throws Exception {
-		BesideStock
-			.stop(ForkedApp.of(Buffer.class).on(server).properties(KEPT + kept, "period=" + period),
-					(trial) -> trial.request("/fill").sigtermAt("accepted item"))
-			.assertExit(0);
+		ForkedApp.Builder app = ForkedApp.of(Buffer.class).on(server).properties(KEPT + kept, "period=" + period);
+		if (kept) {
+			// Stock keeps no periodic task running on virtual threads
+			app.properties("spring.threads.virtual.enabled=false");
+		}
+		BesideStock.stop(app, (trial) -> trial.request("/fill").sigtermAt("accepted item")).assertExit(0);
 	}
 
 	@Test
