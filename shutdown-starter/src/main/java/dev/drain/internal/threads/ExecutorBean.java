@@ -82,7 +82,9 @@ class ExecutorBean implements Drainable {
 	}
 
 	final void onStartUpEnded() {
-		this.busyAtStartUp = !isCounted() || remaining() > 0;
+		if (!isCounted() || remaining() > 0) {
+			this.busyAtStartUp = true;
+		}
 	}
 
 	final boolean hadTasksAtStartUp() {

@@ -90,14 +90,18 @@ final class Lookout {
 		for (Sighting thread : platformThreads()) {
 			// The later look may find these busy with an early request's work
 			this.rule.observe(thread);
-			if (thread.activity().isParked() && !thread.activity().isInApplication()
-					&& this.executors.ownerOf(thread) == null) {
+			if (this.executors.ownerOf(thread) != null) {
+				continue;
+			}
+			if (thread.activity().isParked() && !thread.activity().isInApplication()) {
 				this.startUp.noteIdle(thread);
 			}
 			else if (this.neighbours.areOlderThreadsShared() && this.startUp.isOlder(thread)) {
 				this.startUp.note(thread, false);
 			}
 		}
+		// Again, since no count shows a task between its queue and its thread
+		this.executors.onStartUpEnded();
 		return true;
 	}
 
@@ -110,7 +114,7 @@ final class Lookout {
 		List<Thread> loops = new ArrayList<>();
 		for (Look.Entry entry : settled().of(Kind.values())) {
 			boolean shared = this.neighbours.areOlderThreadsShared() && this.startUp.isOlder(entry.thread());
-			if (!shared && (entry.executor() == null || entry.executor().hadTasksAtStartUp())) {
+			if ((entry.executor() != null) ? entry.executor().hadTasksAtStartUp() : !shared) {
 				this.startUp.note(entry.thread(), entry.executor() != null);
 			}
 			if (entry.thread().thread() != null && this.rule.mayBeALoop(entry.thread())) {

@@ -113,9 +113,14 @@ class ThreadPool implements Pool {
 
 	@Override
 	public final boolean owns(Sighting thread) {
-		return this.threads.contains(thread.thread())
-				|| (thread.id() < this.firstSeenId && thread.activity().isOnAPool() && thread.activity().isInTask()
-						&& running() > 0 && isItsName(thread.name()) && thread.id() >= this.oldestId.get());
+		if (this.threads.contains(thread.thread())) {
+			return true;
+		}
+		// Unless they have been counted, an idle one may as well be another pool's
+		boolean plausible = this.unseen < Integer.MAX_VALUE
+				|| (thread.activity().isOnAPool() && thread.activity().isInTask() && running() > 0);
+		return thread.id() < this.firstSeenId && plausible && isItsName(thread.name())
+				&& thread.id() >= this.oldestId.get();
 	}
 
 	@Override
