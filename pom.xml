@@ -34,6 +34,13 @@
 		<jmh.version>1.37</jmh.version>
 		<nullaway.version>0.14.4</nullaway.version>
 		<spring-javaformat.version>0.0.48</spring-javaformat.version>
+		<!-- Libraries that the starter adapts, and that Spring Boot does not manage -->
+		<camel.version>4.22.3</camel.version>
+		<db-scheduler.version>16.7.1</db-scheduler.version>
+		<jobrunr.version>8.7.0</jobrunr.version>
+		<spring-cloud.version>5.1.0</spring-cloud.version>
+		<spring-cloud-aws.version>4.1.0</spring-cloud-aws.version>
+		<temporal.version>1.31.0</temporal.version>
 	</properties>
 
 	<build>

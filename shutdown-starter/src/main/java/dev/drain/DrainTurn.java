@@ -18,6 +18,12 @@ public enum DrainTurn {
 	ON_DEMAND,
 
 	/**
+	 * As its group begins, and its bean is not stopped until {@link DrainGroup#WORKERS}
+	 * has finished, whatever its phase. For what requests and tasks call, such as routes.
+	 */
+	KEPT_RUNNING,
+
+	/**
 	 * In place of its bean's {@code stop}, which {@code drain} must see to. It begins in
 	 * the bean's phase or as the port closes, whichever comes first, and is awaited with
 	 * its group. For what brings work in, such as a listener container.

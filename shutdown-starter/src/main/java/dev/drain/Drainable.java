@@ -92,6 +92,16 @@ public interface Drainable {
 	}
 
 	/**
+	 * Return whether periodic tasks do its work, as pollers do. Those on Spring's
+	 * schedulers then go on until the other work has finished. Asked once, as
+	 * {@link DrainGroup#WEB} begins.
+	 * @return {@code false} by default, so that they end with that group
+	 */
+	default boolean needsPeriodicTasks() {
+		return false;
+	}
+
+	/**
 	 * Say what is in hand, for a report. Must not block, since the watchdog asks.
 	 * @return the state at this moment, or {@code null} to be described by
 	 * {@link #remaining()} and the thread that is inside {@link #drain}

@@ -6,11 +6,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Supplier;
 
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.builder.SpringApplicationBuilder;
-import org.springframework.context.Lifecycle;
 
+import dev.drain.internal.context.StopMethod;
 import dev.drain.internal.engine.Member;
 import dev.drain.internal.engine.Settings;
 import dev.drain.internal.support.Stacks;
@@ -38,13 +39,13 @@ final class BeanNameCheck {
 		return absent;
 	}
 
-	void checkGroups(Settings settings) {
+	void checkGroups(Settings settings, Supplier<List<String>> disposables) {
 		Map<String, String> placed = new HashMap<>();
 		settings.beans().forEach((group, names) -> {
 			String property = "drain.groups." + group.name().toLowerCase(Locale.ROOT) + ".beans";
 			for (String name : names) {
 				requireBean(property, name);
-				requireStoppable(property, name);
+				requireStoppable(property, name, disposables);
 				String other = placed.put(name, property);
 				if (other != null) {
 					throw new InvalidDrainPropertyException(property, "names '" + name + "', and so does " + other,
@@ -71,16 +72,16 @@ final class BeanNameCheck {
 		return Stacks.isInside(Thread.currentThread(), SpringApplicationBuilder.class.getName() + ".configureAsChild");
 	}
 
-	private void requireStoppable(String property, String name) {
+	private void requireStoppable(String property, String name, Supplier<List<String>> disposables) {
 		if (!this.beanFactory.containsLocalBean(name)) {
 			// A child context inherits the settings of the parent that stops this bean
 			return;
 		}
 		// The declared type of a lazy bean may hide that it can be closed
 		Object bean = this.beanFactory.isSingleton(name) ? this.beanFactory.getBean(name) : null;
-		if (!(bean instanceof Lifecycle || bean instanceof AutoCloseable)) {
+		if (bean == null || (StopMethod.of(bean) == null && !disposables.get().contains(name))) {
 			throw new InvalidDrainPropertyException(property,
-					"names '" + name + "', which is not a singleton Lifecycle or AutoCloseable",
+					"names '" + name + "', which is not a singleton with a stop or destroy method",
 					"Remove it from " + property + ". A Drainable chooses its group with group().");
 		}
 	}

@@ -62,8 +62,8 @@ public record DrainProperties(@DefaultValue("true") @Nullable Boolean enabled, @
 	 *
 	 * @param timeout Cap on the time that this group may take. By default only the
 	 * deadline limits it.
-	 * @param beans Names of Lifecycle or AutoCloseable beans to stop in this group, in
-	 * the order given.
+	 * @param beans Names of beans with a stop or destroy method, to stop in this group,
+	 * in the order given.
 	 */
 	public record Group(@Nullable Duration timeout, @DefaultValue List<String> beans) {
 	}

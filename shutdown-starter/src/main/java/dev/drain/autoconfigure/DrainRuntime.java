@@ -24,7 +24,6 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.event.ContextRefreshedEvent;
-import org.springframework.core.SimpleAliasRegistry;
 import org.springframework.util.StringUtils;
 
 import dev.drain.DrainGroup;
@@ -148,8 +147,7 @@ final class DrainRuntime
 
 	private Settings settings(Duration executorWaits) {
 		return new SettingsResolver(this.properties, this.context.getEnvironment(), executorWaits).resolve(this.ownsJvm,
-				WebServers.isEmbeddedIn(this.context),
-				((SimpleAliasRegistry) this.context.getBeanFactory())::canonicalName);
+				WebServers.isEmbeddedIn(this.context), this.context.getBeanFactory());
 	}
 
 	private DrainLog createLog() {
@@ -174,7 +172,7 @@ final class DrainRuntime
 		Internals.notWatched().forEach(this.progress::notWatched);
 		beanFactory.getBean(DrainConfiguration.DETECTOR, MemberDetector.class).detectFor(this.engine);
 		this.growth.fit();
-		new BeanNameCheck(beanFactory).checkGroups(this.progress.settings());
+		new BeanNameCheck(beanFactory).checkGroups(this.progress.settings(), this.contextDrain.beans()::disposables);
 		beanFactory.getBeanProvider(MeterRegistry.class)
 			.ifUnique((registry) -> DrainMeters.bind(this.progress, registry));
 		List<String> telemetry = new ArrayList<>(List.of(LAST_PUBLICATION));

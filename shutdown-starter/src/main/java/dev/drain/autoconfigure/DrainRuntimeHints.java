@@ -12,6 +12,7 @@ import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.aot.hint.TypeReference;
 import org.springframework.boot.context.properties.bind.BindableRuntimeHintsRegistrar;
 
+import dev.drain.Drainable;
 import dev.drain.internal.integration.batch.BatchAdapter;
 import dev.drain.internal.support.Internals;
 
@@ -23,6 +24,7 @@ final class DrainRuntimeHints implements RuntimeHintsRegistrar {
 	@Override
 	public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
 		BindableRuntimeHintsRegistrar.forTypes(DrainProperties.class).registerHints(hints);
+		hints.proxies().registerJdkProxy(Drainable.class);
 		for (Internals internal : Internals.values()) {
 			if (internal.member().find() instanceof Field field) {
 				hints.reflection().registerField(field);

@@ -21,6 +21,7 @@ import dev.drain.internal.web.Requests;
 import dev.drain.internal.web.Streams;
 import dev.drain.internal.web.WebServers;
 import dev.drain.internal.web.WebSockets;
+import dev.drain.internal.web.netty.GatewaySockets;
 import dev.drain.internal.web.netty.ReactiveWebSocketAdapter;
 import dev.drain.internal.web.reactive.TrackingHttpHandler;
 import dev.drain.internal.web.servlet.RequestTrackingFilter;
@@ -107,6 +108,12 @@ class DrainWebConfiguration {
 			return new ReactiveWebSocketAdapter(
 					SingletonSupplier.of(() -> adapters.orderedStream().findFirst().orElseThrow()), webSockets,
 					runtime.engine().process(), runtime.progress());
+		}
+
+		@Bean
+		@ConditionalOnClass(name = "org.springframework.cloud.gateway.filter.WebsocketRoutingFilter")
+		static GatewaySockets drainGatewaySockets(ConfigurableApplicationContext context) {
+			return new GatewaySockets(context.getBeanFactory());
 		}
 
 	}

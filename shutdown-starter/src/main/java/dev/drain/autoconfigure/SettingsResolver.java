@@ -10,9 +10,11 @@ import java.util.function.UnaryOperator;
 
 import org.jspecify.annotations.Nullable;
 
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.cloud.CloudPlatform;
 import org.springframework.boot.context.properties.bind.BindResult;
 import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.core.SimpleAliasRegistry;
 import org.springframework.core.env.Environment;
 import org.springframework.util.StringUtils;
 
@@ -46,8 +48,10 @@ final class SettingsResolver {
 		this.environment = environment;
 	}
 
-	Settings resolve(boolean ownsJvm, boolean hasWebServer, UnaryOperator<String> canonicalName) {
-		boolean delayByDefault = ownsJvm && hasWebServer && CloudPlatform.KUBERNETES.isActive(this.environment);
+	Settings resolve(boolean ownsJvm, boolean hasWebServer, ConfigurableListableBeanFactory beanFactory) {
+		UnaryOperator<String> canonicalName = ((SimpleAliasRegistry) beanFactory)::canonicalName;
+		String delayReason = (ownsJvm && hasWebServer) ? DefaultDelay.reasonIn(this.environment, beanFactory) : null;
+		boolean delayByDefault = delayReason != null;
 		Duration timeout = timeout(delayByDefault);
 		Duration delay = delay(timeout, delayByDefault);
 		Map<DrainGroup, Duration> caps = new EnumMap<>(DrainGroup.class);
@@ -63,7 +67,7 @@ final class SettingsResolver {
 				(this.properties.timeout() == null) ? configuredIfAny(PHASE_TIMEOUT) : null, beans,
 				ignored(hasWebServer, canonicalName),
 				this.properties.secondSignal() != DrainProperties.SecondSignal.IGNORE,
-				sources(timeout, delayByDefault, hasWebServer));
+				sources(timeout, delayReason, hasWebServer));
 	}
 
 	private List<String> ignored(boolean hasWebServer, UnaryOperator<String> canonicalName) {
@@ -74,7 +78,7 @@ final class SettingsResolver {
 		return beanNames(ignored, canonicalName);
 	}
 
-	private Settings.Sources sources(Duration timeout, boolean delayByDefault, boolean hasWebServer) {
+	private Settings.Sources sources(Duration timeout, @Nullable String delayReason, boolean hasWebServer) {
 		String configured = Settings.Sources.CONFIGURED;
 		String assumed = isCloudRun() ? "assumed on Cloud Run" : "assumed";
 		if (!gracePeriod(timeout).equals(platformGracePeriod())) {
@@ -82,7 +86,7 @@ final class SettingsResolver {
 		}
 		boolean grown = this.properties.gracePeriod() == null && !timeout.equals(timeoutWithin(platformGracePeriod()));
 		String derived = grown ? "grown to fit the configured waits" : "derived from the grace period";
-		String delay = delayByDefault ? "the default on Kubernetes" : "the default";
+		String delay = (delayReason != null) ? "the default " + delayReason : "the default";
 		return new Settings.Sources((this.properties.gracePeriod() != null) ? configured : assumed,
 				(this.properties.timeout() != null) ? configured : derived,
 				hasWebServer ? ((this.properties.delay() != null) ? configured : delay) : "none without a web server");

@@ -15,6 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.diagnostics.FailureAnalysis;
 import org.springframework.boot.env.YamlPropertySourceLoader;
@@ -135,7 +136,7 @@ class SettingsTests {
 					drain.workers.timeout=5s                 | drain.workers.timeout is not a property      | drain.groups.workers.timeout
 					drain.web.stream.timeout=5s              | drain.web.stream.timeout is not a property   | drain.web.streams.timeout
 					drain.groups.web.beans=order-feed        | drain.groups.web.beans names 'order-feed'    | Did you mean 'orderFeed'?
-					drain.groups.web.beans=plain             | not a singleton Lifecycle or AutoCloseable   | Remove it
+					drain.groups.web.beans=plain             | not a singleton with a stop or destroy method | Remove it
 					drain.groups.web.beans=orderFeed drain.groups.stores.beans=orderFeed | and so does      | one group
 					""")
 	void startUpFailsNamingThePropertyAndTheMend(String properties, String description, String action) {
@@ -208,7 +209,7 @@ class SettingsTests {
 
 	private static Settings resolve(MockEnvironment environment, boolean ownsJvm, boolean web) {
 		return new SettingsResolver(StrictBinding.bind(environment), environment, Duration.ZERO).resolve(ownsJvm, web,
-				(name) -> name);
+				new DefaultListableBeanFactory());
 	}
 
 }

@@ -1,5 +1,6 @@
 package dev.drain.library;
 
+import java.time.Duration;
 import java.util.concurrent.Executors;
 
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -10,6 +11,7 @@ import org.junit.jupiter.api.Test;
 
 import dev.drain.DrainAdapter;
 import dev.drain.DrainGroup;
+import dev.drain.DrainTurn;
 import dev.drain.Drainable;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.NulledApp;
@@ -83,6 +85,59 @@ class AdapterTests {
 	}
 
 	@Test
+	void beanThatIsKeptRunningStopsAfterTheWorkersWithWhatItDependsOn() {
+		Drainable routes = new Drainable() {
+
+			@Override
+			public void drain(Duration timeLeft) {
+			}
+
+			@Override
+			public DrainTurn drainTurn() {
+				return DrainTurn.KEPT_RUNNING;
+			}
+
+		};
+		this.app.bean("adapter", (DrainAdapter) (name, bean) -> name.equals("routes") ? routes : null)
+			.bean("client", new Phase(Integer.MAX_VALUE, this.app.note("client")))
+			.bean("routes", new Phase(Integer.MAX_VALUE, this.app.note("routes")), "client")
+			.drainable("job", DrainGroup.WORKERS, this.app.work("job", 2))
+			.disposable("outbox", this.app.note("outbox"));
+		assertThat(this.app.start().sigterm().advance(60_000).events()).containsExactly("job began", "job ended",
+				"routes", "client", "outbox");
+	}
+
+	@Test
+	void beanIsStoppedAsInStockIfItsAdapterDoesNotLinkAtTheStartOrInTheDrain() {
+		this.app.bean("adapter", new DrainAdapter() {
+
+			@Override
+			public Drainable adapt(String name, Object bean) {
+				return (bean instanceof Phase) ? new Misfit() : null;
+			}
+
+			@Override
+			public void beforeStart(Object bean) {
+				throw new NoSuchMethodError("Conveyor.configure()");
+			}
+
+		}).bean("poller", new Phase(0, this.app.note("stopped")));
+		assertThat(this.app.start().sigterm().summary())
+			.contains("Not watched: ", "Conveyor.configure()", "Conveyor.pause()")
+			.endsWith("Exit 0");
+		assertThat(this.app.events()).containsExactly("stopped");
+	}
+
+	@Test
+	void beanWithoutAnAdapterCanBeNamedInAGroupIfItHasAStopOrDestroyMethod() {
+		this.app.properties("drain.groups.workers.beans=plain,disposable")
+			.bean("plain", new Stoppable(this.app.note("stop")))
+			.disposable("disposable", this.app.note("destroy"))
+			.disposable("outbox", this.app.note("outbox"));
+		assertThat(this.app.start().sigterm().events()).containsExactly("stop", "destroy", "outbox");
+	}
+
+	@Test
 	void libraryThatDoesNotLinkIsAWarningAndNotWatched() {
 		DrainAdapter adapter = (name, bean) -> {
 			throw new NoSuchMethodError("Conveyor.pause()");
@@ -90,6 +145,28 @@ class AdapterTests {
 		assertThat(this.app.bean("adapter", adapter).start().log().get(0)).startsWith("Not watched in a drain")
 			.contains("Conveyor.pause()");
 		assertThat(this.app.sigterm().summary()).contains("Not watched: ", "Conveyor.pause()").endsWith("Exit 0");
+	}
+
+	record Stoppable(Runnable onStop) {
+
+		public void stop() {
+			this.onStop.run();
+		}
+
+	}
+
+	static class Misfit implements Drainable {
+
+		@Override
+		public DrainTurn drainTurn() {
+			return DrainTurn.WITH_INTAKE;
+		}
+
+		@Override
+		public void drain(Duration timeLeft) {
+			throw new NoSuchMethodError("Conveyor.pause()");
+		}
+
 	}
 
 }

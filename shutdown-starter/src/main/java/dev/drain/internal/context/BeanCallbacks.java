@@ -85,9 +85,12 @@ final class BeanCallbacks {
 		else if (callbacks.contains(name)) {
 			this.engine.relay().call(name, "is closing", () -> callbacks.destroy(name));
 		}
-		else if (this.engine.settings().groupOf(name) != null
-				&& this.beanFactory.getSingleton(name) instanceof AutoCloseable closeable) {
-			this.engine.relay().call(name, "is closing", closeable::close);
+		else if (this.engine.settings().groupOf(name) != null) {
+			Object bean = this.beanFactory.getSingleton(name);
+			// A lifecycle bean has been stopped already
+			if (bean instanceof AutoCloseable || (bean != null && !(bean instanceof Lifecycle))) {
+				this.engine.relay().call(name, "is closing", () -> StopMethod.call(bean));
+			}
 		}
 	}
 

@@ -99,16 +99,18 @@ public final class MemberDetector implements BeanPostProcessor, SmartLifecycle {
 	}
 
 	private @Nullable Drainable adapt(String name, Object bean, Engine engine) {
+		Misfits misfits = new Misfits(engine.progress());
 		for (DrainAdapter adapter : this.adapters) {
-			try {
-				Drainable drainable = adapter.adapt(name, bean);
-				if (drainable != null) {
-					this.beforeStart.add(() -> adapter.beforeStart(bean));
-					return drainable;
-				}
-			}
-			catch (LinkageError ex) {
-				engine.progress().notWatched("a version of a library that does not fit its adapter (" + ex + ")");
+			Drainable drainable = misfits.ifItLinks(() -> {
+				Drainable adapted = adapter.adapt(name, bean);
+				return (adapted != null) ? misfits.guard(adapted, bean) : null;
+			});
+			if (drainable != null) {
+				this.beforeStart.add(() -> misfits.ifItLinks(() -> {
+					adapter.beforeStart(bean);
+					return true;
+				}));
+				return drainable;
 			}
 		}
 		return null;

@@ -43,6 +43,8 @@ final class StopOrder {
 
 	private final Map<String, Member> intake = new LinkedHashMap<>();
 
+	private final Set<String> keptRunning = new HashSet<>();
+
 	private final Set<Member> begun = new HashSet<>();
 
 	/**
@@ -70,6 +72,9 @@ final class StopOrder {
 			}
 			else if (name != null && member.turn() == DrainTurn.AT_STOP) {
 				this.atStop.put(name, member);
+			}
+			else if (name != null && member.turn() == DrainTurn.KEPT_RUNNING) {
+				this.keptRunning.add(name);
 			}
 		}
 	}
@@ -108,6 +113,7 @@ final class StopOrder {
 		later.retainAll(this.running);
 		if (phase >= Phases.WORKERS) {
 			later.addAll(this.intake.keySet());
+			later.addAll(this.keptRunning);
 		}
 		Set<String> needed = this.beans.dependencies().withDependencies(later);
 		// An executor's stop only waits, and leaves it open

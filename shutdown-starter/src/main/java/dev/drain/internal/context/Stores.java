@@ -26,7 +26,8 @@ public final class Stores {
 	private static final List<String> TYPES = List.of("org.springframework.kafka.requestreply.ReplyingKafkaOperations",
 			"org.springframework.amqp.rabbit.AsyncRabbitTemplate", "org.springframework.kafka.core.ProducerFactory",
 			"org.springframework.amqp.rabbit.connection.ConnectionFactory", "jakarta.jms.ConnectionFactory",
-			"jakarta.persistence.EntityManagerFactory", "javax.sql.DataSource", "io.r2dbc.spi.ConnectionFactory",
+			"software.amazon.awssdk.services.sqs.SqsAsyncClient", "jakarta.persistence.EntityManagerFactory",
+			"javax.sql.DataSource", "io.r2dbc.spi.ConnectionFactory",
 			"org.springframework.data.redis.connection.RedisConnectionFactory", "com.mongodb.client.MongoClient",
 			"com.mongodb.reactivestreams.client.MongoClient");
 

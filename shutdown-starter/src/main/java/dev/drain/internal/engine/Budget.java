@@ -102,7 +102,7 @@ public final class Budget {
 		return share(min(this.reserve, until(this.deadline, now)), 2);
 	}
 
-	static Duration until(Instant end, Instant now) {
+	public static Duration until(Instant end, Instant now) {
 		return max(Duration.between(now, end), Duration.ZERO);
 	}
 

@@ -96,8 +96,8 @@ public final class Member implements Awaited {
 	 * @return whether it is due
 	 */
 	public boolean isDue() {
-		return (this.state == State.NEW || this.state == State.BEGUN)
-				&& (turn() == DrainTurn.WITH_GROUP || turn() == DrainTurn.WITH_INTAKE);
+		return (this.state == State.NEW || this.state == State.BEGUN) && turn() != DrainTurn.ON_DEMAND
+				&& turn() != DrainTurn.AT_STOP;
 	}
 
 	/**

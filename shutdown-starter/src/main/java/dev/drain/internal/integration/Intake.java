@@ -3,9 +3,9 @@ package dev.drain.internal.integration;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -23,24 +23,17 @@ import dev.drain.DrainTurn;
 import dev.drain.Drainable;
 import dev.drain.internal.engine.Budget;
 import dev.drain.internal.engine.Engine;
-import dev.drain.internal.support.Stacks;
 
 /**
  * A lifecycle bean that brings work in, such as a listener container. It is stopped with
  * the intake, unless the user has lowered its phase. Beyond {@link Drainable#stopping},
  * it knows the threads that have the work.
  */
-public class Intake implements Drainable {
-
-	private final String name;
+public class Intake extends LibraryWork {
 
 	private final SmartLifecycle bean;
 
 	private final int defaultPhase;
-
-	private final String workCode;
-
-	private final Engine engine;
 
 	private volatile @Nullable Thread stopper;
 
@@ -58,16 +51,10 @@ public class Intake implements Drainable {
 	 * @param engine the drain
 	 */
 	public Intake(String name, SmartLifecycle bean, int defaultPhase, String workCode, Engine engine) {
-		this.name = name;
+		super(name, workCode, engine);
 		this.bean = bean;
 		this.defaultPhase = defaultPhase;
-		this.workCode = workCode;
-		this.engine = engine;
-	}
 
-	@Override
-	public final String drainName(String beanName) {
-		return beanName.startsWith("org.springframework.") ? this.name : beanName;
 	}
 
 	@Override
@@ -87,10 +74,10 @@ public class Intake implements Drainable {
 			this.stopper = null;
 			return true;
 		});
-		this.engine.process().spawn("drain-stop-" + this.name, stop);
+		engine().process().spawn(Thread.currentThread().getName() + "-stop", stop);
 		while (!hasEnded(stop)) {
 			List<Thread> working = working();
-			if (!working.isEmpty() && this.engine.callers().includeAll(working)) {
+			if (!working.isEmpty() && engine().callers().includeAll(working)) {
 				return;
 			}
 		}
@@ -123,27 +110,20 @@ public class Intake implements Drainable {
 	 * @param stop stops one
 	 */
 	protected final <C> void stopEach(Collection<C> containers, ThrowingConsumer<C> stop) {
-		Executor threads = (action) -> this.engine.process().spawn("drain-stop-" + this.name, action);
+
 		CompletableFuture
 			.allOf(containers.stream()
-				.map((container) -> CompletableFuture.runAsync(() -> stop.accept(container), threads))
+				.map((container) -> aside(() -> stop.accept(container)))
 				.toArray(CompletableFuture[]::new))
 			.join();
 	}
 
 	@Override
-	public final boolean needsDraining(int left) {
-		return false;
-	}
-
-	// Reading a stack pauses the JVM, which is too dear for each scrape of a running
-	// application
-	@Override
 	public int remaining() {
 		if (this.stopper != null) {
 			return working().size();
 		}
-		return this.engine.progress().hasBegun() ? working(consumerThreads()).size() : 0;
+		return engine().progress().hasBegun() ? working(consumerThreads()).size() : 0;
 	}
 
 	/**
@@ -155,29 +135,20 @@ public class Intake implements Drainable {
 		return Stream.empty();
 	}
 
+	@Override
 	protected List<Thread> working() {
 		Stream<Thread> known = (this.stopper != null) ? this.consumers.stream() : consumerThreads();
-		return Stream.concat(working(known).stream(), Stacks.threadsInside(this.workCode).stream()).distinct().toList();
+		return Stream.concat(working(known).stream(), super.working().stream()).distinct().toList();
 	}
 
 	private List<Thread> working(Stream<Thread> threads) {
-		return threads.filter((thread) -> Stacks.isInside(thread, this.workCode)).toList();
+		return threads.filter(this::isWorking).toList();
 	}
 
 	@Override
 	public final DrainBacklog drainBacklog() {
-		List<Thread> working = working();
-		if (!working.isEmpty()) {
-			return new DrainBacklog(working.size(), "has " + working.size() + " in hand", working);
-		}
-		return new DrainBacklog(1, "has not stopped", Stream.ofNullable(this.stopper).toList());
-	}
-
-	@Override
-	public void onDrainGivenUp(boolean dropWork) {
-		if (dropWork) {
-			this.engine.callers().interruptOthers(working());
-		}
+		return Objects.requireNonNullElseGet(super.drainBacklog(),
+				() -> new DrainBacklog(1, "has not stopped", Stream.ofNullable(this.stopper).toList()));
 	}
 
 }

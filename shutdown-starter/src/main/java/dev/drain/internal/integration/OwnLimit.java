@@ -4,8 +4,6 @@ import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
-import org.jspecify.annotations.Nullable;
-
 import org.springframework.util.Assert;
 
 import dev.drain.internal.engine.Budget;
@@ -65,11 +63,12 @@ public final class OwnLimit {
 
 	/**
 	 * Fail if work was in hand when the limit was reached.
+	 * @param owner whose limit it is
+	 * @param setting what the user calls the limit
 	 */
-	public void assertNothingWasCut(@Nullable String container) {
-		Assert.state(!this.cut,
-				() -> "The container " + container + " still had a message in hand after its own wait of "
-						+ this.limit.toMillis() + " ms. Raise its shutdownTimeout, or leave that unset");
+	public void assertNothingWasCut(String owner, String setting) {
+		Assert.state(!this.cut, () -> owner + " still had work in hand after its own wait of " + this.limit.toMillis()
+				+ " ms. Raise its " + setting + ", or leave that unset");
 	}
 
 }

@@ -14,6 +14,7 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.scheduling.quartz.SchedulerFactoryBean;
 
 import dev.drain.DrainAdapter;
+import dev.drain.DrainTurn;
 import dev.drain.Drainable;
 import dev.drain.internal.engine.Budget;
 import dev.drain.internal.engine.Callers;
@@ -62,6 +63,14 @@ public final class QuartzAdapter implements DrainAdapter {
 			this.core = core;
 			this.pool = pool;
 			this.callers = engine.callers();
+		}
+
+		// Another instance, or the next, runs what falls due from now on
+		@Override
+		public void onDrainStart() {
+			if (this.core.supportsPersistence() && drainTurn() == DrainTurn.WITH_INTAKE) {
+				this.factory.stop();
+			}
 		}
 
 		@Override

@@ -91,6 +91,12 @@ public enum Internals {
 	KAFKA_OFFSETS("Kafka listeners", "Map offsetsInThisBatch",
 			"org.springframework.kafka.listener.KafkaMessageListenerContainer$ListenerConsumer"),
 
+	STREAM_CUSTOMIZER("Spring Cloud Stream's bindings", "ListenerContainerCustomizer getContainerCustomizer()",
+			"org.springframework.cloud.stream.binder.AbstractMessageChannelBinder"),
+
+	CHANNEL_QUEUE("Spring Integration's queue channels", "Queue queue",
+			"org.springframework.integration.channel.QueueChannel"),
+
 	BATCH_REPOSITORY("Spring Batch checkpoints", "JobRepository getJobRepository()",
 			"org.springframework.batch.core.job.AbstractJob"),
 

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 import dev.drain.internal.engine.Budget;
+import dev.drain.internal.engine.Member;
 
 /**
  * The periodic tasks of Spring's schedulers and the {@code @Scheduled} methods. They may
@@ -17,6 +18,8 @@ public final class PeriodicTasks {
 
 	private final List<ScheduledMethods> methods = new CopyOnWriteArrayList<>();
 
+	private volatile boolean needed;
+
 	PeriodicTasks(ExecutorBeans executors) {
 		this.executors = executors;
 	}
@@ -25,8 +28,16 @@ public final class PeriodicTasks {
 		this.methods.add(methods);
 	}
 
+	void onWebBegins(List<Member> members) {
+		this.needed = members.stream().anyMatch((member) -> member.drainable().needsPeriodicTasks());
+	}
+
+	boolean areNeeded() {
+		return this.needed;
+	}
+
 	/**
-	 * End those that stock Spring ends on the closed event.
+	 * End those that stock Spring ends on the closed event, unless they are needed.
 	 */
 	public void endWithWeb() {
 		for (SpringExecutorBean scheduler : schedulers()) {
@@ -55,7 +66,7 @@ public final class PeriodicTasks {
 	public Duration untilNextRuns(Duration soon, Duration soonIfKept) {
 		Duration latest = Duration.ZERO;
 		for (ExecutorBean executor : this.executors.all()) {
-			boolean kept = executor instanceof SpringExecutorBean spring && spring.keepsFiring();
+			boolean kept = executor instanceof SpringExecutorBean spring && spring.keepsFiringInStock();
 			for (Pool pool : executor.pools()) {
 				if (pool instanceof ScheduledPool scheduler && !executor.isLetGo()) {
 					latest = Budget.max(latest, scheduler.untilNextRuns(kept ? soonIfKept : soon));

@@ -53,10 +53,15 @@ final class SpringExecutorBean extends ExecutorBean {
 	}
 
 	/**
-	 * Return whether it has periodic tasks that stock Spring keeps running after the
-	 * closed event, so that they end only after the other work.
+	 * Return whether it has periodic tasks that end only after the other work, since
+	 * stock Spring keeps them running or a member needs them.
 	 */
 	boolean keepsFiring() {
+		return keepsFiringInStock()
+				|| (isScheduler() && !this.periodicTasksEnded && this.threads.periodicTasks().areNeeded());
+	}
+
+	boolean keepsFiringInStock() {
 		return isScheduler() && skipsItsStopPhase() && !this.periodicTasksEnded;
 	}
 

@@ -102,6 +102,7 @@ public final class Threads implements Observer {
 	public void onWebBegins() {
 		this.lookout.findStartUpTasks();
 		this.fields.read();
+		this.periodicTasks.onWebBegins(this.engine.progress().awaitedMembers());
 		for (ExecutorBean executor : this.executors.all()) {
 			if (!executor.isLetGo()) {
 				executor.onWebBegins();

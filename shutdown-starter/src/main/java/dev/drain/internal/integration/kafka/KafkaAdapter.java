@@ -66,11 +66,25 @@ public final class KafkaAdapter implements DrainAdapter {
 	private void prepare(MessageListenerContainer container) {
 		ContainerProperties properties = container.getContainerProperties();
 		if (!setting("immediate-stop").isBound() && container.isAutoStartup()
+				&& !KafkaCommits.handsOutTheConsumer(container)
 				&& KafkaCommits.followTheRecordsHandled(container, this.context)) {
 			properties.setStopImmediate(true);
 		}
 		if (KafkaStop.CAN_AWAIT_FUTURES && KafkaCommits.isAsynchronous(container) && awaitsFutures()) {
 			properties.setAwaitAsyncResultsOnStop(true);
+		}
+	}
+
+	/**
+	 * Prepare the container of a Spring Cloud Stream binding, which has no listener yet.
+	 * @param bean the container, of whichever binder
+	 * @param seesHeaders whether the application may be handed headers, one of which is
+	 * the consumer
+	 */
+	public void beforeBinding(Object bean, boolean seesHeaders) {
+		if (bean instanceof MessageListenerContainer container && setting("immediate-stop")
+			.orElseGet(() -> !seesHeaders && KafkaCommits.followTheRecordsHandled(container, this.context))) {
+			container.getContainerProperties().setStopImmediate(true);
 		}
 	}
 

@@ -43,14 +43,18 @@ final class KafkaCommits {
 
 	/**
 	 * Return whether it is sure that only handled records are committed: the container
-	 * does the committing, and no code of the application's is handed the consumer.
+	 * does the committing, and no hook of the application's is handed the consumer.
 	 */
 	static boolean followTheRecordsHandled(MessageListenerContainer container, ApplicationContext context) {
 		ContainerProperties properties = container.getContainerProperties();
 		return container instanceof AbstractMessageListenerContainer<?, ?> known
 				&& properties.getTopicPartitions() == null && properties.getConsumerRebalanceListener() == null
 				&& !properties.isFixTxOffsets() && !commitsAutomatically(known) && !hasHooks(known)
-				&& !reachesTheConsumer(listenerOf(container)) && !hearsOfTheStop(context);
+				&& !hearsOfTheStop(context);
+	}
+
+	static boolean handsOutTheConsumer(MessageListenerContainer container) {
+		return reachesTheConsumer(listenerOf(container));
 	}
 
 	static boolean isAsynchronous(MessageListenerContainer container) {

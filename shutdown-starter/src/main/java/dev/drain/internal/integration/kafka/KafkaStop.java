@@ -53,7 +53,7 @@ final class KafkaStop {
 			limit.await(() -> stopped.getCount() == 0, this::hasUnacknowledged);
 		}
 		stopped.await();
-		limit.assertNothingWasCut(this.container.getListenerId());
+		limit.assertNothingWasCut("The container " + this.container.getListenerId(), "shutdownTimeout");
 	}
 
 	private boolean hasUnacknowledged() {

@@ -128,8 +128,9 @@ public final class RabbitAdapter implements DrainAdapter {
 			forListeners.await(() -> stopped.getCount() == 0, () -> container instanceof DirectMessageListenerContainer
 					|| consumers.stream().anyMatch((thread) -> Stacks.isInside(thread, LISTENER)));
 		}
-		forFutures.assertNothingWasCut(container.getListenerId());
-		forListeners.assertNothingWasCut(container.getListenerId());
+		String owner = "The container " + container.getListenerId();
+		forFutures.assertNothingWasCut(owner, "shutdownTimeout");
+		forListeners.assertNothingWasCut(owner, "shutdownTimeout");
 		stopped.await();
 	}
 

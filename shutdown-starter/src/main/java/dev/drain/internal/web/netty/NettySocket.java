@@ -78,10 +78,15 @@ final class NettySocket extends TrackedSocket {
 		this.subscriptionAge = subscriptionAge;
 	}
 
-	Mono<Void> serve(WebSocketHandler handler, WebSockets webSockets) {
+	/**
+	 * Run a handler on it.
+	 * @param proxy whether the handler passes messages on. It would drop the answers
+	 * still to come if its incoming messages ended, so those only fall silent
+	 */
+	Mono<Void> serve(WebSocketHandler handler, boolean proxy, WebSockets webSockets) {
 		Runnable untrack = webSockets.track(this);
 		this.channel.closeFuture().addListener((closed) -> untrack.run());
-		return Mono.defer(() -> handler.handle(new Session())).then(Mono.defer(() -> {
+		return Mono.defer(() -> handler.handle(new Session(proxy))).then(Mono.defer(() -> {
 			this.handlerEnded = true;
 			// Were this to complete first, Reactor Netty would close without a code
 			return this.finishing ? Mono.fromFuture(this.closeSent, true).then() : Mono.empty();
@@ -142,10 +147,13 @@ final class NettySocket extends TrackedSocket {
 	 */
 	private final class Session extends ReactorNettyWebSocketSession {
 
-		Session() {
+		private final boolean proxy;
+
+		Session(boolean proxy) {
 			super(NettySocket.this.connection.getInbound(), NettySocket.this.connection.getOutbound(),
 					NettySocket.this.session.getHandshakeInfo(),
 					(NettyDataBufferFactory) NettySocket.this.session.bufferFactory());
+			this.proxy = proxy;
 		}
 
 		@Override
@@ -154,6 +162,7 @@ final class NettySocket extends TrackedSocket {
 				.transform(Operators
 					.<WebSocketMessage, WebSocketMessage>lift((source, subscriber) -> new KeepOpen(subscriber)))
 				.takeUntilOther(NettySocket.this.endOfMessages.asMono())
+				.concatWith(Mono.defer(() -> (this.proxy && NettySocket.this.finishing) ? Mono.never() : Mono.empty()))
 				.doOnNext((message) -> {
 					if (message.getType() != WebSocketMessage.Type.PONG) {
 						NettySocket.this.unanswered.incrementAndGet();

@@ -53,8 +53,11 @@ public final class ReactiveWebSocketAdapter implements HandlerAdapter, Ordered {
 
 	@Override
 	public Mono<HandlerResult> handle(ServerWebExchange exchange, Object handler) {
-		WebSocketHandler original = (WebSocketHandler) handler;
-		return this.delegate.get().handle(exchange, new WebSocketHandler() {
+		return this.delegate.get().handle(exchange, tracking((WebSocketHandler) handler, false));
+	}
+
+	WebSocketHandler tracking(WebSocketHandler original, boolean proxy) {
+		return new WebSocketHandler() {
 			@Override
 			public List<String> getSubProtocols() {
 				return original.getSubProtocols();
@@ -62,18 +65,19 @@ public final class ReactiveWebSocketAdapter implements HandlerAdapter, Ordered {
 
 			@Override
 			public Mono<Void> handle(WebSocketSession session) {
-				return track(session, original);
+				return track(session, original, proxy);
 			}
-		});
+
+		};
 	}
 
-	private Mono<Void> track(WebSocketSession session, WebSocketHandler handler) {
+	private Mono<Void> track(WebSocketSession session, WebSocketHandler handler, boolean proxy) {
 		WebSocketConnection connection = Internals.SESSION_DELEGATE.of(session, WebSocketConnection.class);
 		if (connection == null) {
 			return handler.handle(session);
 		}
 		return new NettySocket(session, connection, this.process, this.progress.settings().timeout()).serve(handler,
-				this.webSockets);
+				proxy, this.webSockets);
 	}
 
 }

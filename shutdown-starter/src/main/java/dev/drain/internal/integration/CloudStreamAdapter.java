@@ -1,0 +1,155 @@
+package dev.drain.internal.integration;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+import org.aopalliance.intercept.MethodInterceptor;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.cloud.stream.binder.AbstractMessageChannelBinder;
+import org.springframework.cloud.stream.binder.DefaultBinderFactory;
+import org.springframework.cloud.stream.binding.InputBindingLifecycle;
+import org.springframework.cloud.stream.config.ListenerContainerCustomizer;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.Lifecycle;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.core.ResolvableType;
+import org.springframework.messaging.Message;
+
+import dev.drain.DrainAdapter;
+import dev.drain.Drainable;
+import dev.drain.internal.engine.Budget;
+import dev.drain.internal.engine.Engine;
+import dev.drain.internal.integration.kafka.KafkaAdapter;
+import dev.drain.internal.support.Internals;
+
+/**
+ * Spring Cloud Stream's input bindings. Their listener containers are no beans, so this
+ * hands them to the adapters for Kafka and RabbitMQ. They stop in the bindings' phase,
+ * since until then they may bring the replies that requests wait for.
+ */
+public final class CloudStreamAdapter implements DrainAdapter, DefaultBinderFactory.Listener {
+
+	private static final String NAME = "streamBindings";
+
+	private static final String LISTENER = "org.springframework.integration.endpoint.MessageProducerSupport.sendMessage";
+
+	private static final int WEB_SERVER_DRAIN = SmartLifecycle.DEFAULT_PHASE - 1024;
+
+	private final Set<Object> containers = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
+	private final Engine engine;
+
+	private final ConfigurableListableBeanFactory beanFactory;
+
+	private final ObjectProvider<DrainAdapter> adapters;
+
+	public CloudStreamAdapter(Engine engine, ConfigurableListableBeanFactory beanFactory,
+			ObjectProvider<DrainAdapter> adapters) {
+		this.adapters = adapters;
+		this.engine = engine;
+		this.beanFactory = beanFactory;
+	}
+
+	// A customizer bean would clash with the application's, since Kafka's binder takes
+	// only one
+	@Override
+	public void afterBinderContextInitialized(String name, ConfigurableApplicationContext binderContext) {
+		for (AbstractMessageChannelBinder<?, ?, ?> binder : binderContext
+			.getBeansOfType(AbstractMessageChannelBinder.class)
+			.values()) {
+			Object customizer = Internals.STREAM_CUSTOMIZER.of(binder);
+			if (customizer != null) {
+				// With all of its interfaces, which decide what the binder passes
+				ProxyFactory proxy = new ProxyFactory(customizer);
+				proxy.addAdvice((MethodInterceptor) this::afterCustomizing);
+				binder.setContainerCustomizer(
+						(ListenerContainerCustomizer<?>) proxy.getProxy(binderContext.getClassLoader()));
+			}
+		}
+	}
+
+	private @Nullable Object afterCustomizing(MethodInvocation call) throws Throwable {
+		Object result = call.proceed();
+		if (call.getMethod().getName().equals("configure") && call.getArguments()[0] instanceof Lifecycle container) {
+			this.containers.add(container);
+			this.adapters.forEach((adapter) -> {
+				if (adapter instanceof KafkaAdapter kafka) {
+					kafka.beforeBinding(container, functionsSeeHeaders());
+				}
+			});
+		}
+		return result;
+	}
+
+	private boolean functionsSeeHeaders() {
+		return Stream.of(this.beanFactory.getBeanDefinitionNames()).anyMatch((name) -> {
+			ResolvableType type = this.beanFactory.getMergedBeanDefinition(name).getResolvableType();
+			return !type.toClass().getName().startsWith("org.springframework.") && seesHeaders(type);
+		});
+	}
+
+	private static boolean seesHeaders(ResolvableType bean) {
+		Class<?> type = bean.toClass();
+		if (Consumer.class.isAssignableFrom(type) || Function.class.isAssignableFrom(type)) {
+			ResolvableType input = bean.as(Consumer.class.isAssignableFrom(type) ? Consumer.class : Function.class)
+				.getGeneric(0);
+			return input.toClass() == Object.class || input.toString().contains(Message.class.getName());
+		}
+		return BiConsumer.class.isAssignableFrom(type) || BiFunction.class.isAssignableFrom(type)
+				|| type.getName().startsWith("kotlin.");
+	}
+
+	@Override
+	public @Nullable Drainable adapt(String name, Object bean) {
+		if (!(bean instanceof InputBindingLifecycle bindings)) {
+			return null;
+		}
+		return new Intake(NAME, bindings, WEB_SERVER_DRAIN, LISTENER, this.engine) {
+
+			@Override
+			public String drainName(String beanName) {
+				return NAME;
+			}
+
+			@Override
+			public Duration configuredDrainWait() {
+				return listeners().stream().map(Drainable::configuredDrainWait).reduce(Duration.ZERO, Budget::max);
+			}
+
+			@Override
+			protected void stop() throws Exception {
+				stopEach(listeners(), (listener) -> listener.drain(Budget.FOR_EVER));
+				super.stop();
+			}
+
+		};
+	}
+
+	private List<Drainable> listeners() {
+		List<Drainable> listeners = new ArrayList<>();
+		for (Object container : List.copyOf(this.containers)) {
+			this.adapters.orderedStream()
+				.map((adapter) -> adapter.adapt(NAME, container))
+				.filter(Objects::nonNull)
+				.findFirst()
+				.ifPresent(listeners::add);
+		}
+		return listeners;
+	}
+
+}

@@ -1,0 +1,84 @@
+package dev.drain.internal.integration.sqs;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+
+import io.awspring.cloud.sqs.listener.AbstractMessageListenerContainer;
+import io.awspring.cloud.sqs.listener.MessageListenerContainer;
+import io.awspring.cloud.sqs.listener.MessageListenerContainerRegistry;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.context.SmartLifecycle;
+
+import dev.drain.DrainAdapter;
+import dev.drain.Drainable;
+import dev.drain.internal.engine.Budget;
+import dev.drain.internal.engine.Engine;
+import dev.drain.internal.integration.Intake;
+
+/**
+ * The SQS listener containers of Spring Cloud AWS. Left alone they hold the port open as
+ * they stop, cut a message after 20 seconds, and drop their last acknowledgements.
+ */
+public final class SqsAdapter implements DrainAdapter {
+
+	private static final String LISTENER = "io.awspring.cloud.sqs.listener.adapter.";
+
+	private final Map<Object, SqsMessages<?>> watched = new ConcurrentHashMap<>();
+
+	private final Engine engine;
+
+	public SqsAdapter(Engine engine) {
+		this.engine = engine;
+	}
+
+	@Override
+	public @Nullable Drainable adapt(String name, Object bean) {
+		if (!(bean instanceof MessageListenerContainerRegistry || bean instanceof MessageListenerContainer)) {
+			return null;
+		}
+		return new Intake("sqsListeners", (SmartLifecycle) bean, MessageListenerContainer.DEFAULT_PHASE, LISTENER,
+				this.engine) {
+
+			@Override
+			protected void stop() throws Exception {
+				stopEach(messagesOf(bean), SqsMessages::stop);
+				super.stop();
+			}
+
+			@Override
+			public int remaining() {
+				return messagesOf(bean).stream().mapToInt(SqsMessages::inHand).sum();
+			}
+
+			@Override
+			public Duration configuredDrainWait() {
+				return messagesOf(bean).stream().map(SqsMessages::configuredWait).reduce(Duration.ZERO, Budget::max);
+			}
+
+		};
+	}
+
+	@Override
+	public void beforeStart(Object bean) {
+		for (Object candidate : containersOf(bean)) {
+			if (candidate instanceof AbstractMessageListenerContainer<?, ?, ?> container && !container.isRunning()) {
+				this.watched.computeIfAbsent(container, (key) -> SqsMessages.watch(container, this.engine.progress()));
+			}
+		}
+	}
+
+	private List<SqsMessages<?>> messagesOf(Object bean) {
+		return containersOf(bean).stream().<SqsMessages<?>>map(this.watched::get).filter(Objects::nonNull).toList();
+	}
+
+	private static Collection<?> containersOf(Object bean) {
+		return (bean instanceof MessageListenerContainerRegistry registry) ? registry.getListenerContainers()
+				: List.of(bean);
+	}
+
+}

@@ -1,0 +1,106 @@
+package dev.drain.internal.integration.sqs;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+
+import io.awspring.cloud.sqs.listener.AbstractMessageListenerContainer;
+import io.awspring.cloud.sqs.listener.ContainerOptions;
+import io.awspring.cloud.sqs.listener.backpressure.BackPressureHandlerFactory;
+import io.awspring.cloud.sqs.listener.interceptor.AsyncMessageInterceptor;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.messaging.Message;
+import org.springframework.util.Assert;
+
+import dev.drain.internal.engine.Budget;
+import dev.drain.internal.engine.Progress;
+
+/**
+ * The messages that one container has in hand.
+ *
+ * @param <T> the type of payload
+ */
+final class SqsMessages<T> implements AsyncMessageInterceptor<T> {
+
+	static final Duration DEFAULT_LIMIT = Duration.ofSeconds(20);
+
+	private static final Duration DEFAULT_ACKNOWLEDGEMENT_INTERVAL = Duration.ofSeconds(1);
+
+	private final AbstractMessageListenerContainer<T, ?, ?> container;
+
+	private final AtomicInteger inHand = new AtomicInteger();
+
+	private volatile Instant lastFinished = Instant.EPOCH;
+
+	private volatile boolean cut;
+
+	private SqsMessages(AbstractMessageListenerContainer<T, ?, ?> container) {
+		this.container = container;
+	}
+
+	static <T> SqsMessages<T> watch(AbstractMessageListenerContainer<T, ?, ?> container, Progress progress) {
+		SqsMessages<T> messages = new SqsMessages<>(container);
+		BackPressureHandlerFactory handlers = container.getContainerOptions().getBackPressureHandlerFactory();
+		container.configure((options) -> options.backPressureHandlerFactory(
+				(chosen) -> new SqsPermits(handlers.createBackPressureHandler(chosen), messages, progress)));
+		container.addMessageInterceptor(messages);
+		return messages;
+	}
+
+	@Override
+	public CompletableFuture<Message<T>> intercept(Message<T> message) {
+		this.inHand.incrementAndGet();
+		return CompletableFuture.completedFuture(message);
+	}
+
+	@Override
+	public CompletableFuture<Collection<Message<T>>> intercept(Collection<Message<T>> messages) {
+		this.inHand.addAndGet(messages.size());
+		return CompletableFuture.completedFuture(messages);
+	}
+
+	@Override
+	public CompletableFuture<Void> afterProcessing(Message<T> message, @Nullable Throwable failure) {
+		return afterProcessing(List.of(message), failure);
+	}
+
+	// It is called for a message that an earlier interceptor has refused, too
+	@Override
+	public CompletableFuture<Void> afterProcessing(Collection<Message<T>> messages, @Nullable Throwable failure) {
+		this.lastFinished = Instant.now();
+		this.inHand.updateAndGet((count) -> Math.max(count - messages.size(), 0));
+		return CompletableFuture.allOf();
+	}
+
+	int inHand() {
+		return this.inHand.get();
+	}
+
+	Duration configuredWait() {
+		Duration limit = this.container.getContainerOptions().getListenerShutdownTimeout();
+		return limit.equals(DEFAULT_LIMIT) ? Duration.ZERO : limit;
+	}
+
+	void stop() {
+		this.container.stop();
+		Assert.state(!this.cut && inHand() == 0, () -> "The container " + this.container.getId()
+				+ " still had work in hand after its own wait. Raise its listenerShutdownTimeout, or leave that unset");
+	}
+
+	void noteCut() {
+		this.cut = true;
+	}
+
+	Duration untilAcknowledged() {
+		ContainerOptions<?, ?> options = this.container.getContainerOptions();
+		Duration interval = Objects.requireNonNullElse(options.getAcknowledgementInterval(),
+				DEFAULT_ACKNOWLEDGEMENT_INTERVAL);
+		return Budget.until(this.lastFinished.plus(interval).plusMillis(100), Instant.now());
+	}
+
+}
