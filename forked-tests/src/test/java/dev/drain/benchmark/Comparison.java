@@ -20,7 +20,7 @@ public final class Comparison {
 	private Comparison() {
 	}
 
-	static void run(String what, String unit, int rounds, Measurement measurement) throws Exception {
+	public static void run(String what, String unit, int rounds, Measurement measurement) throws Exception {
 		List<Double> stock = new ArrayList<>();
 		List<Double> starter = new ArrayList<>();
 		for (int i = 0; i < 2 * rounds; i++) {
@@ -32,7 +32,7 @@ public final class Comparison {
 				median(starter) / median(stock));
 	}
 
-	static double signalToExit(ForkedApp app) throws InterruptedException {
+	public static double signalToExit(ForkedApp app) throws InterruptedException {
 		assertThat(app.sigterm().awaitExit()).isIn(0, 143);
 		return app.signalToExit().toNanos() / 1e6;
 	}
@@ -47,7 +47,7 @@ public final class Comparison {
 		return (sorted.get(sorted.size() / 2) + sorted.get((sorted.size() - 1) / 2)) / 2;
 	}
 
-	interface Measurement {
+	public interface Measurement {
 
 		double take(String enabledProperty) throws Exception;
 

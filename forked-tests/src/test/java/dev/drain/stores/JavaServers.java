@@ -1,11 +1,18 @@
 package dev.drain.stores;
 
+import java.net.InetSocketAddress;
+
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import de.bwaldvogel.mongo.MongoServer;
 import de.bwaldvogel.mongo.backend.memory.MemoryBackend;
+import io.grpc.netty.NettyServerBuilder;
+import io.temporal.internal.testservice.GRPCServerHelper;
+import io.temporal.internal.testservice.TestServicesStarter;
 import org.apache.activemq.artemis.core.config.impl.ConfigurationImpl;
 import org.apache.activemq.artemis.core.server.embedded.EmbeddedActiveMQ;
+import org.elasticmq.NodeAddress;
+import org.elasticmq.rest.sqs.SQSRestServerBuilder;
 import org.slf4j.LoggerFactory;
 
 import org.springframework.kafka.test.EmbeddedKafkaKraftBroker;
@@ -24,6 +31,8 @@ public final class JavaServers {
 		System.out.println("READY ON " + switch (args[0]) {
 			case "kafka" -> kafka();
 			case "artemis" -> artemis();
+			case "sqs" -> sqs();
+			case "temporal" -> temporal();
 			default -> mongo();
 		});
 		// Until the test ends, however it does
@@ -47,6 +56,23 @@ public final class JavaServers {
 				.addAcceptorConfiguration("tcp", "tcp://127.0.0.1:" + port))
 			.start();
 		return port;
+	}
+
+	private static int sqs() throws Exception {
+		int port = ServerProcess.freePort();
+		SQSRestServerBuilder.withInterface("127.0.0.1")
+			.withPort(port)
+			.withServerAddress(new NodeAddress("http", "127.0.0.1", port, ""))
+			.start()
+			.waitUntilStarted();
+		return port;
+	}
+
+	// Its own launcher would listen on every interface
+	private static int temporal() throws Exception {
+		NettyServerBuilder server = NettyServerBuilder.forAddress(new InetSocketAddress("127.0.0.1", 0));
+		GRPCServerHelper.registerServicesAndHealthChecks(new TestServicesStarter(true, 0).getServices(), server);
+		return server.build().start().getPort();
 	}
 
 	private static int mongo() {

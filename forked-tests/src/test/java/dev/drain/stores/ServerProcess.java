@@ -72,7 +72,7 @@ public final class ServerProcess implements AutoCloseable {
 	/**
 	 * Run one of the {@link JavaServers}, which choose their own port.
 	 */
-	void runJava(String kind) throws Exception {
+	public void runJava(String kind) throws Exception {
 		environment("CLASSPATH", System.getProperty("java.class.path"));
 		run(List.of(Path.of(System.getProperty("java.home"), "bin", "java"), "-XX:TieredStopAtLevel=1",
 				"-XX:+UseSerialGC", "-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote",

@@ -44,7 +44,7 @@ public enum Store {
 		}
 
 		@Override
-		List<String> properties(int port) {
+		public List<String> properties(int port) {
 			return List.of("spring.datasource.url=jdbc:postgresql://127.0.0.1:" + port + "/postgres",
 					"spring.datasource.username=test");
 		}
@@ -58,7 +58,7 @@ public enum Store {
 		}
 
 		@Override
-		List<String> properties(int port) {
+		public List<String> properties(int port) {
 			return List.of("spring.data.redis.host=127.0.0.1", "spring.data.redis.port=" + port);
 		}
 	},
@@ -85,7 +85,7 @@ public enum Store {
 		}
 
 		@Override
-		List<String> properties(int port) {
+		public List<String> properties(int port) {
 			return List.of("spring.rabbitmq.host=127.0.0.1", "spring.rabbitmq.port=" + port);
 		}
 	},
@@ -95,7 +95,7 @@ public enum Store {
 	 */
 	MONGO(Stack.MONGO, Clients.Mongo.class) {
 		@Override
-		List<String> properties(int port) {
+		public List<String> properties(int port) {
 			String uri = "mongodb.uri=mongodb://127.0.0.1:" + port + "/test";
 			return List.of("spring." + uri, "spring.data." + uri);
 		}
@@ -103,7 +103,7 @@ public enum Store {
 
 	KAFKA(Stack.KAFKA, Clients.Kafka.class) {
 		@Override
-		List<String> properties(int port) {
+		public List<String> properties(int port) {
 			return List.of("spring.kafka.bootstrap-servers=127.0.0.1:" + port,
 					"spring.kafka.consumer.auto-offset-reset=earliest", "logging.level.org.apache.kafka=error");
 		}
@@ -111,7 +111,7 @@ public enum Store {
 
 	ARTEMIS(Stack.JMS, Clients.Jms.class) {
 		@Override
-		List<String> properties(int port) {
+		public List<String> properties(int port) {
 			return List.of("spring.artemis.mode=native", "spring.artemis.broker-url=tcp://127.0.0.1:" + port);
 		}
 	};
@@ -129,7 +129,7 @@ public enum Store {
 		server.runJava(name().toLowerCase(Locale.ROOT));
 	}
 
-	abstract List<String> properties(int port);
+	public abstract List<String> properties(int port);
 
 	public ServerProcess start() throws Exception {
 

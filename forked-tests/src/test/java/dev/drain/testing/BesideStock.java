@@ -1,7 +1,5 @@
 package dev.drain.testing;
 
-import java.util.UUID;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
@@ -41,7 +39,7 @@ public final class BesideStock {
 	}
 
 	private static Trial run(ForkedApp.Builder application, Script script) throws Exception {
-		String name = "trial-" + UUID.randomUUID();
+		String name = Trial.uniqueName();
 		try (ForkedApp app = application.properties("trial=" + name).start()) {
 			Trial trial = new Trial(app.open(Ledger.ARRIVAL), name);
 			script.play(trial);

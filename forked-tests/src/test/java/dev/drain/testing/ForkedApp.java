@@ -167,6 +167,10 @@ public final class ForkedApp implements AutoCloseable {
 		return order("exit " + code);
 	}
 
+	public ForkedApp stopTakingOrders() throws IOException, InterruptedException {
+		return order("leave").awaitEvent("deaf");
+	}
+
 	public ForkedApp callClose() throws IOException {
 		return order("close");
 	}
@@ -241,6 +245,12 @@ public final class ForkedApp implements AutoCloseable {
 			copy.mainClass = this.mainClass;
 			copy.ownOptions = this.ownOptions;
 			return copy;
+		}
+
+		public Builder sources(Class<?>... more) {
+			this.jvmOptions.replaceAll((option) -> option.startsWith("-Dsources=")
+					? option + "," + Stream.of(more).map(Class::getName).collect(Collectors.joining(",")) : option);
+			return this;
 		}
 
 		public Builder on(Stack stack) {

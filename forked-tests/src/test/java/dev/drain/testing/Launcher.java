@@ -72,6 +72,10 @@ public class Launcher {
 				case "open" -> Fixtures.open(words[1]);
 				case "exit" -> new Thread(() -> System.exit(Integer.parseInt(words[1]))).start();
 				case "close" -> close();
+				case "leave" -> {
+					Fixtures.event("deaf");
+					return;
+				}
 				default -> throw new IllegalArgumentException(order);
 			}
 		}

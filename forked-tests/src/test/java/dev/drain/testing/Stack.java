@@ -67,7 +67,7 @@ public enum Stack {
 
 	DEV_TOOLS("spring-boot-devtools"),
 
-	CLOUD("spring-cloud-.*|feign-.*|spring-security-crypto|commons-(fileupload.*|io|text|lang3)|spring-boot-(restclient|http-client)"),
+	CLOUD("spring-cloud-(commons|context|openfeign-core)|feign-.*|spring-security-crypto|commons-(fileupload.*|io|text|lang3)|spring-boot-(restclient|http-client)"),
 
 	FLYWAY(Jars.JSON, "spring-boot-flyway|flyway-core"),
 
@@ -77,7 +77,7 @@ public enum Stack {
 
 	KOTLIN("kotlin-stdlib|kotlinx-coroutines-core-jvm"),
 
-	JPA("spring-(orm|boot-(jpa|hibernate))|hibernate-.*|jakarta.(persistence|transaction|inject|xml.bind|activation)-api|jboss-logging|byte-buddy|antlr4-runtime|jaxb-.*|txw2|istack-.*|classmate|jandex"),
+	JPA("spring-(orm|boot-(jpa|hibernate))|hibernate-(?!validator).*|jakarta.(persistence|transaction|inject|xml.bind|activation)-api|jboss-logging|byte-buddy|antlr4-runtime|jaxb-.*|txw2|istack-.*|classmate|jandex"),
 
 	R2DBC("spring-(r2dbc|tx|boot-(r2dbc|sql|transaction|persistence))|r2dbc-.*|reactor-.*|reactive-streams|netty-.*|scram-.*|saslprep|stringprep"),
 
@@ -85,7 +85,40 @@ public enum Stack {
 
 	BATCH("spring-batch-.*|spring-boot-batch.*|spring-retry"),
 
-	GRPC("spring-grpc-core|spring-boot-grpc-server|grpc-.*|proto.*|guava|failureaccess|perfmark-api|gson|netty-.*");
+	GRPC("spring-grpc-core|spring-boot-grpc-server|grpc-(?!inprocess|netty-shaded).*|proto.*|guava|failureaccess|perfmark-api|gson|netty-.*"),
+
+	KAFKA_STREAMS("kafka-streams|rocksdbjni|jackson-(core|databind|annotations)"),
+
+	STREAM_KAFKA(Jars.STREAM, Jars.MESSAGING, Jars.JSON, "spring-cloud-stream-binder-kafka.*|spring-integration-kafka"),
+
+	STREAM_RABBIT(Jars.STREAM, Jars.MESSAGING, Jars.JSON,
+			"spring-cloud-stream-binder-rabbit.*|spring-integration-amqp|spring-(web|webflux)"),
+
+	SQS(Jars.MESSAGING, Jars.JSON,
+			"spring-cloud-aws-.*|.*-2\\.47\\.\\d+|eventstream|context-propagation|netty-.*|reactive-streams"),
+
+	CAMEL("camel-.*|spring-tx|jakarta.(xml.bind|activation)-api"),
+
+	JOBRUNR(Jars.JSON, "jobrunr.*|asm"),
+
+	DB_SCHEDULER("db-scheduler|cron-utils"),
+
+	TEMPORAL(
+			"temporal-(sdk|serviceclient|spring-boot-.*|opentracing)|nexus-sdk|tally-core|open(tracing|telemetry)-.*|grpc-(?!netty-\\d).*|proto.*"
+					+ "|guava|failureaccess|perfmark-api|gson|jackson-.*-2\\..*"),
+
+	EUREKA(Jars.JSON, "spring-cloud-(commons|context|loadbalancer|netflix-eureka-client)|spring-security-crypto"
+			+ "|spring-boot-(restclient|http-client|health|cache)|eureka-(client|core)|netflix-.*|servo-core|spectator-api|xstream|mxparser|xmlpull"
+			+ "|jettison|joda-time|http(client|core).*|commons-(codec|lang.*|math|jxpath|configuration.*)|guava|failureaccess|gson|evictor"
+			+ "|jakarta.(ws.rs|inject)-api|reactor-(core|extra)|reactive-streams|woodstox-core|stax2-api"),
+
+	EUREKA_SERVER(
+			"spring-cloud-netflix-eureka-server|eureka-.*-jersey3|jersey-.*|hk2-.*|spring-bridge|osgi-resource-locator"
+					+ "|aopalliance.*|javassist|aws-java-sdk-.*|jackson-.*|freemarker|spring-(context-support|boot-freemarker)"
+					+ "|jakarta.(validation|xml.bind|activation)-api"),
+
+	GATEWAY(Jars.JSON, "spring-cloud-(commons|context|gateway-server-webflux)|spring-security-crypto"
+			+ "|spring-boot-(validation|http-client)|hibernate-validator|jakarta.validation-api|jboss-logging|classmate|tomcat-embed-el");
 
 	private final Pattern jars;
 
@@ -128,7 +161,11 @@ public enum Stack {
 
 		static final String MESSAGING = "spring-(messaging|tx|retry)|spring-boot-(transaction|persistence)";
 
-		static final String JSON = "spring-boot-jackson|jackson-.*";
+		static final String STREAM = "spring-cloud-(stream|function-(context|core))|spring-(boot-integration|integration-(core|jmx))"
+				+ "|reactor-core|reactive-streams|jackson-datatype-joda|joda-time|spring-boot-validation|hibernate-validator|jakarta.validation-api"
+				+ "|jboss-logging|classmate|tomcat-embed-el";
+
+		static final String JSON = "spring-boot-jackson|jackson-(?!dataformat-(xml|cbor)|datatype-joda).*";
 
 	}
 

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -29,6 +30,10 @@ public final class Trial {
 	Trial(ForkedApp app, String name) {
 		this.app = app;
 		this.name = name;
+	}
+
+	public static String uniqueName() {
+		return "trial" + Long.toHexString(UUID.randomUUID().getLeastSignificantBits());
 	}
 
 	public ForkedApp app() {

@@ -1,0 +1,181 @@
+package dev.drain.libraries;
+
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.boot.ApplicationRunner;
+import org.springframework.context.annotation.Bean;
+import org.springframework.integration.core.MessageSource;
+import org.springframework.integration.dsl.IntegrationFlow;
+import org.springframework.integration.dsl.MessageChannels;
+import org.springframework.integration.dsl.Pollers;
+import org.springframework.integration.store.SimpleMessageStore;
+import org.springframework.messaging.Message;
+import org.springframework.messaging.MessageChannel;
+import org.springframework.messaging.support.GenericMessage;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
+
+import dev.drain.testing.BesideStock;
+import dev.drain.testing.ForkedApp;
+import dev.drain.testing.Ledger;
+import dev.drain.testing.Quick;
+import dev.drain.testing.Stack;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * Spring Integration's channels run empty, and its sources stop.
+ */
+class IntegrationFlowsIT {
+
+	private static ForkedApp.Builder fork(Class<?>... sources) {
+		return ForkedApp.of(sources).with(Stack.INTEGRATION);
+	}
+
+	@Quick
+	@ParameterizedTest
+	@ValueSource(classes = { TwoQueues.class, OwnExecutor.class })
+	void channelsRunEmpty(Class<?> flow) throws Exception {
+		assertThat(BesideStock.stop(fork(flow, Sender.class)).assertExit(0).finished()).hasSize(10);
+	}
+
+	@Test
+	void messageOnAnExecutorThatIsNoBeanOutlastsThePatience() throws Exception {
+		BesideStock.stop(fork(OwnExecutor.class, Sender.class).properties("messages=1", "millis=7000")).assertExit(0);
+	}
+
+	@Test
+	void taskCanSendToAQueue() throws Exception {
+		assertThat(BesideStock.stop(fork(TwoQueues.class, LateSender.class)).assertExit(0).finished())
+			.containsExactly("late");
+	}
+
+	@Test
+	void sourceIsStoppedAndWhatItHasBroughtInIsFinished() throws Exception {
+		BesideStock.stop(fork(TwoQueues.class, EndlessSource.class), (trial) -> trial.sigtermAt("accepted 2"))
+			.assertExit(0);
+	}
+
+	@Test
+	void queueInAMessageStoreIsLeftForTheNextInstance() throws Exception {
+		try (ForkedApp app = fork(Stored.class, Sender.class).properties("messages=100").start()) {
+			app.open(Ledger.ARRIVAL).awaitEvent("arrived").sigterm().assertExit(0);
+			assertThat(app.events()).contains("finished 0").doesNotContain("finished 50");
+		}
+	}
+
+	@Test
+	void queueThatDoesNotRunEmptyIsNamed() throws Exception {
+		try (ForkedApp app = fork(TwoQueues.class, Sender.class).properties("millis=600000", "drain.timeout=3s")
+			.start()) {
+			assertThat(app.open(Ledger.ARRIVAL).awaitEvent("arrived").sigterm().assertExit(1).output())
+				.containsPattern("Gave up on integrationFlows \\(workers\\).*has 1 in hand, \\d in ")
+				.contains("Fixtures.work");
+		}
+	}
+
+	abstract static class Flow {
+
+		@Value("${millis:200}")
+		private long millis;
+
+		void handle(Message<?> message) {
+			Ledger.workIntoTheStop(this.millis);
+			Ledger.finish(message.getPayload());
+		}
+
+	}
+
+	static class TwoQueues extends Flow {
+
+		@Bean
+		IntegrationFlow flow() {
+			return IntegrationFlow.from(MessageChannels.queue("in"))
+				.bridge((endpoint) -> endpoint.poller(Pollers.fixedDelay(50).maxMessagesPerPoll(1).receiveTimeout(0)))
+				.channel(MessageChannels.queue())
+				.handle(this::handle, (endpoint) -> endpoint.poller(Pollers.fixedDelay(50).maxMessagesPerPoll(1)))
+				.get();
+		}
+
+	}
+
+	static class OwnExecutor extends Flow {
+
+		@Bean
+		IntegrationFlow flow() {
+			return IntegrationFlow.from(MessageChannels.executor("in", Executors.newSingleThreadExecutor()))
+				.handle(this::handle)
+				.get();
+		}
+
+	}
+
+	static class Stored extends Flow {
+
+		@Bean
+		IntegrationFlow flow() {
+			return IntegrationFlow.from(MessageChannels.queue("in", new SimpleMessageStore(), "group"))
+				.handle(this::handle, (endpoint) -> endpoint.poller(Pollers.fixedDelay(50)))
+				.get();
+		}
+
+	}
+
+	static class Sender {
+
+		@Bean
+		ApplicationRunner send(BeanFactory beans, @Value("${messages:10}") int messages) {
+			return (args) -> Ledger.onArrival(() -> IntStream.range(0, messages).forEach((id) -> {
+				Ledger.accept(id);
+				beans.getBean("in", MessageChannel.class).send(new GenericMessage<>(id));
+			}));
+		}
+
+	}
+
+	static class LateSender {
+
+		@Bean
+		ThreadPoolTaskExecutor tasks() {
+			return new ThreadPoolTaskExecutor();
+		}
+
+		@Bean
+		ApplicationRunner send(BeanFactory beans, ThreadPoolTaskExecutor tasks) {
+			return (args) -> Ledger.onArrival(() -> {
+				MessageChannel in = beans.getBean("in", MessageChannel.class);
+				Ledger.accept("late");
+				tasks.execute(() -> {
+					Ledger.workIntoTheStop(3_000);
+					in.send(new GenericMessage<>("late"));
+				});
+			});
+		}
+
+	}
+
+	static class EndlessSource {
+
+		@Bean
+		IntegrationFlow source() {
+			AtomicInteger ids = new AtomicInteger();
+			MessageSource<Integer> source = () -> {
+				Ledger.accept(ids.incrementAndGet());
+				return new GenericMessage<>(ids.get());
+			};
+			return IntegrationFlow
+				.from(source, (endpoint) -> endpoint.poller(Pollers.fixedDelay(50).maxMessagesPerPoll(2)))
+				.channel("in")
+				.get();
+		}
+
+	}
+
+}
