@@ -198,6 +198,12 @@
 			<scope>test</scope>
 		</dependency>
 		<dependency>
+			<groupId>io.prometheus</groupId>
+			<artifactId>prometheus-metrics-exporter-pushgateway</artifactId>
+			<version>1.5.1</version>
+			<scope>test</scope>
+		</dependency>
+		<dependency>
 			<groupId>org.springframework.cloud</groupId>
 			<artifactId>spring-cloud-starter-openfeign</artifactId>
 			<version>${spring-cloud.version}</version>
@@ -357,7 +363,7 @@
 	</build>
 
 	<profiles>
-		<!-- Every test, on every server. Needs PostgreSQL, Redis, RabbitMQ, HAProxy and nginx to be installed -->
+		<!-- Every test, on every server. Needs PostgreSQL, Redis, RabbitMQ, HAProxy, nginx, Prometheus and its Pushgateway to be installed -->
 		<profile>
 			<id>full</id>
 			<properties>

@@ -13,6 +13,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 import org.springframework.boot.micrometer.metrics.autoconfigure.MetricsAutoConfiguration;
+import org.springframework.context.ApplicationListener;
+import org.springframework.context.event.ContextClosedEvent;
 
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.NulledApp;
@@ -127,9 +129,49 @@ class ReportTests {
 	}
 
 	@Test
+	void terminationLogSaysWhatIsAwaitedInCaseOfASigkill(@TempDir Path folder) {
+		Path file = folder.resolve("termination-log");
+		this.app.properties("drain.termination-log=" + file).bean("orders", new Job(12)).start().sigterm();
+		assertThat(file).hasContent("SIGTERM: draining, 25s left");
+		this.app.advance(10_000);
+		assertThat(file).hasContent("Still draining workers after 10s: orders has 3 remaining");
+		this.app.advance(10_000);
+		assertThat(file).hasContent("Drained in 12s: web 0s, workers 12s, stores 0s. Exit 0");
+	}
+
+	@Test
+	void closingThreadThatIsOnlyPassingThroughIsNoCulprit() {
+		this.app.bean("listener", new SlowListener());
+		this.app.bean("slow", new Drainable() {
+
+			@Override
+			public void onDrainStart() {
+				ReportTests.this.app.pass(Duration.ofMillis(4_900));
+			}
+
+			@Override
+			public void drain(Duration timeLeft) {
+			}
+
+		});
+		assertThat(this.app.start().sigterm().advance(60_000).log()).filteredOn((line) -> line.startsWith("Still"))
+			.containsExactly("Still in the web stage after 5s",
+					"Still draining web after 10s: listener holds up the closing thread");
+	}
+
+	@Test
 	void unwritableTerminationLogChangesNothingElse(@TempDir Path folder) {
 		this.app.properties("drain.termination-log=" + folder).start().sigterm();
 		assertThat(this.app.exits.codes()).containsExactly(0);
+	}
+
+	private final class SlowListener implements ApplicationListener<ContextClosedEvent> {
+
+		@Override
+		public void onApplicationEvent(ContextClosedEvent event) {
+			ReportTests.this.app.pass(Duration.ofSeconds(6));
+		}
+
 	}
 
 	private final class Job implements Drainable {

@@ -317,7 +317,9 @@ public final class ForkedApp implements AutoCloseable {
 
 			this.properties.forEach((name, value) -> command.add("--" + name + "=" + value));
 			ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-			builder.environment().keySet().removeIf((name) -> name.matches("KUBERNETES_.*|K_SERVICE|DRAIN_.*"));
+			builder.environment()
+				.keySet()
+				.removeIf((name) -> name.matches("KUBERNETES_.*|K_SERVICE|CLOUD_RUN_.*|DRAIN_.*"));
 			builder.environment().putAll(this.environment);
 			return new ForkedApp(builder.start());
 		}

@@ -57,7 +57,9 @@ public enum Stack {
 			"spring-jms|spring-boot-(jms|artemis)|jakarta.jms-api|netty-.*|jgroups"
 					+ "|artemis-(commons|core-client|jakarta-client|selector)|commons-(beanutils|collections)"),
 
-	PROMETHEUS("micrometer-registry-prometheus|prometheus-.*"),
+	PROMETHEUS("micrometer-registry-prometheus|prometheus-(?!metrics-exporter).*"),
+
+	PUSHGATEWAY("prometheus-metrics-exporter-.*"),
 
 	OPEN_TELEMETRY(
 			"spring-boot-(opentelemetry|micrometer-tracing.*)|micrometer-(registry-otlp|tracing.*)|opentelemetry-.*|protobuf-java|context-propagation"

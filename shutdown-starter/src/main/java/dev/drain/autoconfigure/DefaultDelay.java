@@ -5,7 +5,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.boot.cloud.CloudPlatform;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.Environment;
 
@@ -34,7 +33,7 @@ final class DefaultDelay {
 	 * @return words that follow "the default", or {@code null} if it gets none
 	 */
 	static @Nullable String reasonIn(Environment environment, ConfigurableListableBeanFactory beanFactory) {
-		if (CloudPlatform.KUBERNETES.isActive(environment)) {
+		if (Platform.of(environment).equals(Platform.KUBERNETES)) {
 			return "on Kubernetes";
 		}
 		Binder binder = Binder.get(environment);

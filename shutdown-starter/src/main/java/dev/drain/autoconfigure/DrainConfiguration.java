@@ -18,6 +18,7 @@ import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Role;
 import org.springframework.context.support.AbstractApplicationContext;
 import org.springframework.context.support.DefaultLifecycleProcessor;
+import org.springframework.core.env.ConfigurableEnvironment;
 
 import dev.drain.Drain;
 import dev.drain.DrainGroup;
@@ -59,6 +60,12 @@ class DrainConfiguration {
 				beanFactory.getBean(RUNTIME);
 			}
 		};
+	}
+
+	@Bean
+	@ConditionalOnClass(name = "io.prometheus.metrics.exporter.pushgateway.PushGateway")
+	static BeanFactoryPostProcessor drainPushgatewayDefault(ConfigurableEnvironment environment) {
+		return (beanFactory) -> LastPublication.pushAtShutdownByDefault(environment);
 	}
 
 	@Bean(DETECTOR)
@@ -147,7 +154,8 @@ class DrainConfiguration {
 		@ConditionalOnAvailableEndpoint
 		@Conditional(OnFreeEndpointIdCondition.class)
 		DrainEndpoint drainEndpoint(DrainRuntime runtime) {
-			return new DrainEndpoint(runtime.progress(), runtime::plan, runtime.policy().reports()::awaited);
+			return new DrainEndpoint(runtime.progress(), runtime::plan, runtime.policy().reports()::awaited,
+					runtime.forecaster()::forecast);
 		}
 
 	}

@@ -17,15 +17,17 @@ import dev.drain.DrainGroup;
  * @param enabled Whether to drain on shutdown. When false, Spring Boot behaves as it does
  * without the starter.
  * @param gracePeriod Time from the signal to SIGKILL, less any preStop hook. Defaults to
- * 30s, or 10s on Cloud Run.
+ * 30s, or to the limit of Cloud Run or Azure App Service.
  * @param timeout Deadline for the whole stop, at which the watchdog ends the process.
  * Defaults to the grace period less a fifth of it, and less 5s at most.
  * @param delay How long a web application goes on serving after readiness has gone down.
- * Defaults to 0s, or on Kubernetes to a fifth of the timeout, and 5s at most.
+ * Defaults to 0s, or on Kubernetes or with a service registry to a fifth of the timeout,
+ * and 5s at most.
  * @param groups Settings of single groups.
  * @param ignore Names of beans, and starts of thread names, whose work is not awaited,
  * such as an executor that runs an endless loop.
- * @param secondSignal What a second SIGTERM or SIGINT does.
+ * @param secondSignal What a second SIGTERM or SIGINT does. Defaults to halt, except for
+ * a SIGTERM on Heroku.
  * @param terminationLog File to write the summary to. Defaults to /dev/termination-log
  * where that exists.
  * @param web Settings of the web server's drain.
@@ -33,8 +35,8 @@ import dev.drain.DrainGroup;
 @ConfigurationProperties("drain")
 public record DrainProperties(@DefaultValue("true") @Nullable Boolean enabled, @Nullable Duration gracePeriod,
 		@Nullable Duration timeout, @Nullable Duration delay, @DefaultValue Groups groups,
-		@DefaultValue List<String> ignore, @DefaultValue("halt") SecondSignal secondSignal,
-		@Nullable String terminationLog, @DefaultValue Web web) {
+		@DefaultValue List<String> ignore, @Nullable SecondSignal secondSignal, @Nullable String terminationLog,
+		@DefaultValue Web web) {
 
 	/**
 	 * The groups.

@@ -43,6 +43,8 @@ import dev.drain.internal.engine.Settings;
 import dev.drain.internal.engine.ShutdownPolicy;
 import dev.drain.internal.observe.DrainLog;
 import dev.drain.internal.observe.DrainMeters;
+import dev.drain.internal.observe.LastPublication;
+import dev.drain.internal.observe.LogFields;
 import dev.drain.internal.observe.TerminationLog;
 import dev.drain.internal.process.ManagedProcess;
 import dev.drain.internal.process.RealProcess;
@@ -87,6 +89,8 @@ final class DrainRuntime
 
 	private final DrainLog log;
 
+	private final Forecaster forecaster;
+
 	private final TimeoutGrowth growth;
 
 	private volatile List<String> stores = List.of();
@@ -108,13 +112,15 @@ final class DrainRuntime
 				this.policy::startHooks);
 		this.contextDrain = new ContextDrain(context, this.engine, this.policy, this.threads, this.holds);
 		this.application = new ContextApplication(context, this.policy, this.contextDrain, this.threads,
-				this.progress.settings().delay());
+				this.progress.settings().delay(), this::onReady);
+		this.forecaster = new Forecaster(this.engine, this.contextDrain, this.threads, context.getEnvironment());
 		this.log = createLog();
 		this.engine.add(null, this.holds);
 		this.engine.add(null, this.threads.looseThreads());
+		// Ahead of the log, which may be what hangs
+		terminationLog().map(TerminationLog::new).ifPresent(this.progress.observers()::add);
 		this.progress.observers().add(this.log);
 		this.progress.observers().add(this.threads);
-		terminationLog().map(TerminationLog::new).ifPresent(this.progress.observers()::add);
 		context.addApplicationListener(this.application);
 		if (parent != null) {
 			this.policy.ownership().succeed(parent.policy);
@@ -155,7 +161,7 @@ final class DrainRuntime
 		Runnable handler = (system instanceof LoggingSystem logging) ? logging.getShutdownHandler() : null;
 		// Flushing ends the logging system, which must outlive a nulled process
 		return new DrainLog((this.ownsJvm && handler != null) ? handler : System.out::flush,
-				this.ownsJvm && system instanceof JavaLoggingSystem);
+				this.ownsJvm && system instanceof JavaLoggingSystem, LogFields.of(system));
 	}
 
 	private Optional<Path> terminationLog() {
@@ -178,6 +184,7 @@ final class DrainRuntime
 		List<String> telemetry = new ArrayList<>(List.of(LAST_PUBLICATION));
 		telemetry.addAll(Stores.namesOfType(beanFactory, MeterRegistry.class.getName()));
 		telemetry.addAll(Stores.namesOfType(beanFactory, "io.opentelemetry.sdk.OpenTelemetrySdk"));
+		telemetry.add(LastPublication.PUSHGATEWAY);
 		telemetry.add(MANAGEMENT_CONTEXT);
 		if (hasManagementPortOnNetty()) {
 			telemetry.addAll(Stores.namesOfType(beanFactory, "org.springframework.http.client.ReactorResourceFactory"));
@@ -195,6 +202,12 @@ final class DrainRuntime
 			this.growth.fit();
 			this.progress.observers().add(this.growth);
 			this.log.plan(this.progress.settings(), plan(), notes());
+		}
+	}
+
+	private void onReady() {
+		if (this.policy.ownership().isOwner()) {
+			this.forecaster.warnSoon(this.log);
 		}
 	}
 
@@ -268,6 +281,10 @@ final class DrainRuntime
 
 	Threads threads() {
 		return this.threads;
+	}
+
+	Forecaster forecaster() {
+		return this.forecaster;
 	}
 
 	Holds holds() {

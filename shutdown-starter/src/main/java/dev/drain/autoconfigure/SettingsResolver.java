@@ -6,12 +6,12 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.boot.cloud.CloudPlatform;
 import org.springframework.boot.context.properties.bind.BindResult;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.SimpleAliasRegistry;
@@ -19,6 +19,7 @@ import org.springframework.core.env.Environment;
 import org.springframework.util.StringUtils;
 
 import dev.drain.DrainGroup;
+import dev.drain.ProcessWrapper.Signal;
 import dev.drain.internal.engine.Budget;
 import dev.drain.internal.engine.Settings;
 import dev.drain.internal.web.EmbeddedServer;
@@ -32,6 +33,12 @@ final class SettingsResolver {
 
 	private static final String PHASE_TIMEOUT = "spring.lifecycle.timeout-per-shutdown-phase";
 
+	private static final String EXECUTOR_WAIT = "spring.task.execution.shutdown.await-termination-period";
+
+	private static final String SCHEDULER_WAIT = "spring.task.scheduling.shutdown.await-termination-period";
+
+	static final List<String> WAITS = List.of(PHASE_TIMEOUT, EXECUTOR_WAIT, SCHEDULER_WAIT);
+
 	private static final Duration LONGEST_MARGIN = Duration.ofSeconds(5);
 
 	private static final Duration LONGEST_DEFAULT_DELAY = Duration.ofSeconds(5);
@@ -42,10 +49,13 @@ final class SettingsResolver {
 
 	private final Duration executorWaits;
 
+	private final Platform platform;
+
 	SettingsResolver(DrainProperties properties, Environment environment, Duration executorWaits) {
 		this.executorWaits = executorWaits;
 		this.properties = properties;
 		this.environment = environment;
+		this.platform = Platform.of(environment);
 	}
 
 	Settings resolve(boolean ownsJvm, boolean hasWebServer, ConfigurableListableBeanFactory beanFactory) {
@@ -65,9 +75,16 @@ final class SettingsResolver {
 		}
 		return new Settings(gracePeriod(timeout), timeout, hasWebServer ? delay : Duration.ZERO, caps,
 				(this.properties.timeout() == null) ? configuredIfAny(PHASE_TIMEOUT) : null, beans,
-				ignored(hasWebServer, canonicalName),
-				this.properties.secondSignal() != DrainProperties.SecondSignal.IGNORE,
-				sources(timeout, delayReason, hasWebServer));
+				ignored(hasWebServer, canonicalName), haltingSignals(), sources(timeout, delayReason, hasWebServer));
+	}
+
+	private Set<Signal> haltingSignals() {
+		DrainProperties.SecondSignal chosen = this.properties.secondSignal();
+		// It may send its one SIGTERM several times
+		if (chosen == null && this.platform.equals(Platform.HEROKU)) {
+			return Set.of(Signal.SIGINT);
+		}
+		return (chosen == DrainProperties.SecondSignal.IGNORE) ? Set.of() : Set.of(Signal.values());
 	}
 
 	private List<String> ignored(boolean hasWebServer, UnaryOperator<String> canonicalName) {
@@ -80,7 +97,7 @@ final class SettingsResolver {
 
 	private Settings.Sources sources(Duration timeout, @Nullable String delayReason, boolean hasWebServer) {
 		String configured = Settings.Sources.CONFIGURED;
-		String assumed = isCloudRun() ? "assumed on Cloud Run" : "assumed";
+		String assumed = this.platform.certain() ? "assumed on " + this.platform.name() : "assumed";
 		if (!gracePeriod(timeout).equals(platformGracePeriod())) {
 			assumed = "assumed to fit the timeout";
 		}
@@ -111,7 +128,7 @@ final class SettingsResolver {
 		}
 		Duration waits = configuredWaits();
 		Duration standard = timeoutWithin(platformGracePeriod());
-		if (waits.isZero()) {
+		if (waits.isZero() || this.platform.certain()) {
 			return standard;
 		}
 		Duration delay = Objects.requireNonNullElse(this.properties.delay(),
@@ -124,8 +141,7 @@ final class SettingsResolver {
 	 */
 	private Duration configuredWaits() {
 		// Spring Boot's own executors are lazy, and may not exist yet
-		Duration ofBootsExecutors = configured("spring.task.execution.shutdown.await-termination-period")
-			.plus(configured("spring.task.scheduling.shutdown.await-termination-period"));
+		Duration ofBootsExecutors = configured(EXECUTOR_WAIT).plus(configured(SCHEDULER_WAIT));
 		return configured(PHASE_TIMEOUT).plus(Budget.max(ofBootsExecutors, this.executorWaits));
 	}
 
@@ -149,12 +165,7 @@ final class SettingsResolver {
 	}
 
 	private Duration platformGracePeriod() {
-		return Duration.ofSeconds(isCloudRun() ? 10 : 30);
-	}
-
-	// Knative on Kubernetes sets the same variable
-	private boolean isCloudRun() {
-		return this.environment.containsProperty("K_SERVICE") && !CloudPlatform.KUBERNETES.isActive(this.environment);
+		return this.platform.assumedGracePeriod();
 	}
 
 	private Duration delay(Duration timeout, boolean delayByDefault) {
@@ -181,7 +192,7 @@ final class SettingsResolver {
 		return names.stream().filter(StringUtils::hasText).map(String::strip).map(canonicalName).distinct().toList();
 	}
 
-	private static String print(Duration duration) {
+	static String print(Duration duration) {
 		return (duration.toMillisPart() == 0) ? duration.toSeconds() + "s" : duration.toMillis() + "ms";
 	}
 

@@ -59,6 +59,16 @@ class SettingsTests {
 			drain.delay=0                                                             | 25000 | 30000
 			K_SERVICE=orders                                                          |  8000 | 10000
 			K_SERVICE=orders spring.main.cloud-platform=kubernetes                    | 25000 | 30000
+			K_SERVICE=orders KUBERNETES_SERVICE_HOST=here                             | 25000 | 30000
+			K_SERVICE=orders spring.lifecycle.timeout-per-shutdown-phase=90s          |  8000 | 10000
+			CLOUD_RUN_JOB=import                                                      |  8000 | 10000
+			CLOUD_RUN_WORKER_POOL=mail                                                |  8000 | 10000
+			DYNO=web.1 spring.lifecycle.timeout-per-shutdown-phase=90s                | 25000 | 30000
+			spring.main.cloud-platform=azure_app_service                              |  4000 |  5000
+			spring.main.cloud-platform=azure_app_service WEBSITES_CONTAINER_STOP_TIME_LIMIT=60   | 55000 | 60000
+			spring.main.cloud-platform=azure_app_service WEBSITES_CONTAINER_STOP_TIME_LIMIT=1800 |115000 |120000
+			VCAP_APPLICATION={}                                                       | 25000 | 30000
+			FLY_APP_NAME=orders                                                       | 25000 | 30000
 			spring.lifecycle.timeout-per-shutdown-phase=10s                           | 25000 | 30000
 			spring.lifecycle.timeout-per-shutdown-phase=90s                           |100000 |105000
 			spring.task.execution.shutdown.await-termination-period=45s               | 50000 | 55000
@@ -87,6 +97,13 @@ class SettingsTests {
 	}
 
 	@Test
+	void kubernetesIsKnownByItsOwnVariableAlone() {
+		assertThat(resolve(variables(Map.of("KUBERNETES_SERVICE_HOST", "here")), true, true).delay()).hasSeconds(5);
+		assertThat(resolve(variables(Map.of("DB_SERVICE_HOST", "here", "DB_SERVICE_PORT", "1")), true, true).delay())
+			.isZero();
+	}
+
+	@Test
 	void yamlAndVariablesAsPeopleTypeThemMeanTheSame() throws Exception {
 		MockEnvironment yaml = new MockEnvironment();
 		new YamlPropertySourceLoader().load("yaml", new ByteArrayResource("""
@@ -109,7 +126,7 @@ class SettingsTests {
 		assertThat(resolve(yaml, true, true)).isEqualTo(fromVariables);
 		assertThat(fromVariables.caps()).isEqualTo(Map.of(DrainGroup.WORKERS, Duration.ofSeconds(7)));
 		assertThat(fromVariables.beans(DrainGroup.WORKERS)).containsExactly("feed", "poller");
-		assertThat(fromVariables.secondSignalHalts()).isFalse();
+		assertThat(fromVariables.haltingSignals()).isEmpty();
 	}
 
 	@Test

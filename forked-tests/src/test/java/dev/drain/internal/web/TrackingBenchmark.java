@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 import org.junit.jupiter.api.Test;
@@ -46,7 +47,7 @@ public class TrackingBenchmark {
 	@Setup
 	public void create() {
 		Engine engine = Engine.create(new RealProcess(), new Settings(Duration.ofSeconds(30), Duration.ofSeconds(25),
-				Duration.ZERO, Map.of(), null, Map.of(), List.of(), true, new Settings.Sources("", "", "")),
+				Duration.ZERO, Map.of(), null, Map.of(), List.of(), Set.of(), new Settings.Sources("", "", "")),
 				Thread::getName);
 		this.requests = new Requests(engine, new EmbeddedServer(new GenericApplicationContext()), null);
 		this.drain = new DefaultDrain(engine.progress(), new Holds(engine.callers()));

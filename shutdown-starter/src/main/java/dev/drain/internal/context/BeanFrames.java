@@ -11,12 +11,13 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.util.ClassUtils;
 
 /**
- * Names the bean whose code a hung thread is inside of, without blocking.
+ * Names the bean whose code a hung thread is inside of, or else the class, without
+ * blocking.
  */
 final class BeanFrames {
 
-	private static final List<String> FRAMEWORK = List.of("java.", "jdk.", "io.micrometer.", "org.springframework.",
-			"dev.drain.internal.");
+	private static final List<String> FRAMEWORK = List.of("java.", "jdk.", "sun.", "io.micrometer.",
+			"org.springframework.", "dev.drain.internal.");
 
 	private BeanFrames() {
 	}
@@ -29,12 +30,11 @@ final class BeanFrames {
 				beans.putIfAbsent(ClassUtils.getUserClass(bean).getName(), name);
 			}
 		}
-		return Stream.of(thread.getStackTrace())
+		List<String> types = Stream.of(thread.getStackTrace())
 			.map(StackTraceElement::getClassName)
 			.filter((type) -> FRAMEWORK.stream().noneMatch(type::startsWith))
-			.map(beans::get)
-			.filter(Objects::nonNull)
-			.findFirst();
+			.toList();
+		return types.stream().map(beans::get).filter(Objects::nonNull).findFirst().or(() -> types.stream().findFirst());
 	}
 
 }

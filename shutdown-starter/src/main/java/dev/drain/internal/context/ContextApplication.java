@@ -45,6 +45,8 @@ public final class ContextApplication
 
 	private final Duration delay;
 
+	private final Runnable whenReady;
+
 	private final Runnable afterContextsClosed;
 
 	private volatile @Nullable Thread startingThread = Thread.currentThread();
@@ -54,7 +56,8 @@ public final class ContextApplication
 	private volatile boolean attached;
 
 	public ContextApplication(ConfigurableApplicationContext context, ShutdownPolicy policy, ContextDrain drain,
-			Threads threads, Duration delay) {
+			Threads threads, Duration delay, Runnable whenReady) {
+		this.whenReady = whenReady;
 		this.context = context;
 		this.policy = policy;
 		this.drain = drain;
@@ -110,6 +113,7 @@ public final class ContextApplication
 			this.startingThread = null;
 			this.ready = true;
 			this.policy.onReady();
+			this.whenReady.run();
 		}
 		// Spring Boot's last event follows the listeners for ready, which start many a
 		// loop

@@ -36,7 +36,9 @@ public final class ContextBeans implements Beans {
 
 	private volatile LateBeans late = new LateBeans(List.of(), List.of());
 
-	private volatile Supplier<Map<String, Lifecycle>> lifecycles = SingletonSupplier.of(this::namedLifecycles);
+	private volatile Supplier<Map<String, Lifecycle>> source = this::namedLifecycles;
+
+	private final Supplier<Map<String, Lifecycle>> lifecycles = SingletonSupplier.of(() -> this.source.get());
 
 	ContextBeans(ConfigurableListableBeanFactory beanFactory, Progress progress, Threads threads) {
 		this.beanFactory = beanFactory;
@@ -51,7 +53,17 @@ public final class ContextBeans implements Beans {
 	}
 
 	void takeLifecyclesFrom(Supplier<Map<String, Lifecycle>> processor) {
-		this.lifecycles = SingletonSupplier.of(processor);
+		this.source = processor;
+	}
+
+	/**
+	 * Return the beans as they are now, and leave the drain to read them for itself.
+	 */
+	Beans readApart() {
+		ContextBeans apart = new ContextBeans(this.beanFactory, this.progress, this.threads);
+		apart.late = this.late;
+		apart.source = this.source;
+		return apart;
 	}
 
 	@Override

@@ -2,6 +2,7 @@ package dev.drain.internal.context;
 
 import java.time.Duration;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Objects;
 
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ import dev.drain.DrainGroup;
 import dev.drain.internal.context.Plan.Part;
 import dev.drain.internal.engine.Engine;
 import dev.drain.internal.engine.Failure;
+import dev.drain.internal.engine.Forecast;
 import dev.drain.internal.engine.Holds;
 import dev.drain.internal.engine.Member;
 import dev.drain.internal.engine.Relay;
@@ -69,6 +71,17 @@ public final class ContextDrain {
 
 	public ContextBeans beans() {
 		return this.beans;
+	}
+
+	/**
+	 * Return the steps that a drain would take now. During one, they are its own, as far
+	 * as it has planned.
+	 * @return the steps that mean something to a user
+	 */
+	public List<Forecast.Step> forecast() {
+		List<Step> steps = this.engine.progress().hasBegun() ? this.plan.soFar()
+				: new Plan(this.beans.readApart()).through(Part.DESTRUCTION);
+		return Outline.of(steps, this.beans);
 	}
 
 	boolean hasBegun() {

@@ -47,6 +47,10 @@ final class Plan {
 		return List.copyOf(this.steps.subList(0, this.ends.getOrDefault(last, 0)));
 	}
 
+	synchronized List<Step> soFar() {
+		return List.copyOf(this.steps);
+	}
+
 	private List<Step> compute(Part part) {
 		Steps steps = new Steps();
 		switch (part) {

@@ -76,7 +76,7 @@ public final class Findings {
 		return new HashSet<>(this.abandonedThreads);
 	}
 
-	synchronized Outcome outcome() {
+	public synchronized Outcome outcome() {
 		return this.failed ? Outcome.FAILED : (this.doubts.isEmpty() ? Outcome.FINISHED : Outcome.UNSURE);
 	}
 
@@ -92,7 +92,7 @@ public final class Findings {
 		return List.copyOf(this.doubts.values());
 	}
 
-	synchronized Map<Remark, List<String>> remarks() {
+	public synchronized Map<Remark, List<String>> remarks() {
 		Map<Remark, List<String>> remarks = new EnumMap<>(Remark.class);
 		for (Map.Entry<Remark, Set<String>> remark : this.remarks.entrySet()) {
 			remarks.put(remark.getKey(), List.copyOf(remark.getValue()));

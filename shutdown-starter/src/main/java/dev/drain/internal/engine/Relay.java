@@ -1,5 +1,6 @@
 package dev.drain.internal.engine;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -22,6 +23,8 @@ import dev.drain.internal.process.ManagedProcess;
  * The time between callbacks is limited too, because Spring runs listeners there.
  */
 public final class Relay {
+
+	private static final Duration PASSING = Duration.ofSeconds(1);
 
 	private final ManagedProcess process;
 
@@ -239,7 +242,10 @@ public final class Relay {
 		synchronized (this) {
 			leg = this.leg;
 		}
-		return (leg != null && leg.limit() != null) ? describe(leg) : null;
+		// Between two callbacks it is only passing through, unless that lasts
+		boolean busy = leg != null && leg.limit() != null
+				&& (leg.callback() != null || !this.process.now().isBefore(leg.start().plus(PASSING)));
+		return (leg != null && busy) ? describe(leg) : null;
 	}
 
 	private Awaited describe(Leg leg) {

@@ -3,10 +3,12 @@ package dev.drain.internal.engine;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 import org.jspecify.annotations.Nullable;
 
 import dev.drain.DrainGroup;
+import dev.drain.ProcessWrapper.Signal;
 
 /**
  * The configuration, validated and with its defaults worked out.
@@ -19,12 +21,12 @@ import dev.drain.DrainGroup;
  * {@code drain.timeout} takes its place
  * @param beans the beans to stop in each group, in order
  * @param ignored the beans, and the starts of thread names, whose work is not awaited
- * @param secondSignalHalts whether a second signal ends the process
+ * @param haltingSignals the signals that end the process when they come second
  * @param sources where the times came from
  */
 public record Settings(Duration gracePeriod, Duration timeout, Duration delay, Map<DrainGroup, Duration> caps,
 		@Nullable Duration phaseTimeout, Map<DrainGroup, List<String>> beans, List<String> ignored,
-		boolean secondSignalHalts, Sources sources) {
+		Set<Signal> haltingSignals, Sources sources) {
 
 	public List<String> beans(DrainGroup group) {
 		return this.beans.getOrDefault(group, List.of());

@@ -67,7 +67,7 @@ public final class ShutdownPolicy implements ManagedProcess.Owner {
 		Instant now = this.process.now();
 		Instant first = this.firstSignal.compareAndExchange(null, now);
 		if (first != null) {
-			if (this.progress.settings().secondSignalHalts() && now.isAfter(first.plus(SAME_SIGNAL))) {
+			if (this.progress.settings().haltingSignals().contains(signal) && now.isAfter(first.plus(SAME_SIGNAL))) {
 				this.watchdog.haltAtOnce("a second signal (" + signal + ") came");
 			}
 		}

@@ -22,6 +22,13 @@ import dev.drain.DrainGroup;
 public record Summary(Duration elapsed, List<Group> groups, List<Failure> failures, List<Doubt> doubts,
 		Map<Findings.Remark, List<String>> remarks, @Nullable String haltReason, @Nullable Integer exitCode) {
 
+	public Outcome outcome() {
+		if (!this.failures.isEmpty() || this.haltReason != null) {
+			return Outcome.FAILED;
+		}
+		return this.doubts.isEmpty() ? Outcome.FINISHED : Outcome.UNSURE;
+	}
+
 	/**
 	 * How one group went.
 	 *

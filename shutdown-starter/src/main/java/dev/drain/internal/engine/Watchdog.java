@@ -82,6 +82,7 @@ final class Watchdog {
 
 	private void halt(String reason, Duration patience) {
 		bark(1, patience, () -> {
+			this.progress.findings().markFailed();
 			Duration elapsed = this.progress.elapsed();
 			List<Failure.Abandoned> culprits = this.awaited.get()
 				.stream()

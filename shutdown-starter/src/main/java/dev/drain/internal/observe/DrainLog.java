@@ -1,6 +1,7 @@
 package dev.drain.internal.observe;
 
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -11,6 +12,8 @@ import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
+import org.springframework.boot.logging.LogLevel;
+
 import dev.drain.DrainGroup;
 import dev.drain.DrainSnapshot;
 import dev.drain.internal.engine.Awaited;
@@ -18,13 +21,18 @@ import dev.drain.internal.engine.Failure;
 import dev.drain.internal.engine.Observer;
 import dev.drain.internal.engine.Settings;
 import dev.drain.internal.engine.Summary;
+import dev.drain.internal.engine.Warning;
 
 /**
  * The log lines of a drain, all under the logger {@code dev.drain}.
  */
 public final class DrainLog implements Observer {
 
-	private static final Log logger = LogFactory.getLog("dev.drain");
+	static final String NAME = "dev.drain";
+
+	private static final Log logger = LogFactory.getLog(NAME);
+
+	private final LogFields fields;
 
 	private final Runnable flush;
 
@@ -36,8 +44,10 @@ public final class DrainLog implements Observer {
 	 * Create the log.
 	 * @param flush writes out what the logging system has buffered, and may end it
 	 * @param endsWithHooks whether the logging system has a JVM shutdown hook of its own
+	 * @param fields how the logging system takes fields
 	 */
-	public DrainLog(Runnable flush, boolean endsWithHooks) {
+	public DrainLog(Runnable flush, boolean endsWithHooks, LogFields fields) {
+		this.fields = fields;
 		this.endsWithHooks = endsWithHooks;
 		this.flush = flush;
 	}
@@ -62,6 +72,13 @@ public final class DrainLog implements Observer {
 		logger.info(line.toString());
 	}
 
+	public void warnings(List<Warning> warnings) {
+		if (!warnings.isEmpty()) {
+			warn("Drain warnings: "
+					+ Sentences.list(warnings, (warning) -> warning.problem() + ". " + warning.mend(), ". "));
+		}
+	}
+
 	@Override
 	public void notWatched(String what) {
 		warn("Not watched in a drain: " + Sentences.escape(what));
@@ -69,7 +86,7 @@ public final class DrainLog implements Observer {
 
 	@Override
 	public void began(String cause, Duration untilDeadline) {
-		info(cause + ": draining, " + Sentences.of(untilDeadline) + " left");
+		info(Sentences.beginning(cause, untilDeadline));
 	}
 
 	@Override
@@ -89,15 +106,19 @@ public final class DrainLog implements Observer {
 
 	@Override
 	public void ended(Summary summary) {
-		if (!summary.failures().isEmpty() || summary.haltReason() != null) {
-			error(Sentences.of(summary), null);
+		LogLevel level = switch (summary.outcome()) {
+			case FINISHED -> LogLevel.INFO;
+			case UNSURE -> LogLevel.WARN;
+			case FAILED -> LogLevel.ERROR;
+		};
+		Map<String, Object> fields = new LinkedHashMap<>();
+		fields.put("drain.outcome", Sentences.of(summary.outcome()));
+		if (summary.exitCode() != null) {
+			fields.put("drain.exit_code", summary.exitCode());
 		}
-		else if (!summary.doubts().isEmpty()) {
-			warn(Sentences.of(summary));
-		}
-		else {
-			info(Sentences.of(summary));
-		}
+		fields.put("drain.duration_ms", summary.elapsed().toMillis());
+		fields.put("drain.at_fault", Sentences.atFault(summary));
+		write(Sentences.of(summary), (line) -> this.fields.log(logger, level, line, fields));
 	}
 
 	@Override

@@ -1,6 +1,7 @@
 package dev.drain.internal.observe;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 import io.micrometer.core.instrument.Counter;
@@ -41,6 +42,12 @@ public final class DrainMeters implements Observer {
 					(current) -> (double) current.untilDeadline().toMillis())
 			.description("Time until the watchdog's deadline")
 			.register(registry);
+		for (Outcome outcome : List.of(Outcome.UNSURE, Outcome.FAILED)) {
+			Gauge.builder("drain.outcome", progress, (current) -> (current.findings().outcome() == outcome) ? 1 : 0)
+				.description("1 once a drain is known to end that way")
+				.tag("outcome", Sentences.of(outcome))
+				.register(registry);
+		}
 		DrainMeters meters = new DrainMeters(registry);
 		for (DrainGroup group : DrainGroup.values()) {
 			for (Outcome outcome : Outcome.values()) {

@@ -1,5 +1,6 @@
 package dev.drain.internal.observe;
 
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,10 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.event.ApplicationEventMulticaster;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.support.AbstractApplicationContext;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
 
 import dev.drain.internal.engine.Observer;
 
@@ -21,6 +26,8 @@ import dev.drain.internal.engine.Observer;
  */
 public final class LastPublication implements Observer, SmartInitializingSingleton, DisposableBean {
 
+	public static final String PUSHGATEWAY = "prometheusPushGatewayManager";
+
 	private static final String CLOSER = "meterRegistryCloser";
 
 	private final ConfigurableApplicationContext context;
@@ -29,6 +36,17 @@ public final class LastPublication implements Observer, SmartInitializingSinglet
 
 	public LastPublication(ConfigurableApplicationContext context) {
 		this.context = context;
+	}
+
+	/**
+	 * Have a Pushgateway get the meters once more as its manager is destroyed, unless the
+	 * user has chosen what it does then.
+	 * @param environment the environment, whose properties have not been bound yet
+	 */
+	public static void pushAtShutdownByDefault(ConfigurableEnvironment environment) {
+		environment.getPropertySources()
+			.addLast(new MapPropertySource("drainDefaults",
+					Map.of("management.prometheus.metrics.export.pushgateway.shutdown-operation", "post")));
 	}
 
 	@Override
@@ -47,11 +65,20 @@ public final class LastPublication implements Observer, SmartInitializingSinglet
 
 	@Override
 	public void destroy() {
-		flush();
+		closeRegistries();
 	}
 
+	// The process halts, so nothing more is destroyed
 	@Override
 	public void flush() {
+		Object manager = this.context.getBeanFactory().getSingleton(PUSHGATEWAY);
+		if (manager != null) {
+			ReflectionUtils.invokeMethod(ClassUtils.getMethod(manager.getClass(), "shutdown"), manager);
+		}
+		closeRegistries();
+	}
+
+	private void closeRegistries() {
 		ApplicationListener<ContextClosedEvent> closer = this.closer.getAndSet(null);
 		if (closer != null) {
 			closer.onApplicationEvent(new ContextClosedEvent(this.context));

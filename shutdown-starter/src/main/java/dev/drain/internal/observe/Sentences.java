@@ -1,6 +1,7 @@
 package dev.drain.internal.observe;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -30,6 +31,10 @@ final class Sentences {
 	private static final int NAMES = 10;
 
 	private Sentences() {
+	}
+
+	static String beginning(String cause, Duration untilDeadline) {
+		return cause + ": draining, " + of(untilDeadline) + " left";
 	}
 
 	static String waiting(DrainSnapshot.Stage stage, Duration elapsed, List<Awaited> awaited) {
@@ -99,6 +104,15 @@ final class Sentences {
 			text.append(": ").append(list(remark.getValue(), Function.identity(), ", "));
 		}
 		return text.append((summary.exitCode() != null) ? ". Exit " + summary.exitCode() : "").toString();
+	}
+
+	static String atFault(Summary summary) {
+		List<String> names = new ArrayList<>();
+		for (Failure failure : summary.failures()) {
+			names.add(failure.name());
+		}
+		return names.isEmpty() ? list(summary.doubts(), Doubt::subject, ", ")
+				: list(names.stream().distinct().toList(), Function.identity(), ", ");
 	}
 
 	private static String doubts(List<Doubt> doubts) {

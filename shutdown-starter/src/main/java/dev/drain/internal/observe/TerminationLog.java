@@ -6,18 +6,24 @@ import java.nio.CharBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
+import dev.drain.DrainSnapshot;
+import dev.drain.internal.engine.Awaited;
 import dev.drain.internal.engine.Failure;
 import dev.drain.internal.engine.Observer;
 import dev.drain.internal.engine.Summary;
 
 /**
- * Writes the summary to the file that {@code kubectl describe} shows. Exception messages
- * stay out, since more people can read a pod's status than its log.
+ * Keeps the file that {@code kubectl describe} shows up to date, so that a SIGKILL leaves
+ * there what was awaited. Exception messages stay out, since more people can read a pod's
+ * status than its log.
  */
 public final class TerminationLog implements Observer {
 
@@ -27,14 +33,51 @@ public final class TerminationLog implements Observer {
 
 	private final Path path;
 
+	private String summary = "";
+
+	private String progress = "";
+
+	private final List<Failure> failures = new ArrayList<>();
+
+	private boolean warned;
+
 	public TerminationLog(Path path) {
 		this.path = path;
 	}
 
 	@Override
-	public void ended(Summary summary) {
-		StringBuilder text = new StringBuilder(Sentences.of(summary)).append('\n');
-		for (Failure failure : summary.failures()) {
+	public synchronized void began(String cause, Duration untilDeadline) {
+		this.progress = Sentences.beginning(cause, untilDeadline) + "\n";
+		write();
+	}
+
+	@Override
+	public synchronized void stillWaiting(DrainSnapshot.Stage stage, Duration elapsed, List<Awaited> awaited) {
+		this.progress = Sentences.waiting(stage, elapsed, awaited) + "\n";
+		write();
+	}
+
+	@Override
+	public synchronized void failed(Failure failure) {
+		if (this.failures.size() < Failure.SHOWN) {
+			this.failures.add(failure);
+			write();
+		}
+	}
+
+	@Override
+	public synchronized void ended(Summary summary) {
+		this.summary = Sentences.of(summary) + "\n";
+		this.progress = "";
+		this.failures.clear();
+		this.failures.addAll(summary.failures());
+		write();
+	}
+
+	// In place, since the file is mounted into the container
+	private void write() {
+		StringBuilder text = new StringBuilder(this.summary).append(this.progress);
+		for (Failure failure : this.failures) {
 			if (failure instanceof Failure.Abandoned abandoned) {
 				text.append(Sentences.of(abandoned)).append('\n');
 			}
@@ -46,7 +89,10 @@ public final class TerminationLog implements Observer {
 			Files.write(this.path, Arrays.copyOf(bytes.array(), bytes.position()));
 		}
 		catch (IOException ex) {
-			logger.warn("Could not write drain.termination-log: " + ex);
+			if (!this.warned) {
+				this.warned = true;
+				logger.warn("Could not write drain.termination-log: " + ex);
+			}
 		}
 	}
 

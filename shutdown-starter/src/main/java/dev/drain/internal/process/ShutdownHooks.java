@@ -1,7 +1,6 @@
 package dev.drain.internal.process;
 
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -50,7 +49,7 @@ final class ShutdownHooks {
 	private volatile long firstLaterId = Long.MAX_VALUE;
 
 	void install(Runnable onExit) {
-		this.notHooks.addAll(liveThreads());
+		this.notHooks.addAll(Stacks.liveThreads());
 		Thread hook = new ManagedProcess.OwnThread(() -> {
 			this.firstLaterId = Stacks.nextThreadId();
 			this.begun.complete(true);
@@ -98,7 +97,7 @@ final class ShutdownHooks {
 
 	void beforeExitOf(Thread exiter) {
 		if (!haveBegun()) {
-			this.notHooks.addAll(liveThreads());
+			this.notHooks.addAll(Stacks.liveThreads());
 			this.exiter = exiter;
 		}
 	}
@@ -121,7 +120,8 @@ final class ShutdownHooks {
 	}
 
 	List<Thread> running() {
-		return liveThreads().stream()
+		return Stacks.liveThreads()
+			.stream()
 			.filter((thread) -> (this.exiter != null || !thread.isDaemon()) && !this.notHooks.contains(thread))
 			.filter((thread) -> thread.getId() < this.firstLaterId && !ManagedProcess.isOwn(thread))
 			.filter((thread) -> !thread.getName().equals("DestroyJavaVM") && !isInsideExit(thread))
@@ -139,7 +139,7 @@ final class ShutdownHooks {
 
 	void awaitSpringBoots() {
 		awaitStart();
-		for (Thread thread : liveThreads()) {
+		for (Thread thread : Stacks.liveThreads()) {
 			if (thread.getName().equals(SPRING_BOOT_HOOK)) {
 				joinUninterruptibly(thread, System.nanoTime() + Long.MAX_VALUE);
 			}
@@ -180,16 +180,6 @@ final class ShutdownHooks {
 				// The process ends right after this wait
 			}
 		}
-	}
-
-	private static List<Thread> liveThreads() {
-		// Unlike Thread.getAllStackTraces(), this does not stop the world
-		ThreadGroup root = Thread.currentThread().getThreadGroup();
-		while (root.getParent() != null) {
-			root = root.getParent();
-		}
-		Thread[] threads = new Thread[2 * root.activeCount() + 16];
-		return Arrays.asList(threads).subList(0, root.enumerate(threads));
 	}
 
 }

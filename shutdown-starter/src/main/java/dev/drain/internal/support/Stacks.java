@@ -1,5 +1,6 @@
 package dev.drain.internal.support;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -33,6 +34,16 @@ public final class Stacks {
 			.filter((thread) -> matches.test(thread.getValue()))
 			.map(Map.Entry::getKey)
 			.toList();
+	}
+
+	public static List<Thread> liveThreads() {
+		// Unlike Thread.getAllStackTraces(), this does not stop the world
+		ThreadGroup root = Thread.currentThread().getThreadGroup();
+		while (root.getParent() != null) {
+			root = root.getParent();
+		}
+		Thread[] threads = new Thread[2 * root.activeCount() + 16];
+		return Arrays.asList(threads).subList(0, root.enumerate(threads));
 	}
 
 	public static boolean contains(StackTraceElement[] stack, String code) {

@@ -60,6 +60,16 @@ final class BeanFields {
 	}
 
 	/**
+	 * Return the fields as they are now, and leave them to be read again.
+	 */
+	BeanFields readApart() {
+		BeanFields apart = new BeanFields(this.beanFactory, this.code, this.finder.copy());
+		apart.pools.addAll(this.pools);
+		apart.read();
+		return apart;
+	}
+
+	/**
 	 * Return what an object's fields of some type hold.
 	 * @param declaredBy which classes' fields to read, by name
 	 */

@@ -50,6 +50,8 @@ class ExecutorBean implements Drainable {
 
 	private volatile boolean letGo;
 
+	private volatile boolean awaited;
+
 	ExecutorBean(String name, List<Pool> pools, Threads threads) {
 		this.name = name;
 		this.pools = pools;
@@ -208,6 +210,7 @@ class ExecutorBean implements Drainable {
 	public final void drain(Duration timeLeft) throws InterruptedException {
 		ManagedProcess process = this.threads.engine().process();
 		while (hasWork()) {
+			this.awaited = true;
 			failIfStuckBehindTheClose();
 			process.sleep(POLL, isAwaitedByStock() ? this.threads.onHeldUpBy(this.threads.lookout().latest().of(this))
 					: Instant.MAX);
@@ -285,7 +288,10 @@ class ExecutorBean implements Drainable {
 		long cancelled = this.pools.stream()
 			.mapToLong((pool) -> (pool instanceof ScheduledPool scheduler) ? scheduler.unrun() : 0)
 			.sum();
-		return Map.of("task", (this.completedBefore < 0) ? 0 : completed - this.completedBefore, "cancelled task",
+		// A scheduler's ticks and empty polls are not worth a mention
+		boolean hadTasks = this.completedBefore >= 0
+				&& (this.awaited || this.pools.stream().noneMatch(ScheduledPool.class::isInstance));
+		return Map.of("task", !hadTasks ? 0 : completed - this.completedBefore, "cancelled task",
 				this.threads.engine().progress().isProcessEnding() ? cancelled : 0);
 	}
 

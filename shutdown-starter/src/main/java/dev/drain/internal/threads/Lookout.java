@@ -10,6 +10,8 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
+import org.jspecify.annotations.Nullable;
+
 import org.springframework.core.NestedExceptionUtils;
 
 import dev.drain.DrainBacklog;
@@ -20,7 +22,7 @@ import dev.drain.internal.process.ManagedProcess;
 
 /**
  * Takes the looks at the threads. Each pauses the JVM, so outside a drain there are only
- * the two as start-up ends.
+ * those as start-up ends, and those that somebody asks for.
  */
 final class Lookout {
 
@@ -55,6 +57,8 @@ final class Lookout {
 	private final Set<Long> restless = new HashSet<>();
 
 	private boolean knowsStartUp;
+
+	private volatile boolean foundStartUpTasks;
 
 	private volatile Look latest = new Look();
 
@@ -121,6 +125,7 @@ final class Lookout {
 				loops.add(entry.thread().thread());
 			}
 		}
+		this.foundStartUpTasks = !loops.isEmpty();
 		followUp(loops, AFTER_START_UP);
 		this.restless.clear();
 		this.virtualThreads.forget();
@@ -164,6 +169,10 @@ final class Lookout {
 			.map(Sighting::thread)
 			.filter((thread) -> thread != null && thread.isAlive())
 			.toList();
+	}
+
+	boolean isExecutor(@Nullable String beanName) {
+		return beanName != null && this.executors.names().contains(beanName);
 	}
 
 	void close() {
@@ -214,10 +223,25 @@ final class Lookout {
 	 */
 	synchronized Look look(boolean hurried) {
 		long start = System.nanoTime();
-		Look look = sort(allThreads(hurried));
+		Look look = sort(allThreads(this.virtualThreads, hurried), this.fields, true);
 		this.pace.noteOneSince(start);
 		this.latest = look;
 		return look;
+	}
+
+	/**
+	 * Look now, and leave no trace that a drain would go by.
+	 */
+	Look peek() {
+		return sort(allThreads(new VirtualThreads(this.code), true), this.fields.readApart(), false);
+	}
+
+	/**
+	 * Return whether start-up has left a task that a drain would wait for.
+	 */
+	boolean hasFoundStartUpTasks() {
+		findStartUpTasks();
+		return this.foundStartUpTasks;
 	}
 
 	private List<Sighting> platformThreads() {
@@ -233,7 +257,7 @@ final class Lookout {
 				new Activity(stack, this.code));
 	}
 
-	private List<Sighting> allThreads(boolean hurried) {
+	private List<Sighting> allThreads(VirtualThreads virtualThreads, boolean hurried) {
 		List<Sighting> threads = platformThreads();
 		Set<Thread> known = new HashSet<>();
 		for (Sighting thread : threads) {
@@ -245,7 +269,7 @@ final class Lookout {
 			}
 		}
 		try {
-			threads.addAll(this.virtualThreads.list(known, hurried));
+			threads.addAll(virtualThreads.list(known, hurried));
 		}
 		catch (Exception | LinkageError ex) {
 			this.engine.progress()
@@ -255,17 +279,20 @@ final class Lookout {
 		return threads;
 	}
 
-	private Look sort(List<Sighting> threads) {
+	private Look sort(List<Sighting> threads, BeanFields fields, boolean remember) {
 		Look look = new Look();
 		Predicate<Sighting> neighbours = this.neighbours.own();
 		Set<Thread> letGo = threadsLetGo();
 		for (Sighting thread : threads) {
 			ExecutorBean executor = this.executors.ownerOf(thread);
 			if (!isNobodys(thread) && (executor != null || !neighbours.test(thread))) {
-				Pool pool = (executor != null) ? executor.poolOf(thread) : this.fields.poolOf(thread);
+				Pool pool = (executor != null) ? executor.poolOf(thread) : fields.poolOf(thread);
 				boolean ignored = letGo.contains(thread.thread()) || (executor != null && executor.isLetGo())
 						|| isNamedInIgnore(thread)
 						|| (executor == null && this.engine.settings().ignores(LooseThreads.NAME));
+				if (remember) {
+					this.rule.observe(thread);
+				}
 				look.add(thread, this.rule.sort(thread, executor, pool, ignored), executor, pool);
 			}
 		}

@@ -58,6 +58,12 @@ final class PoolFinder {
 		return innermost(executor).stream().map(PoolFinder::poolOf).toList();
 	}
 
+	synchronized PoolFinder copy() {
+		PoolFinder copy = new PoolFinder();
+		copy.found.addAll(this.found);
+		return copy;
+	}
+
 	private static Pool poolOf(Executor executor) {
 		ThreadPoolExecutor springs = poolInside(executor);
 		if (springs != null) {

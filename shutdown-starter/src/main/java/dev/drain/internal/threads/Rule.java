@@ -34,14 +34,13 @@ final class Rule {
 	}
 
 	/**
-	 * Sort a thread. The first line that fits wins.
+	 * Sort a thread, which changes nothing. The first line that fits wins.
 	 * @param thread the thread
 	 * @param executor the executor bean that it belongs to, if any
 	 * @param pool the pool that it belongs to, if that is known
 	 * @param ignored whether the user has said not to wait for it
 	 */
 	Kind sort(Sighting thread, @Nullable ExecutorBean executor, @Nullable Pool pool, boolean ignored) {
-		observe(thread);
 		Activity activity = thread.activity();
 		if (!activity.isInTask() || activity.isWaitingForTheDrain() || this.startUp.isMain(thread)) {
 			return Kind.IDLE;

@@ -71,8 +71,7 @@ class ThreadPool implements Pool {
 	 * An earlier pool's threads may have the same name.
 	 */
 	private long findOldestId() {
-		return Thread.getAllStackTraces()
-			.keySet()
+		return Stacks.liveThreads()
 			.stream()
 			.filter((thread) -> thread.getId() < this.firstSeenId && isItsName(thread.getName()))
 			.map(Thread::getId)

@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
@@ -85,6 +86,15 @@ public final class Threads implements Observer {
 
 	public PeriodicTasks periodicTasks() {
 		return this.periodicTasks;
+	}
+
+	/**
+	 * Return what a drain would make of the threads now.
+	 * @param disposables gives the beans that have destroy callbacks
+	 * @return the forecast, which looks when it is first asked
+	 */
+	public ThreadForecast forecast(Supplier<List<String>> disposables) {
+		return new ThreadForecast(this.lookout, this.engine, this.context.getBeanFactory(), this.code, disposables);
 	}
 
 	public Set<String> executorNames() {

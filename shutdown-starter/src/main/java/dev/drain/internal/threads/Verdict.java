@@ -17,9 +17,9 @@ final class Verdict {
 
 	private static final String IGNORE = "or add the start of its name to drain.ignore";
 
-	private static final String LOOP = "End it in a @PreDestroy or when Drain.isDraining(), " + IGNORE;
+	static final String LOOP = "End it in a @PreDestroy or when Drain.isDraining(), " + IGNORE;
 
-	private static final String UNSURE = "If it is work that ends, run it on a ThreadPoolTaskExecutor bean or take a Drain.hold. "
+	static final String UNSURE = "If it is work that ends, run it on a ThreadPoolTaskExecutor bean or take a Drain.hold. "
 			+ "If it is a loop, end it when Drain.isDraining(), " + IGNORE;
 
 	private static final String REFILLED = "End what keeps it busy when Drain.isDraining()";

@@ -38,7 +38,7 @@ class PlanTests {
 
 	private final Engine engine = Engine.create(new NullProcess(),
 			new Settings(Duration.ofSeconds(30), Duration.ofSeconds(25), Duration.ZERO, Map.of(), null, this.named,
-					List.of(), true, new Settings.Sources("", "", "")),
+					List.of(), Set.of(), new Settings.Sources("", "", "")),
 			Thread::getName);
 
 	private final Given given = new Given(this.engine.settings(), new Dependencies(this.graph), new ArrayList<>(),
