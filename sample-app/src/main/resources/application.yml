@@ -18,7 +18,7 @@ management:
   server:
     address: 127.0.0.1
     port: 8081
-  endpoints.web.exposure.include: health, metrics
+  endpoints.web.exposure.include: health, metrics, drain
 
 spring:
   application.name: orders

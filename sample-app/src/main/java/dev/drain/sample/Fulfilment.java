@@ -16,10 +16,13 @@ class Fulfilment {
 
 	private final Outbox outbox;
 
-	Fulfilment(JdbcClient jdbc, Partners partners, Outbox outbox) {
+	private final Receipts receipts;
+
+	Fulfilment(JdbcClient jdbc, Partners partners, Outbox outbox, Receipts receipts) {
 		this.jdbc = jdbc;
 		this.partners = partners;
 		this.outbox = outbox;
+		this.receipts = receipts;
 	}
 
 	@Async
@@ -27,6 +30,7 @@ class Fulfilment {
 		this.partners.ship(order.item());
 		this.jdbc.sql("update orders set shipped = true where id = ?").param(order.id()).update();
 		this.outbox.add(order.id());
+		this.receipts.mail(order.id());
 	}
 
 }

@@ -21,6 +21,10 @@ class Partners {
 		Thread.sleep(item.equals(UNOBTAINABLE) ? Long.MAX_VALUE : 400);
 	}
 
+	void mail() throws InterruptedException {
+		Thread.sleep(800);
+	}
+
 	void countShelf() throws InterruptedException {
 		Thread.sleep(100);
 	}

@@ -3,6 +3,7 @@ package dev.drain.sample;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -81,6 +82,40 @@ class ManualTests {
 		DrainAdapter pollers() {
 			return (name, bean) -> (bean instanceof Poller poller) ? Drainable.stopping(poller) : null;
 		}
+
+		@Bean
+		DrainAdapter jobServers() {
+			return (name, bean) -> (bean instanceof JobServer server) ? new Jobs(server) : null;
+		}
+
+		record Jobs(JobServer server) implements Drainable {
+
+			@Override
+			public void onDrainStart() {
+				this.server.pause();
+			}
+
+			@Override
+			public int remaining() {
+				return this.server.runningJobs();
+			}
+
+			@Override
+			public void drain(Duration timeLeft) throws InterruptedException {
+				while (remaining() > 0) {
+					Thread.sleep(20);
+				}
+			}
+
+		}
+
+	}
+
+	interface JobServer {
+
+		void pause();
+
+		int runningJobs();
 
 	}
 

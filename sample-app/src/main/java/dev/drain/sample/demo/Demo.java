@@ -36,7 +36,7 @@ public final class Demo {
 	public static void main(String[] args) throws Exception {
 		Scenario scenario = Scenario.named((args.length > 1) ? args[1] : "clean");
 		if (scenario == null || args.length == 0 || args.length > 2) {
-			System.err.println("Usage: ./demo [hang | second-signal]");
+			System.err.println("Usage: ./demo [stock | hang | second-signal]");
 			System.exit(2);
 		}
 		else {
@@ -48,7 +48,7 @@ public final class Demo {
 		Path folder = Files.createTempDirectory("drain-demo");
 		String databaseUrl = "jdbc:h2:" + folder.resolve("orders") + ";WRITE_DELAY=0;DB_CLOSE_ON_EXIT=FALSE";
 		System.out.println("Starting the order service");
-		try (Service service = new Service(jar, databaseUrl)) {
+		try (Service service = new Service(jar, databaseUrl, scenario != Scenario.STOCK)) {
 			Demo demo = new Demo(scenario, service);
 			service.awaitReady();
 			List<CompletableFuture<Boolean>> orders = demo.load();
@@ -57,7 +57,11 @@ public final class Demo {
 			long accepted = orders.stream().filter(CompletableFuture::join).count();
 			boolean complete = audit(databaseUrl, orders.size(), accepted);
 			System.out.println("Exit code " + exitCode);
-			return (scenario == Scenario.CLEAN) ? exitCode == 0 && complete : exitCode == 1;
+			return switch (scenario) {
+				case CLEAN -> exitCode == 0 && complete;
+				case STOCK -> exitCode == 143 && !complete;
+				case HANG, SECOND_SIGNAL -> exitCode == 1;
+			};
 		}
 		finally {
 			FileSystemUtils.deleteRecursively(folder);
@@ -72,14 +76,15 @@ public final class Demo {
 		List<CompletableFuture<Boolean>> inFlight = Stream.generate(() -> this.service.order("biscuits"))
 			.limit(ORDERS_AT_A_TIME)
 			.toList();
-		this.service.await("the orders to arrive", () -> remaining("requests")
+		this.service.await("the orders to arrive", () -> this.service.requestsInFlight()
 				+ inFlight.stream().filter(CompletableFuture::isDone).count() >= ORDERS_AT_A_TIME);
 		orders.addAll(inFlight);
 		return orders;
 	}
 
 	private void stopAndWatch() throws InterruptedException {
-		System.out.println("Sending SIGTERM under load, and reading /actuator/metrics");
+		System.out.println("Sending SIGTERM under load" + ((this.scenario == Scenario.STOCK)
+				? ", with drain.enabled=false" : ", and reading /actuator/metrics"));
 		this.service.sigterm();
 		boolean signalAgain = this.scenario == Scenario.SECOND_SIGNAL;
 		String shown = "";
@@ -113,15 +118,17 @@ public final class Demo {
 		ToLongFunction<String> query = (sql) -> jdbc.sql(sql).query(Long.class).single();
 		long shipped = query.applyAsLong("select count(*) from orders where shipped");
 		long notices = query.applyAsLong("select count(*) from notices");
+		long receipts = query.applyAsLong("select count(*) from receipts");
 		long shelf = query.applyAsLong("select coalesce(max(shelf), 0) from checkpoints");
-		System.out.printf("%d orders sent, %d accepted. In the database: %d shipped, %d notices, %s%n", sent, accepted,
-				shipped, notices, (shelf > 0) ? "stock count saved at shelf " + shelf : "stock count not saved");
-		return accepted == sent && shipped == accepted && notices == accepted && shelf > 0;
+		System.out.printf("%d orders sent, %d accepted. In the database: %d shipped, %d notices, %d receipts, %s%n",
+				sent, accepted, shipped, notices, receipts,
+				(shelf > 0) ? "stock count saved at shelf " + shelf : "stock count not saved");
+		return accepted == sent && shipped == accepted && notices == accepted && receipts == accepted && shelf > 0;
 	}
 
 	private enum Scenario {
 
-		CLEAN, HANG, SECOND_SIGNAL;
+		CLEAN, STOCK, HANG, SECOND_SIGNAL;
 
 		static @Nullable Scenario named(String name) {
 			return Stream.of(values())

@@ -42,9 +42,9 @@ final class Service implements AutoCloseable {
 
 	private int managementPort;
 
-	Service(Path jar, String databaseUrl) throws IOException {
+	Service(Path jar, String databaseUrl, boolean drains) throws IOException {
 		this.process = new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-jar",
-				jar.toString(), "--server.port=0", "--management.server.port=0",
+				jar.toString(), "--drain.enabled=" + drains, "--server.port=0", "--management.server.port=0",
 				"--spring.datasource.url=" + databaseUrl, "--spring.main.banner-mode=off",
 				"--logging.pattern.console=%level %logger %message%n", "--logging.level.root=warn",
 				"--logging.level.dev.drain=info", "--logging.level.dev.drain.sample=warn",
@@ -99,6 +99,11 @@ final class Service implements AutoCloseable {
 	int meter(String name, String tag) {
 		JsonNode meter = JsonMapper.shared().readTree(actuator("metrics/" + name + "?tag=" + tag));
 		return (int) meter.at("/measurements/0/value").asDouble(-1);
+	}
+
+	int requestsInFlight() {
+		JsonNode meter = JsonMapper.shared().readTree(actuator("metrics/http.server.requests.active?tag=method:POST"));
+		return meter.at("/measurements/0/value").asInt(0);
 	}
 
 	private String actuator(String path) {
