@@ -54,8 +54,9 @@ enum Balancer {
 		@Override
 		void start(ServerProcess server, List<Integer> ports) throws Exception {
 			configure(server, ports);
-			write(server, "front", "server { listen 127.0.0.1:%d; location / { proxy_pass http://unix:%s; } }"
-				.formatted(server.port(), server.folder().resolve("socket")));
+			write(server, "front",
+					"server { listen 127.0.0.1:%d; location / { proxy_pass http://unix:%s; proxy_http_version 1.1; } }"
+						.formatted(server.port(), server.folder().resolve("socket")));
 			server.run(command(server, "balancer"));
 			server.run(command(server, "front"));
 		}
@@ -84,7 +85,7 @@ enum Balancer {
 				.collect(Collectors.joining());
 			Files.writeString(server.folder().resolve(name + ".conf"), """
 					daemon off; user %s; pid %s.pid; events {}
-					http { access_log off; proxy_next_upstream off; %s %s }
+					http { access_log off; proxy_buffering off; proxy_next_upstream off; %s %s }
 					""".formatted(System.getProperty("user.name"), name, folders, http));
 		}
 

@@ -15,6 +15,8 @@ import java.util.stream.Stream;
 import org.springframework.util.Assert;
 import org.springframework.util.function.ThrowingConsumer;
 
+import dev.drain.testing.Fixtures;
+import dev.drain.testing.Http;
 import dev.drain.web.RawClient;
 import dev.drain.web.Transport;
 
@@ -44,6 +46,25 @@ final class Load implements AutoCloseable {
 			this.clients.add(client);
 			client.start();
 		}
+	}
+
+	/**
+	 * Keep some subscriptions open as well. One that is cut counts as a failed request.
+	 */
+	Load subscribing(int port, int subscriptions) {
+		for (int i = 0; i < subscriptions; i++) {
+			Fixtures.daemon("subscriber", () -> {
+				while (!this.closed) {
+					if (Http.get(port, "/events")
+						.handle((response, ex) -> ex != null || response.statusCode() != 200)
+						.join()) {
+						this.failed.incrementAndGet();
+					}
+					Fixtures.work(200);
+				}
+			});
+		}
+		return this;
 	}
 
 	private void post(int port, long interval) {

@@ -6,14 +6,9 @@ import java.util.stream.Stream;
 
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.annotation.Value;
-import org.springframework.boot.availability.ApplicationAvailability;
-import org.springframework.boot.availability.ReadinessState;
 import org.springframework.core.task.AsyncTaskExecutor;
-import org.springframework.http.HttpStatus;
-import org.springframework.http.ResponseEntity;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
-import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -35,16 +30,13 @@ class OrderService {
 
 	private final List<Dispatch> ways;
 
-	private final ApplicationAvailability availability;
-
 	@Value("${millis:10}")
 	private int millis;
 
-	OrderService(JdbcTemplate jdbc, ObjectProvider<AsyncTaskExecutor> executor, List<Dispatch> ways,
-			ApplicationAvailability availability) {
+	OrderService(JdbcTemplate jdbc, ObjectProvider<AsyncTaskExecutor> executor, List<Dispatch> ways) {
 		this.jdbc = jdbc;
 		this.ways = ways.isEmpty() ? List.of(executor.getObject()::execute) : ways;
-		this.availability = availability;
+
 	}
 
 	/**
@@ -80,12 +72,6 @@ class OrderService {
 			this.jdbc.update("insert into shipped values (?)", id);
 		});
 		return String.valueOf(id);
-	}
-
-	@GetMapping("/ready")
-	ResponseEntity<Void> ready() {
-		boolean ready = this.availability.getReadinessState() == ReadinessState.ACCEPTING_TRAFFIC;
-		return ResponseEntity.status(ready ? HttpStatus.OK : HttpStatus.SERVICE_UNAVAILABLE).build();
 	}
 
 }

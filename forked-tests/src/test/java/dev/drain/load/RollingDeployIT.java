@@ -1,22 +1,26 @@
 package dev.drain.load;
 
+import java.sql.Timestamp;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
 
 import org.awaitility.Awaitility;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+
+import org.springframework.jdbc.core.JdbcTemplate;
 
 import dev.drain.benchmark.Comparison;
 import dev.drain.stores.ServerProcess;
@@ -28,8 +32,8 @@ import dev.drain.testing.Http;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
- * Restarts two instances in turn behind a real balancer, under load. With
- * {@code -Drestarts=20} it is the benchmark, and stock Boot takes turns with the starter.
+ * Restarts two instances of the {@link Shop} in turn behind a real balancer, under load.
+ * With {@code -Drestarts=20} it is the benchmark, and stock Boot follows the starter.
  */
 @Isolated
 @Execution(ExecutionMode.SAME_THREAD)
@@ -42,77 +46,101 @@ class RollingDeployIT {
 
 	private static final Duration DELAY = Duration.ofSeconds(BENCHMARK ? 2 : 4);
 
-	private static final List<Variant> VARIANTS = BENCHMARK ? List.of(Variant.values()) : List.of(Variant.STARTER);
+	private final List<Variant> turns = new ArrayList<>(Collections.nCopies(RESTARTS, Variant.STARTER));
 
-	private final Map<Variant, List<Double>> failed = new EnumMap<>(Variant.class);
+	private final List<Stop> stops = new ArrayList<>();
 
-	private final Map<Variant, List<Long>> accepted = new EnumMap<>(Variant.class);
+	@AutoClose
+	private ServerProcess postgres;
+
+	@AutoClose
+	private ServerProcess kafka;
+
+	private JdbcTemplate database;
+
+	@BeforeEach
+	void startServers() throws Exception {
+		this.postgres = Store.POSTGRES.start();
+		this.kafka = Store.KAFKA.start();
+		this.database = Shop.createDatabase(this.postgres);
+	}
 
 	@ParameterizedTest
 	@EnumSource
-	void noRequestFailsAndEveryOrderIsShipped(Balancer balancer) throws Exception {
-		try (ServerProcess postgres = Store.POSTGRES.start(); ServerProcess proxy = new ServerProcess()) {
-			double rate = roll(balancer, postgres, proxy);
-			Set<Long> shipped = OrderService.takeShipped(postgres);
-			for (Variant variant : VARIANTS) {
-				System.out.printf(Locale.ROOT, "| %s | %s | %,.0f | %s | %d | %,.0f requests/s | %s%n", balancer,
-						variant, this.failed.get(variant).stream().mapToDouble((count) -> count).sum(),
-						Comparison.spread(this.failed.get(variant), "each"),
-						this.accepted.get(variant).stream().filter(Predicate.not(shipped::contains)).count(), rate,
-						this.failed.get(variant));
-			}
-			assertThat(this.failed.get(Variant.STARTER)).hasSize(RESTARTS).containsOnly(0.0);
-			assertThat(this.accepted.get(Variant.STARTER)).isNotEmpty()
-				.filteredOn(Predicate.not(shipped::contains))
-				.isEmpty();
+	void nothingFailsOrIsLostOrRepeated(Balancer balancer) throws Exception {
+		if (BENCHMARK) {
+			this.turns.addAll(Collections.nCopies(RESTARTS / 5, Variant.ADVICE));
+			this.turns.addAll(Collections.nCopies(RESTARTS / 5, Variant.STOCK));
 		}
+		try (ServerProcess proxy = new ServerProcess()) {
+			roll(balancer, proxy);
+		}
+		for (Variant variant : new TreeSet<>(this.turns)) {
+			List<Stop> stops = stopsOf(variant);
+			System.out.printf(Locale.ROOT, "| %s | %s | %d | %d | %d | %d | %s | %s | %s |%n", balancer, variant,
+					stops.size(), stops.stream().mapToLong(Stop::failed).sum(), lost(variant), repeated(variant),
+					Comparison.spread(stops.stream().map(Stop::millis).toList(), "ms"),
+					Comparison.spread(stops.stream().map(Stop::millisAfterItsWork).toList(), "ms"),
+					Comparison.spread(stops.stream().map(Stop::tasksInHand).toList(), "tasks"));
+		}
+		assertThat(stopsOf(Variant.STARTER)).hasSize(RESTARTS).allSatisfy((stop) -> {
+			assertThat(stop.failed()).isZero();
+			assertThat(stop.tasksInHand()).isPositive();
+			assertThat(stop.millisAfterItsWork()).isLessThan(BENCHMARK ? 1_000 : 10_000);
+		});
+		assertThat(lost(Variant.STARTER)).as("lost tasks").isZero();
+		assertThat(repeated(Variant.STARTER)).as("repeated records").isZero();
+		assertThat(count("select count(distinct id) - max(id) / 2 - 1 from records where id % 2 = 0"))
+			.as("skipped records")
+			.isZero();
 	}
 
-	private double roll(Balancer balancer, ServerProcess postgres, ServerProcess proxy) throws Exception {
+	private void roll(Balancer balancer, ServerProcess proxy) throws Exception {
 		List<Integer> ports = List.of(ServerProcess.freePort(), ServerProcess.freePort());
 		List<ForkedApp> instances = new ArrayList<>();
 		try {
-			instances.add(start(postgres, ports, 0));
-			instances.add(start(postgres, ports, 1));
+			instances.add(start(ports, 0));
+			instances.add(start(ports, 1));
 			balancer.start(proxy, ports);
 			Awaitility.await()
 				.ignoreExceptions()
 				.until(() -> Http.get(proxy.port(), "/ready").get().statusCode() == 200);
-			try (Load load = new Load(proxy.port(), 32, 1_100)) {
-				for (int turn = 0; turn < RESTARTS * VARIANTS.size(); turn++) {
-					Variant variant = variant(turn);
-					stop(instances.get(turn), variant, balancer, proxy, ports.get((turn + 1) % 2));
-					instances.add(start(postgres, ports, turn + 2));
+			try (Load load = new Load(proxy.port(), 16, 60).subscribing(proxy.port(), 8)) {
+				Awaitility.await()
+					.atMost(Fixtures.PATIENCE)
+					.until(() -> count("select count(*) from records") > 0
+							&& count("select count(shipped) from orders") > 0);
+				for (int turn = 0; turn < this.turns.size(); turn++) {
+					ForkedApp instance = instances.get(turn);
+					Instant signal = stop(instance, this.turns.get(turn), balancer, proxy, ports.get((turn + 1) % 2));
+					instances.add(start(ports, turn + 2));
 					balancer.route(proxy, ports);
 					// Until a health check has found it
 					Fixtures.work(1_200);
-					this.failed.computeIfAbsent(variant, (key) -> new ArrayList<>()).add((double) load.takeFailed());
-					this.accepted.computeIfAbsent(variant, (key) -> new ArrayList<>()).addAll(load.takeAccepted());
+					this.stops.add(measure(turn, signal, instance.signalToExit(), load.takeFailed()));
 				}
-				return load.perSecond();
 			}
 		}
 		finally {
+			instances.forEach(ForkedApp::sigterm);
 			for (ForkedApp instance : instances) {
-				instance.sigterm().awaitExit();
+				instance.awaitExit();
 			}
 		}
 	}
 
-	private static Variant variant(int turn) {
+	private ForkedApp start(List<Integer> ports, int turn) throws Exception {
 		// The last two are stopped only to end the run
-		return (turn < RESTARTS * VARIANTS.size()) ? VARIANTS.get(turn % VARIANTS.size()) : Variant.STARTER;
-	}
-
-	private static ForkedApp start(ServerProcess postgres, List<Integer> ports, int turn) throws Exception {
-		return OrderService.fork(postgres)
+		Variant variant = (turn < this.turns.size()) ? this.turns.get(turn) : Variant.STARTER;
+		return Shop.fork(this.postgres, this.kafka, turn)
 			.properties("server.port=" + ports.get(turn % 2))
-			.properties(variant(turn).properties)
+			.properties(variant.properties)
 			.start();
 	}
 
-	private static void stop(ForkedApp instance, Variant variant, Balancer balancer, ServerProcess proxy, int other)
+	private static Instant stop(ForkedApp instance, Variant variant, Balancer balancer, ServerProcess proxy, int other)
 			throws Exception {
+		Instant signal = Instant.now();
 		if (variant != Variant.ADVICE) {
 			instance.sigterm();
 		}
@@ -121,22 +149,67 @@ class RollingDeployIT {
 		balancer.route(proxy, List.of(other));
 		if (variant == Variant.ADVICE) {
 			Fixtures.work(DELAY.toMillis() - 300);
+			signal = Instant.now();
 			instance.sigterm();
 		}
 		instance.assertExit((variant == Variant.STARTER) ? 0 : 143);
+		return signal;
+	}
+
+	private Stop measure(int turn, Instant signal, Duration toExit, long failed) {
+		Timestamp delayOver = Timestamp
+			.from(signal.plus((this.turns.get(turn) == Variant.STARTER) ? DELAY : Duration.ZERO));
+		Instant done = this.database.queryForObject(
+				"select greatest(?::timestamptz, (select max(shipped) from orders where turn = ?), (select max(handled) from records where turn = ?))",
+				Timestamp.class, delayOver, turn, turn)
+			.toInstant();
+		long tasks = count("select count(*) from orders where turn = ? and (shipped is null or shipped > ?)", turn,
+				Timestamp.from(signal));
+		return new Stop(failed, toExit.toMillis(), Duration.between(done, signal.plus(toExit)).toMillis(), tasks);
+	}
+
+	private List<Stop> stopsOf(Variant variant) {
+		return this.stops.subList(this.turns.indexOf(variant), this.turns.lastIndexOf(variant) + 1);
+	}
+
+	private long lost(Variant variant) {
+		return count("select count(*) from orders where shipped is null and turn between ? and ?",
+				this.turns.indexOf(variant), this.turns.lastIndexOf(variant));
+	}
+
+	private long repeated(Variant variant) {
+		return count(
+				"select count(*) from records first join records again on again.id = first.id and again.handled > first.handled where first.turn between ? and ?",
+				this.turns.indexOf(variant), this.turns.lastIndexOf(variant));
+	}
+
+	private long count(String sql, Object... arguments) {
+		return this.database.queryForObject(sql, Long.class, arguments);
+	}
+
+	private record Stop(long failed, double millis, double millisAfterItsWork, double tasksInHand) {
+
 	}
 
 	enum Variant {
 
-		STOCK("drain.enabled=false"),
+		/**
+		 * The instances are too young to have learned that their streams are
+		 * subscriptions.
+		 */
+		STARTER("drain.delay=" + DELAY, "drain.web.streams.timeout=0s"),
 
 		/**
 		 * Stock Boot with the usual advice: this, and a sleep before SIGTERM.
 		 */
-		ADVICE("drain.enabled=false", "spring.task.execution.shutdown.await-termination=true",
+		ADVICE("drain.enabled=false", "spring.lifecycle.timeout-per-shutdown-phase=3s",
+				"spring.task.execution.shutdown.await-termination=true",
 				"spring.task.execution.shutdown.await-termination-period=20s"),
 
-		STARTER("drain.delay=" + DELAY);
+		/**
+		 * With 30 s for each phase it would only wait longer for the subscriptions.
+		 */
+		STOCK("drain.enabled=false", "spring.lifecycle.timeout-per-shutdown-phase=3s");
 
 		private final String[] properties;
 
