@@ -54,7 +54,7 @@ class ForecastIT {
 	@Test
 	@Quick
 	void loopIsForetoldInTheLogAndAtTheEndpoint() throws Exception {
-		try (ForkedApp app = fork(Ticker.class).start()) {
+		try (ForkedApp app = fork(Ticker.class, Bystander.class).start()) {
 			assertThat(app.awaitOutput("Drain warnings: ").output())
 				.containsPattern("If thread \"ticker\" at .* does not end, a stop exits 143. End it in a @PreDestroy");
 			String json = forecast(app);
@@ -125,15 +125,24 @@ class ForecastIT {
 
 	}
 
+	static class Bystander {
+
+		private final Runnable task = Thread::yield;
+
+		@PreDestroy
+		void stop() {
+			this.task.run();
+		}
+
+	}
+
 	static class StoppedTicker {
 
 		private final Ticker ticker = new Ticker();
 
-		private final Runnable start = this.ticker::start;
-
 		@PostConstruct
 		void start() {
-			this.start.run();
+			this.ticker.start();
 		}
 
 		@PreDestroy

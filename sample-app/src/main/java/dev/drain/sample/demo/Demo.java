@@ -76,8 +76,14 @@ public final class Demo {
 		List<CompletableFuture<Boolean>> inFlight = Stream.generate(() -> this.service.order("biscuits"))
 			.limit(ORDERS_AT_A_TIME)
 			.toList();
-		this.service.await("the orders to arrive", () -> this.service.requestsInFlight()
-				+ inFlight.stream().filter(CompletableFuture::isDone).count() >= ORDERS_AT_A_TIME);
+		if (this.scenario == Scenario.STOCK) {
+			// It has no meter that shows them arrive, and each takes longer than this
+			Thread.sleep(500);
+		}
+		else {
+			this.service.await("the orders to arrive", () -> remaining("requests")
+					+ inFlight.stream().filter(CompletableFuture::isDone).count() >= ORDERS_AT_A_TIME);
+		}
 		orders.addAll(inFlight);
 		return orders;
 	}

@@ -101,11 +101,6 @@ final class Service implements AutoCloseable {
 		return (int) meter.at("/measurements/0/value").asDouble(-1);
 	}
 
-	int requestsInFlight() {
-		JsonNode meter = JsonMapper.shared().readTree(actuator("metrics/http.server.requests.active?tag=method:POST"));
-		return meter.at("/measurements/0/value").asInt(0);
-	}
-
 	private String actuator(String path) {
 		return this.http
 			.sendAsync(request(this.managementPort, "actuator/" + path).build(), HttpResponse.BodyHandlers.ofString())

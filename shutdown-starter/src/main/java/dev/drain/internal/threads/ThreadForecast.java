@@ -38,6 +38,8 @@ import dev.drain.internal.engine.Warning;
  */
 public final class ThreadForecast {
 
+	private static final int MOST_WORKERS = 1_000;
+
 	private final Lookout lookout;
 
 	private final Engine engine;
@@ -145,7 +147,8 @@ public final class ThreadForecast {
 
 	/**
 	 * Return whether a bean that hears of the stop in time has the task's code, or holds
-	 * something that could run it. That is a guess, so it only ever silences a warning.
+	 * its worker, its thread or a pool. That is a guess, so it only ever silences a
+	 * warning.
 	 */
 	private boolean mayBeEnded(Look.Entry entry) {
 		if (entry.executor() != null && entry.executor().hasRunningHolder()) {
@@ -156,8 +159,7 @@ public final class ThreadForecast {
 			Class<?> type = (bean != null) ? ClassUtils.getUserClass(AopUtils.getTargetClass(bean)) : null;
 			if (bean != null && type != null && this.code.includes(type.getName())
 					&& hearsOfTheStop(name, bean, entry.kind())
-					&& (entry.thread().activity().isInsideAny(List.of(type.getName() + ".", type.getName() + "$"))
-							|| holdsATask(bean))) {
+					&& (runsCodeOf(entry.thread(), type) || holdsItsTask(bean, entry.thread()))) {
 				return true;
 			}
 		}
@@ -174,10 +176,21 @@ public final class ThreadForecast {
 				|| (kind == Kind.LOOP && (bean instanceof Lifecycle || this.disposables.get().contains(name)));
 	}
 
-	private boolean holdsATask(Object bean) {
+	private boolean runsCodeOf(Sighting thread, Class<?> type) {
+		return this.code.includes(type.getName())
+				&& thread.activity().isInsideAny(List.of(type.getName() + ".", type.getName() + "$"));
+	}
+
+	private boolean holdsItsTask(Object bean, Sighting thread) {
 		Object target = Objects.requireNonNullElse(AopProxyUtils.getSingletonTarget(bean), bean);
-		return Stream.of(Runnable.class, ExecutorService.class, Future.class)
-			.anyMatch((type) -> !BeanFields.valuesOf(target, type, this.code::includes).isEmpty());
+		return BeanFields.valuesOf(target, Object.class, this.code::includes)
+			.stream()
+			.flatMap((value) -> (value instanceof ArrayList<?> list && list.size() <= MOST_WORKERS)
+					? Stream.of(list.toArray()) : Stream.of(value))
+			.filter(Objects::nonNull)
+			.anyMatch((value) -> value == thread.thread() || runsCodeOf(thread, ClassUtils.getUserClass(value))
+					|| (thread.activity().isOnAPool()
+							&& (value instanceof ExecutorService || value instanceof Future)));
 	}
 
 }
