@@ -13,6 +13,8 @@ import jakarta.annotation.PreDestroy;
 import org.junit.jupiter.api.Test;
 
 import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.context.event.EventListener;
 import org.springframework.core.task.AsyncTaskExecutor;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -93,6 +95,13 @@ class ForecastIT {
 			forecast(trial.app());
 			trial.app().sigterm();
 		}).assertExit(0);
+	}
+
+	@Test
+	void slowListenerForReadyIsStillPartOfStartUp() throws Exception {
+		try (ForkedApp app = ForkedApp.of(SlowToStart.class).start()) {
+			assertThat(app.sigterm().assertExit(0).output()).containsPattern("Left running: .*metronome");
+		}
 	}
 
 	@Test
@@ -179,6 +188,16 @@ class ForecastIT {
 		void work() {
 			this.pool = Executors.newFixedThreadPool(1);
 			IntStream.range(0, 10).forEach((id) -> this.pool.execute(Ledger.job(id, 300)));
+		}
+
+	}
+
+	static class SlowToStart {
+
+		@EventListener(ApplicationReadyEvent.class)
+		void start() {
+			Fixtures.work(1_000);
+			Fixtures.daemon("metronome", () -> passGate("never"));
 		}
 
 	}

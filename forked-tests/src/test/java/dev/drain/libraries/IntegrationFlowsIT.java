@@ -9,9 +9,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.integration.annotation.Poller;
+import org.springframework.integration.annotation.ServiceActivator;
+import org.springframework.integration.channel.QueueChannel;
 import org.springframework.integration.core.MessageSource;
 import org.springframework.integration.dsl.IntegrationFlow;
 import org.springframework.integration.dsl.MessageChannels;
@@ -20,6 +25,8 @@ import org.springframework.integration.store.SimpleMessageStore;
 import org.springframework.messaging.Message;
 import org.springframework.messaging.MessageChannel;
 import org.springframework.messaging.support.GenericMessage;
+import org.springframework.scheduling.annotation.EnableScheduling;
+import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 
 import dev.drain.testing.BesideStock;
@@ -49,6 +56,23 @@ class IntegrationFlowsIT {
 	@Test
 	void messageOnAnExecutorThatIsNoBeanOutlastsThePatience() throws Exception {
 		BesideStock.stop(fork(OwnExecutor.class, Sender.class).properties("messages=1", "millis=7000")).assertExit(0);
+	}
+
+	@Test
+	void queueOfALazyApplicationRunsEmpty() throws Exception {
+		assertThat(
+				BesideStock.stop(fork(Annotated.class, Sender.class).properties("spring.main.lazy-initialization=true"))
+					.assertExit(0)
+					.finished())
+			.hasSize(10);
+	}
+
+	@Test
+	void scheduledMethodDoesNotFeedAQueueForEver() throws Exception {
+		BesideStock
+			.stop(fork(TwoQueues.class, Feeder.class).properties("spring.task.scheduling.pool.size=3"),
+					(trial) -> trial.sigtermAt("accepted 3"))
+			.assertExit(0);
 	}
 
 	@Test
@@ -102,6 +126,37 @@ class IntegrationFlowsIT {
 				.channel(MessageChannels.queue())
 				.handle(this::handle, (endpoint) -> endpoint.poller(Pollers.fixedDelay(50).maxMessagesPerPoll(1)))
 				.get();
+		}
+
+	}
+
+	@Lazy(false)
+	static class Annotated extends Flow {
+
+		@Bean
+		static QueueChannel in() {
+			return new QueueChannel();
+		}
+
+		@ServiceActivator(inputChannel = "in", poller = @Poller(fixedDelay = "50", maxMessagesPerPoll = "1"))
+		public void on(Message<?> message) {
+			handle(message);
+		}
+
+	}
+
+	@EnableScheduling
+	static class Feeder {
+
+		private final AtomicInteger ids = new AtomicInteger();
+
+		@Autowired
+		private BeanFactory beans;
+
+		@Scheduled(fixedRate = 200)
+		void feed() {
+			Ledger.accept(this.ids.incrementAndGet());
+			this.beans.getBean("in", MessageChannel.class).send(new GenericMessage<>(this.ids.get()));
 		}
 
 	}

@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 import io.awspring.cloud.sqs.config.SqsMessageListenerContainerFactory;
+import org.apache.camel.builder.RouteBuilder;
 import org.apache.kafka.common.TopicPartition;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AutoClose;
@@ -175,6 +176,23 @@ class LibrariesIT {
 	}
 
 	@Test
+	void acknowledgementFromATaskGoesOut() throws Exception {
+		ForkedApp.Builder builder = Library.SQS.fork(servers).properties("acknowledgement=MANUAL", "millis=4000");
+		try (ForkedApp app = builder.properties("jobs=2").start()) {
+			app.open(Ledger.ARRIVAL).awaitEvent("accepted 0").awaitEvent("accepted 1").sigterm().assertExit(0);
+		}
+		try (ForkedApp next = builder.properties("jobs=0").start()) {
+			assertThat(next.events()).doesNotContain("stranded");
+		}
+	}
+
+	@Test
+	void camelsLoopHearsOfTheStop() throws Exception {
+		BesideStock.stop(Library.CAMEL.fork(servers).sources(Loop.class), (trial) -> trial.sigtermAt("accepted loop"))
+			.assertExit(0);
+	}
+
+	@Test
 	void bindingWhoseFunctionSeesTheConsumerWorksThroughItsPoll() throws Exception {
 		try (ForkedApp app = Library.STREAM_KAFKA.fork(servers)
 			.sources(Headers.class)
@@ -201,6 +219,20 @@ class LibrariesIT {
 			if (event.getState() == ReadinessState.REFUSING_TRAFFIC) {
 				event("refusing traffic");
 			}
+		}
+
+	}
+
+	static class Loop extends RouteBuilder {
+
+		@Override
+		public void configure() {
+			from("timer:once?repeatCount=1&delay=0").process((exchange) -> Ledger.accept("loop"))
+				.loopDoWhile(constant(true))
+				.breakOnShutdown()
+				.process((exchange) -> Fixtures.work(50))
+				.end()
+				.process((exchange) -> Ledger.finish("loop"));
 		}
 
 	}

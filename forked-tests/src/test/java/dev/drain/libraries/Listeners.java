@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 import io.awspring.cloud.sqs.annotation.SqsListener;
+import io.awspring.cloud.sqs.listener.acknowledgement.Acknowledgement;
 import io.awspring.cloud.sqs.operations.SqsTemplate;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -37,6 +38,8 @@ import org.springframework.data.redis.stream.Subscription;
 import org.springframework.kafka.annotation.EnableKafkaStreams;
 import org.springframework.kafka.config.TopicBuilder;
 import org.springframework.kafka.core.KafkaTemplate;
+import org.springframework.messaging.Message;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 
 import static dev.drain.testing.Fixtures.event;
 
@@ -70,10 +73,23 @@ final class Listeners {
 		@Autowired
 		private SqsTemplate template;
 
+		@Autowired
+		private ThreadPoolTaskExecutor tasks;
+
+		@Value("${acknowledgement:}")
+		private String acknowledgement;
+
 		@SqsListener(value = "${trial}", maxConcurrentMessages = "3", maxMessagesPerPoll = "3",
-				pollTimeoutSeconds = "${poll:1}")
-		void on(String id) {
-			handle(id);
+				pollTimeoutSeconds = "${poll:1}", acknowledgementMode = "${acknowledgement:ON_SUCCESS}")
+		void on(Message<String> message) {
+			if (!this.acknowledgement.equals("MANUAL")) {
+				handle(message.getPayload());
+				return;
+			}
+			this.tasks.execute(() -> {
+				handle(message.getPayload());
+				Acknowledgement.acknowledge(message);
+			});
 		}
 
 		@Override

@@ -113,12 +113,12 @@ public final class ContextApplication
 			this.startingThread = null;
 			this.ready = true;
 			this.policy.onReady();
-			this.whenReady.run();
+
 		}
 		// Spring Boot's last event follows the listeners for ready, which start many a
 		// loop
-		if (this.ready && event.getSource() == this.context && !this.drain.hasBegun()) {
-			this.threads.onReady();
+		if (this.ready && event.getSource() == this.context && !this.drain.hasBegun() && this.threads.onReady()) {
+			this.whenReady.run();
 		}
 	}
 

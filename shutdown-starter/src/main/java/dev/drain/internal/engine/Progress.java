@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Predicate;
 
 import org.jspecify.annotations.Nullable;
 
@@ -88,6 +89,15 @@ public final class Progress {
 	 */
 	public List<Member> awaitedMembers() {
 		return this.members.stream().filter((member) -> !member.isIgnored()).toList();
+	}
+
+	/**
+	 * Return whether any of some members has work in hand.
+	 * @param among which to ask
+	 * @return whether one has
+	 */
+	public boolean anyHasWork(Predicate<Member> among) {
+		return awaitedMembers().stream().anyMatch((member) -> among.test(member) && member.countInHand() > 0);
 	}
 
 	/**

@@ -1,13 +1,16 @@
 package dev.drain.internal.integration;
 
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 import org.apache.camel.CamelContext;
 import org.apache.camel.Consumer;
 import org.apache.camel.Route;
+import org.apache.camel.Service;
 import org.apache.camel.ShutdownRoute;
 import org.apache.camel.spi.ShutdownAware;
+import org.apache.camel.spi.ShutdownPrepared;
 import org.apache.camel.spi.ShutdownStrategy;
 import org.apache.camel.support.service.ServiceHelper;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +70,7 @@ public final class CamelAdapter implements DrainAdapter {
 				for (Route route : this.camel.getRoutes()) {
 					suspendIfFromOutside(route);
 				}
+				this.camel.getRoutes().forEach(Routes::announceTheStop);
 			}
 			Assert.state(!wasCut(),
 					"Camel still had work in hand after its own wait. Raise its shutdown timeout, or leave that unset");
@@ -81,6 +85,18 @@ public final class CamelAdapter implements DrainAdapter {
 			if (route.getShutdownRoute() != ShutdownRoute.Defer && !(consumer instanceof ShutdownAware aware
 					&& aware.deferShutdown(route.getShutdownRunningTask()))) {
 				ServiceHelper.suspendService(consumer);
+			}
+		}
+
+		// Some exchanges end only on hearing of it, such as a loop with breakOnShutdown
+		private static void announceTheStop(Route route) {
+			for (Service service : route.getServices()) {
+				for (Service part : (service instanceof Consumer) ? Set.<Service>of()
+						: ServiceHelper.getChildServices(service, true)) {
+					if (part instanceof ShutdownPrepared prepared) {
+						prepared.prepareShutdown(false, false);
+					}
+				}
 			}
 		}
 

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -13,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.integration.channel.AbstractMessageChannel;
 import org.springframework.integration.channel.ExecutorChannelInterceptorAware;
 import org.springframework.integration.channel.QueueChannel;
-import org.springframework.integration.dsl.context.IntegrationFlowContext;
 import org.springframework.integration.endpoint.AbstractEndpoint;
 import org.springframework.integration.endpoint.AbstractPollingEndpoint;
 import org.springframework.integration.endpoint.MessageProducerSupport;
@@ -59,6 +60,8 @@ public final class IntegrationFlowsAdapter implements DrainAdapter, ExecutorChan
 	 */
 	private final Queue<Thread> handling = new ConcurrentLinkedQueue<>();
 
+	private final AtomicBoolean found = new AtomicBoolean();
+
 	private final Engine engine;
 
 	private final ListableBeanFactory beanFactory;
@@ -73,7 +76,9 @@ public final class IntegrationFlowsAdapter implements DrainAdapter, ExecutorChan
 		if (bean instanceof ExecutorChannelInterceptorAware channel && !channel.getInterceptors().contains(this)) {
 			channel.addInterceptor(this);
 		}
-		return (bean instanceof IntegrationFlowContext) ? new Flows() : null;
+		// One member stands for all flows. Any of their beans may be lazy, so it is the
+		// first.
+		return (bean instanceof AbstractMessageChannel && !this.found.getAndSet(true)) ? new Flows() : null;
 	}
 
 	@Override

@@ -94,10 +94,7 @@ public final class TemporalAdapter implements DrainAdapter {
 
 	private boolean anyOtherHasWork(Predicate<Member> among) {
 		return this.engine.progress()
-			.awaitedMembers()
-			.stream()
-			.anyMatch((member) -> !this.factories.contains(member.name()) && among.test(member)
-					&& member.countInHand() > 0);
+			.anyHasWork((member) -> !this.factories.contains(member.name()) && among.test(member));
 	}
 
 }

@@ -78,11 +78,13 @@ final class Lookout {
 		return this.startUp;
 	}
 
-	void onReady() {
-		if (endStartUp()) {
-			ManagedProcess process = this.engine.process();
-			process.at(process.now().plus(AFTER_START_UP), () -> process.spawn("drain-look", this::findStartUpTasks));
+	boolean onReady() {
+		if (!endStartUp()) {
+			return false;
 		}
+		ManagedProcess process = this.engine.process();
+		process.at(process.now().plus(AFTER_START_UP), () -> process.spawn("drain-look", this::findStartUpTasks));
+		return true;
 	}
 
 	private boolean endStartUp() {

@@ -40,11 +40,23 @@ public final class PeriodicTasks {
 	 * End those that stock Spring ends on the closed event, unless they are needed.
 	 */
 	public void endWithWeb() {
+		// They share the scheduler that is kept going, and could feed what needs it for
+		// ever
+		if (this.needed && !stockKeepsAnyFiring()) {
+			this.methods.forEach(ScheduledMethods::endPeriodicTasks);
+		}
 		for (SpringExecutorBean scheduler : schedulers()) {
 			if (!scheduler.keepsFiring()) {
 				scheduler.endPeriodicTasks();
 			}
 		}
+	}
+
+	private boolean stockKeepsAnyFiring() {
+		return this.executors.all()
+			.stream()
+			.anyMatch((executor) -> (executor instanceof SpringExecutorBean spring) ? spring.keepsFiringInStock()
+					: executor.pools().stream().anyMatch(ScheduledPool.class::isInstance));
 	}
 
 	public boolean anyKeepFiring() {

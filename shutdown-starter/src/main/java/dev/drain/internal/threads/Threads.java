@@ -105,8 +105,12 @@ public final class Threads implements Observer {
 		this.code.addMainAndSources(application);
 	}
 
-	public void onReady() {
-		this.lookout.onReady();
+	/**
+	 * Note that start-up has ended.
+	 * @return {@code false} if it had ended before
+	 */
+	public boolean onReady() {
+		return this.lookout.onReady();
 	}
 
 	public void onWebBegins() {

@@ -10,6 +10,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 import io.awspring.cloud.sqs.listener.AbstractMessageListenerContainer;
 import io.awspring.cloud.sqs.listener.ContainerOptions;
+import io.awspring.cloud.sqs.listener.acknowledgement.handler.AcknowledgementMode;
 import io.awspring.cloud.sqs.listener.backpressure.BackPressureHandlerFactory;
 import io.awspring.cloud.sqs.listener.interceptor.AsyncMessageInterceptor;
 import org.jspecify.annotations.Nullable;
@@ -72,7 +73,7 @@ final class SqsMessages<T> implements AsyncMessageInterceptor<T> {
 	// It is called for a message that an earlier interceptor has refused, too
 	@Override
 	public CompletableFuture<Void> afterProcessing(Collection<Message<T>> messages, @Nullable Throwable failure) {
-		this.lastFinished = Instant.now();
+		noteActivity();
 		this.inHand.updateAndGet((count) -> Math.max(count - messages.size(), 0));
 		return CompletableFuture.allOf();
 	}
@@ -90,6 +91,14 @@ final class SqsMessages<T> implements AsyncMessageInterceptor<T> {
 		this.container.stop();
 		Assert.state(!this.cut && inHand() == 0, () -> "The container " + this.container.getId()
 				+ " still had work in hand after its own wait. Raise its listenerShutdownTimeout, or leave that unset");
+	}
+
+	boolean areAcknowledgedByHand() {
+		return this.container.getContainerOptions().getAcknowledgementMode() == AcknowledgementMode.MANUAL;
+	}
+
+	void noteActivity() {
+		this.lastFinished = Instant.now();
 	}
 
 	void noteCut() {

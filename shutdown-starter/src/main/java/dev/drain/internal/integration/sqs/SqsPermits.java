@@ -9,6 +9,7 @@ import io.awspring.cloud.sqs.listener.backpressure.BackPressureHandler;
 import io.awspring.cloud.sqs.listener.backpressure.BatchAwareBackPressureHandler;
 
 import dev.drain.DrainGroup;
+import dev.drain.internal.engine.Member;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.integration.OwnLimit;
 import dev.drain.internal.support.Poll;
@@ -81,6 +82,13 @@ final class SqsPermits implements BatchAwareBackPressureHandler, IdentifiableCon
 		boolean over = this.held.get() <= 0;
 		if (!over && this.messages.inHand() > 0) {
 			this.messages.noteCut();
+		}
+		if (this.messages.areAcknowledgedByHand()) {
+			// A task that the listener has left behind may be the one to do that
+			while (Instant.now().isBefore(end) && this.progress.anyHasWork(Member::isWorking)) {
+				Thread.sleep(50);
+				this.messages.noteActivity();
+			}
 		}
 		Thread.sleep(this.messages.untilAcknowledged().toMillis());
 		return over;
