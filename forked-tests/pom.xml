@@ -367,7 +367,6 @@
 		<profile>
 			<id>full</id>
 			<properties>
-				<forks>3</forks>
 				<full>true</full>
 				<tags/>
 			</properties>

@@ -13,9 +13,13 @@ import jakarta.annotation.PreDestroy;
 import org.junit.jupiter.api.Test;
 
 import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.ApplicationRunner;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
 import org.springframework.core.task.AsyncTaskExecutor;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
@@ -95,6 +99,18 @@ class ForecastIT {
 			forecast(trial.app());
 			trial.app().sigterm();
 		}).assertExit(0);
+	}
+
+	@Test
+	void loopOnSpringsPoolIsForetoldAsAHang() throws Exception {
+		try (ForkedApp app = ForkedApp.of(OnAPool.class, EndedByAListener.class)
+			.properties("drain.timeout=4s")
+			.start()) {
+			assertThat(app.awaitOutput("Drain warnings: ").output())
+				.contains("a stop exits 1. End it when Drain.isDraining(), or add pool to drain.ignore")
+				.doesNotContain("\"ticker\"");
+			app.sigterm().assertExit(1);
+		}
 	}
 
 	@Test
@@ -198,6 +214,36 @@ class ForecastIT {
 		void start() {
 			Fixtures.work(1_000);
 			Fixtures.daemon("metronome", () -> passGate("never"));
+		}
+
+	}
+
+	static class OnAPool {
+
+		@Bean
+		static ThreadPoolTaskExecutor pool() {
+			return new ThreadPoolTaskExecutor();
+		}
+
+		@Bean
+		ApplicationRunner loop(ThreadPoolTaskExecutor pool) {
+			return (args) -> pool.execute(() -> Fixtures.work(600_000));
+		}
+
+	}
+
+	static class EndedByAListener {
+
+		private final Ticker ticker = new Ticker();
+
+		@PostConstruct
+		void start() {
+			this.ticker.start();
+		}
+
+		@EventListener(ContextClosedEvent.class)
+		void stop() {
+			this.ticker.stopped = true;
 		}
 
 	}

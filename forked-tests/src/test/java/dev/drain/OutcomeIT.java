@@ -1,5 +1,7 @@
 package dev.drain;
 
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -7,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 
 import com.jayway.jsonpath.JsonPath;
@@ -22,6 +25,7 @@ import org.springframework.boot.ApplicationRunner;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
+import org.springframework.core.task.AsyncTaskExecutor;
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
 import org.springframework.scheduling.TaskScheduler;
 import org.springframework.scheduling.annotation.EnableScheduling;
@@ -72,13 +76,27 @@ class OutcomeIT {
 		}
 	}
 
+	@Test
+	void pushgatewayThatNeverAnswersSpoilsNoStop() throws Exception {
+		String gateway = "management.prometheus.metrics.export.pushgateway.";
+		try (ServerSocket silent = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
+				ForkedApp app = ForkedApp.of()
+					.with(Stack.ACTUATOR, Stack.PROMETHEUS, Stack.PUSHGATEWAY)
+					.properties("drain.grace-period=10s", gateway + "enabled=true",
+							gateway + "address=127.0.0.1:" + silent.getLocalPort())
+					.start()) {
+			app.sigterm().assertExit(0);
+		}
+	}
+
 	private static Map<String, Object> fieldsOf(ForkedApp app) {
 		return JsonPath
 			.read(app.output().lines().filter((line) -> line.contains("drain.outcome")).findFirst().orElseThrow(), "$");
 	}
 
 	@ParameterizedTest
-	@ValueSource(classes = { Cron.class, EveryKindOfExecutor.class, Cancelled.class, Stomp.class, Tick.class })
+	@ValueSource(classes = { Cron.class, EveryKindOfExecutor.class, Cancelled.class, Stomp.class, Tick.class,
+			WaitingConsumer.class })
 	void idleStopCountsNoTask(Class<?> source) throws Exception {
 		try (ForkedApp app = ForkedApp.of(source)
 			.on(Stack.TOMCAT)
@@ -87,6 +105,15 @@ class OutcomeIT {
 			.start()) {
 			assertThat(app.sigterm().assertExit(0).output()).doesNotContainPattern("Drained in.* tasks?[,)]");
 		}
+	}
+
+	static class WaitingConsumer {
+
+		@Bean
+		ApplicationRunner consume(AsyncTaskExecutor applicationTaskExecutor) {
+			return (args) -> applicationTaskExecutor.submit(() -> new LinkedBlockingQueue<>().take());
+		}
+
 	}
 
 	static class Broken {

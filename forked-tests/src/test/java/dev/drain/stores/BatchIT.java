@@ -60,14 +60,15 @@ class BatchIT {
 	@Test
 	@Quick
 	void jobThatFitsIntoHalfOfTheTimeCompletes() throws Exception {
-		BesideStock.stop(fork(Chunks.class).properties("millis=200")).assertExit(0);
-		assertThat(query("select status from batch_job_execution order by job_execution_id")).endsWith("COMPLETED");
+		Trial trial = BesideStock.stop(fork(Chunks.class).properties("millis=200")).assertExit(0);
+		assertThat(query(trial.name(), "select status from batch_job_execution")).containsExactly("COMPLETED");
 	}
 
 	@Test
 	void taskletThatFinishesAfterHalfOfTheTimeIsCompleted() throws Exception {
-		BesideStock.stop(fork(OneShot.class).properties("drain.timeout=10s", "millis=5500")).assertExit(0);
-		assertThat(query("select status from batch_job_execution order by job_execution_id")).endsWith("COMPLETED");
+		Trial trial = BesideStock.stop(fork(OneShot.class).properties("drain.timeout=10s", "millis=5500"))
+			.assertExit(0);
+		assertThat(query(trial.name(), "select status from batch_job_execution")).containsExactly("COMPLETED");
 	}
 
 	@Test
@@ -76,30 +77,31 @@ class BatchIT {
 		try (ForkedApp app = builder.properties("millis=3500").start()) {
 			app.open("arrival").awaitEvent("arrived").sigterm().assertExit(0);
 		}
-		assertThat(query("select status from batch_job_execution")).containsExactly("STOPPED");
-		assertThat(query("select item from done")).containsExactly("1", "2", "3", "4");
+		assertThat(query("one", "select status from batch_job_execution")).containsExactly("STOPPED");
+		assertThat(query("one", "select item from done")).containsExactly("1", "2", "3", "4");
 		try (ForkedApp app = builder.properties("millis=0").start()) {
 			app.open("arrival").awaitEvent("arrived").sigterm().assertExit(0);
 		}
-		assertThat(query("select status from batch_job_execution order by job_execution_id")).containsExactly("STOPPED",
-				"COMPLETED");
-		assertThat(query("select item from done")).containsExactly("1", "2", "3", "4", "5", "6", "7", "8");
+		assertThat(query("one", "select status from batch_job_execution order by job_execution_id"))
+			.containsExactly("STOPPED", "COMPLETED");
+		assertThat(query("one", "select item from done")).containsExactly("1", "2", "3", "4", "5", "6", "7", "8");
 	}
 
 	private ForkedApp.Builder fork(Class<?> job) {
 		return ForkedApp.of(Starter.class, job)
 			.with(Stack.JDBC, Stack.BATCH)
-			.properties("spring.datasource.url=" + url(), "spring.batch.jdbc.initialize-schema=always",
+			.properties("spring.datasource.url=" + url("${trial}"), "spring.batch.jdbc.initialize-schema=always",
 					"spring.batch.job.enabled=false", "spring.task.execution.shutdown.await-termination=true",
 					"spring.task.execution.shutdown.await-termination-period=1m");
 	}
 
-	private String url() {
-		return "jdbc:h2:" + this.folder.resolve("jobs") + ";DB_CLOSE_ON_EXIT=FALSE";
+	// A file for each run, since stock may leave its own half written
+	private String url(String trial) {
+		return "jdbc:h2:" + this.folder.resolve(trial) + ";DB_CLOSE_ON_EXIT=FALSE";
 	}
 
-	private List<String> query(String sql) {
-		return new JdbcTemplate(new DriverManagerDataSource(url())).queryForList(sql, String.class);
+	private List<String> query(String trial, String sql) {
+		return new JdbcTemplate(new DriverManagerDataSource(url(trial))).queryForList(sql, String.class);
 	}
 
 	static class Starter {

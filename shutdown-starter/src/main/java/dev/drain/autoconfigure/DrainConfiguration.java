@@ -18,7 +18,6 @@ import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Role;
 import org.springframework.context.support.AbstractApplicationContext;
 import org.springframework.context.support.DefaultLifecycleProcessor;
-import org.springframework.core.env.ConfigurableEnvironment;
 
 import dev.drain.Drain;
 import dev.drain.DrainGroup;
@@ -60,12 +59,6 @@ class DrainConfiguration {
 				beanFactory.getBean(RUNTIME);
 			}
 		};
-	}
-
-	@Bean
-	@ConditionalOnClass(name = "io.prometheus.metrics.exporter.pushgateway.PushGateway")
-	static BeanFactoryPostProcessor drainPushgatewayDefault(ConfigurableEnvironment environment) {
-		return (beanFactory) -> LastPublication.pushAtShutdownByDefault(environment);
 	}
 
 	@Bean(DETECTOR)
@@ -127,7 +120,7 @@ class DrainConfiguration {
 
 	@Bean(DrainRuntime.LAST_PUBLICATION)
 	LastPublication drainLastPublication(ConfigurableApplicationContext context, DrainRuntime runtime) {
-		LastPublication publication = new LastPublication(context);
+		LastPublication publication = new LastPublication(context, runtime.engine());
 		runtime.progress().observers().add(publication);
 		return publication;
 	}

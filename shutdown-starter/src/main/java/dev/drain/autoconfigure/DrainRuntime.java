@@ -43,7 +43,6 @@ import dev.drain.internal.engine.Settings;
 import dev.drain.internal.engine.ShutdownPolicy;
 import dev.drain.internal.observe.DrainLog;
 import dev.drain.internal.observe.DrainMeters;
-import dev.drain.internal.observe.LastPublication;
 import dev.drain.internal.observe.LogFields;
 import dev.drain.internal.observe.TerminationLog;
 import dev.drain.internal.process.ManagedProcess;
@@ -113,8 +112,9 @@ final class DrainRuntime
 		this.contextDrain = new ContextDrain(context, this.engine, this.policy, this.threads, this.holds);
 		this.application = new ContextApplication(context, this.policy, this.contextDrain, this.threads,
 				this.progress.settings().delay(), this::onReady);
-		this.forecaster = new Forecaster(this.engine, this.contextDrain, this.threads, context.getEnvironment());
 		this.log = createLog();
+		this.forecaster = new Forecaster(this.engine, this.contextDrain, this.threads, context.getEnvironment(),
+				this.log);
 		this.engine.add(null, this.holds);
 		this.engine.add(null, this.threads.looseThreads());
 		// Ahead of the log, which may be what hangs
@@ -184,7 +184,7 @@ final class DrainRuntime
 		List<String> telemetry = new ArrayList<>(List.of(LAST_PUBLICATION));
 		telemetry.addAll(Stores.namesOfType(beanFactory, MeterRegistry.class.getName()));
 		telemetry.addAll(Stores.namesOfType(beanFactory, "io.opentelemetry.sdk.OpenTelemetrySdk"));
-		telemetry.add(LastPublication.PUSHGATEWAY);
+
 		telemetry.add(MANAGEMENT_CONTEXT);
 		if (hasManagementPortOnNetty()) {
 			telemetry.addAll(Stores.namesOfType(beanFactory, "org.springframework.http.client.ReactorResourceFactory"));
@@ -202,12 +202,15 @@ final class DrainRuntime
 			this.growth.fit();
 			this.progress.observers().add(this.growth);
 			this.log.plan(this.progress.settings(), plan(), notes());
+			if (this.policy.ownership().isOwner()) {
+				this.forecaster.warnUnlessReadySoon();
+			}
 		}
 	}
 
 	private void onReady() {
 		if (this.policy.ownership().isOwner()) {
-			this.forecaster.warnSoon(this.log);
+			this.forecaster.warnSoon();
 		}
 	}
 

@@ -2,6 +2,7 @@ package dev.drain.autoconfigure;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
 import org.springframework.core.env.Environment;
@@ -30,6 +31,8 @@ final class Forecaster {
 	 */
 	private static final Duration AFTER_ITS_TASKS = Duration.ofSeconds(3);
 
+	private static final Duration NEVER_READY = Duration.ofSeconds(10);
+
 	private final Engine engine;
 
 	private final ContextDrain drain;
@@ -38,7 +41,12 @@ final class Forecaster {
 
 	private final TimeWarnings times;
 
-	Forecaster(Engine engine, ContextDrain drain, Threads threads, Environment environment) {
+	private final DrainLog log;
+
+	private final AtomicBoolean timesLogged = new AtomicBoolean();
+
+	Forecaster(Engine engine, ContextDrain drain, Threads threads, Environment environment, DrainLog log) {
+		this.log = log;
 		this.engine = engine;
 		this.drain = drain;
 		this.threads = threads;
@@ -50,15 +58,26 @@ final class Forecaster {
 		return new Forecast(this.drain.forecast(), threads.threads(), withTimes(threads.warnings(true)));
 	}
 
-	void warnSoon(DrainLog log) {
+	/**
+	 * Warn of the times even if a runner keeps the application from ever being ready.
+	 */
+	void warnUnlessReadySoon() {
+		after(NEVER_READY, () -> warn(List.of()));
+	}
+
+	void warnSoon() {
 		after(AFTER_START_UP, () -> {
 			if (threads().hasStartUpTasks()) {
-				after(AFTER_ITS_TASKS, () -> log.warnings(withTimes(threads().warnings(false))));
+				after(AFTER_ITS_TASKS, () -> warn(threads().warnings(false)));
 			}
 			else {
-				log.warnings(withTimes(List.of()));
+				warn(List.of());
 			}
 		});
+	}
+
+	private void warn(List<Warning> ofThreads) {
+		this.log.warnings(this.timesLogged.getAndSet(true) ? ofThreads : withTimes(ofThreads));
 	}
 
 	private void after(Duration time, Runnable action) {

@@ -160,7 +160,8 @@ final class SettingsResolver {
 
 	private Duration gracePeriod(Duration timeout) {
 		Duration needed = timeout.plus(Budget.min(timeout.dividedBy(4), LONGEST_MARGIN));
-		Duration assumed = (timeout.compareTo(platformGracePeriod()) < 0) ? platformGracePeriod() : needed;
+		Duration assumed = (this.platform.certain() || timeout.compareTo(platformGracePeriod()) < 0)
+				? platformGracePeriod() : needed;
 		return Objects.requireNonNullElse(this.properties.gracePeriod(), assumed);
 	}
 

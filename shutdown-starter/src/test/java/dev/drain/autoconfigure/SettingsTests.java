@@ -61,6 +61,7 @@ class SettingsTests {
 			K_SERVICE=orders spring.main.cloud-platform=kubernetes                    | 25000 | 30000
 			K_SERVICE=orders KUBERNETES_SERVICE_HOST=here                             | 25000 | 30000
 			K_SERVICE=orders spring.lifecycle.timeout-per-shutdown-phase=90s          |  8000 | 10000
+			K_SERVICE=orders drain.timeout=20s                                        | 20000 | 10000
 			CLOUD_RUN_JOB=import                                                      |  8000 | 10000
 			CLOUD_RUN_WORKER_POOL=mail                                                |  8000 | 10000
 			DYNO=web.1 spring.lifecycle.timeout-per-shutdown-phase=90s                | 25000 | 30000

@@ -234,6 +234,10 @@ public final class Relay {
 		this.processEnded.complete(true);
 	}
 
+	synchronized boolean isClosing() {
+		return this.leg != null;
+	}
+
 	/**
 	 * Return what the closing thread is busy with, unless it is only waiting.
 	 */

@@ -58,7 +58,8 @@ public final class Reports {
 		List<Awaited> awaited = new ArrayList<>(this.engine.waits().awaited());
 		Optional.ofNullable(this.engine.relay().awaited()).ifPresent(awaited::add);
 		startUp().ifPresent(awaited::add);
-		if (awaited.isEmpty() && this.engine.progress().group() == null && this.engine.process().isExiting()) {
+		if (awaited.isEmpty() && !this.engine.relay().isClosing() && this.engine.progress().group() == null
+				&& this.engine.process().isExiting()) {
 			for (Thread hook : this.engine.process().runningHooks()) {
 				awaited.add(Awaited.callback(hook.getName(), null, "holds up the JVM's exit", hook));
 			}

@@ -1,6 +1,7 @@
 package dev.drain.internal.observe;
 
-import java.util.Map;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 
 import org.jspecify.annotations.Nullable;
@@ -12,12 +13,12 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.event.ApplicationEventMulticaster;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.support.AbstractApplicationContext;
-import org.springframework.core.env.ConfigurableEnvironment;
-import org.springframework.core.env.MapPropertySource;
-import org.springframework.util.ClassUtils;
-import org.springframework.util.ReflectionUtils;
 
+import dev.drain.internal.engine.Budget;
+import dev.drain.internal.engine.Engine;
 import dev.drain.internal.engine.Observer;
+import dev.drain.internal.engine.Waits;
+import dev.drain.internal.support.Internals;
 
 /**
  * Keeps the meter registries open through the drain. Spring Boot closes them on the
@@ -26,7 +27,9 @@ import dev.drain.internal.engine.Observer;
  */
 public final class LastPublication implements Observer, SmartInitializingSingleton, DisposableBean {
 
-	public static final String PUSHGATEWAY = "prometheusPushGatewayManager";
+	private static final Duration LONGEST_PUSH = Duration.ofSeconds(2);
+
+	private static final String PUSHGATEWAY = "prometheusPushGatewayManager";
 
 	private static final String CLOSER = "meterRegistryCloser";
 
@@ -34,19 +37,11 @@ public final class LastPublication implements Observer, SmartInitializingSinglet
 
 	private final AtomicReference<@Nullable ApplicationListener<ContextClosedEvent>> closer = new AtomicReference<>();
 
-	public LastPublication(ConfigurableApplicationContext context) {
-		this.context = context;
-	}
+	private final Engine engine;
 
-	/**
-	 * Have a Pushgateway get the meters once more as its manager is destroyed, unless the
-	 * user has chosen what it does then.
-	 * @param environment the environment, whose properties have not been bound yet
-	 */
-	public static void pushAtShutdownByDefault(ConfigurableEnvironment environment) {
-		environment.getPropertySources()
-			.addLast(new MapPropertySource("drainDefaults",
-					Map.of("management.prometheus.metrics.export.pushgateway.shutdown-operation", "post")));
+	public LastPublication(ConfigurableApplicationContext context, Engine engine) {
+		this.engine = engine;
+		this.context = context;
 	}
 
 	@Override
@@ -65,17 +60,36 @@ public final class LastPublication implements Observer, SmartInitializingSinglet
 
 	@Override
 	public void destroy() {
-		closeRegistries();
+		flush();
 	}
 
-	// The process halts, so nothing more is destroyed
 	@Override
 	public void flush() {
-		Object manager = this.context.getBeanFactory().getSingleton(PUSHGATEWAY);
-		if (manager != null) {
-			ReflectionUtils.invokeMethod(ClassUtils.getMethod(manager.getClass(), "shutdown"), manager);
-		}
+		CompletableFuture<?> push = pushToAGateway();
 		closeRegistries();
+		// Stock makes no such push, so one that gets no answer must not spoil the stop
+		if (!push.isDone()) {
+			Waits.atMost(this.engine.process(),
+					Budget.min(LONGEST_PUSH, this.engine.progress().untilLimit(null).dividedBy(2)), push);
+		}
+	}
+
+	private CompletableFuture<?> pushToAGateway() {
+		Object manager = this.context.getBeanFactory().getSingleton(PUSHGATEWAY);
+		boolean refused = "none".equalsIgnoreCase(this.context.getEnvironment()
+			.getProperty("management.prometheus.metrics.export.pushgateway.shutdown-operation"));
+		if (!(Internals.PUSHGATEWAY_OPERATION.of(manager) instanceof Enum<?> operation)
+				|| operation.name().equals("DELETE") || refused) {
+			return CompletableFuture.allOf();
+		}
+		return CompletableFuture.runAsync(() -> Internals.PUSHGATEWAY_POST.of(manager), LastPublication::runAsADaemon);
+	}
+
+	// After a plain close, it must not keep the JVM alive
+	private static void runAsADaemon(Runnable action) {
+		Thread thread = new Thread(action, "drain-push");
+		thread.setDaemon(true);
+		thread.start();
 	}
 
 	private void closeRegistries() {

@@ -134,6 +134,14 @@ public enum Internals {
 	QUARTZ_WAITS("Quartz jobs", "boolean waitForJobsToCompleteOnShutdown",
 			"org.springframework.scheduling.quartz.SchedulerFactoryBean"),
 
+	PUSHGATEWAY_OPERATION("the last push to a Pushgateway", "ShutdownOperation shutdownOperation",
+			"org.springframework.boot.micrometer.metrics.export.prometheus.PrometheusPushGatewayManager",
+			"org.springframework.boot.actuate.metrics.export.prometheus.PrometheusPushGatewayManager"),
+
+	PUSHGATEWAY_POST("the last push to a Pushgateway", "void post()",
+			"org.springframework.boot.micrometer.metrics.export.prometheus.PrometheusPushGatewayManager",
+			"org.springframework.boot.actuate.metrics.export.prometheus.PrometheusPushGatewayManager"),
+
 	WEB_SERVER("idle connections", "WebServer getWebServer()",
 			"org.springframework.boot.web.server.context.WebServerApplicationContext",
 			"org.springframework.boot.web.context.WebServerApplicationContext"),

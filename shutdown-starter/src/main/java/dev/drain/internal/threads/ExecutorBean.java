@@ -288,9 +288,9 @@ class ExecutorBean implements Drainable {
 		long cancelled = this.pools.stream()
 			.mapToLong((pool) -> (pool instanceof ScheduledPool scheduler) ? scheduler.unrun() : 0)
 			.sum();
-		// A scheduler's ticks and empty polls are not worth a mention
-		boolean hadTasks = this.completedBefore >= 0
-				&& (this.awaited || this.pools.stream().noneMatch(ScheduledPool.class::isInstance));
+		// A scheduler's ticks, and the end of a consumer that was waiting, are no work
+		boolean hadTasks = this.completedBefore >= 0 && (this.awaited
+				|| !(this.busyAtStartUp || this.pools.stream().anyMatch(ScheduledPool.class::isInstance)));
 		return Map.of("task", !hadTasks ? 0 : completed - this.completedBefore, "cancelled task",
 				this.threads.engine().progress().isProcessEnding() ? cancelled : 0);
 	}

@@ -18,9 +18,16 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.context.ApplicationListener;
 import org.springframework.context.Lifecycle;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.context.event.ApplicationListenerMethodAdapter;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.context.event.GenericApplicationListenerAdapter;
+import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
 import org.springframework.util.function.SingletonSupplier;
 
 import dev.drain.Drain;
@@ -110,16 +117,24 @@ public final class ThreadForecast {
 			boolean lasting = this.lookout.startUp().isTask(thread) || (alsoLater && thread.activity().isWholeThread());
 			if (lasting && !warnings.containsKey(thread.activity().entry()) && ownerOf(entry) == null
 					&& !mayBeEnded(entry)) {
-				boolean hangs = entry.kind() == Kind.LOOP && entry.executor() != null;
-				warnings.put(thread.activity().entry(),
-						new Warning("If " + thread.describe() + " does not end, a stop exits " + (hangs ? 1 : 143),
-								(entry.kind() == Kind.LOOP) ? Verdict.LOOP : Verdict.UNSURE));
+				warnings.put(thread.activity().entry(), warningFor(entry));
 			}
 		}
 		if (this.engine.process().isMainRunning()) {
 			warnings.put("main", new Warning("While main is running, a stop exits 143", Doubt.MAIN.mend()));
 		}
 		return List.copyOf(warnings.values());
+	}
+
+	private static Warning warningFor(Look.Entry entry) {
+		String start = "If " + entry.thread().describe() + " does not end, a stop exits ";
+		// Spring itself waits for every task on its own pools
+		if (entry.executor() != null
+				&& (entry.kind() == Kind.LOOP || (entry.pool() instanceof ThreadPool pool && !pool.isPlain()))) {
+			return new Warning(start + 1,
+					"End it when Drain.isDraining(), or add " + entry.executor().name() + " to drain.ignore");
+		}
+		return new Warning(start + 143, (entry.kind() == Kind.LOOP) ? Verdict.LOOP : Verdict.UNSURE);
 	}
 
 	private Kind kindOf(Look.Entry entry) {
@@ -158,8 +173,8 @@ public final class ThreadForecast {
 			Object bean = this.beanFactory.getSingleton(name);
 			Class<?> type = (bean != null) ? ClassUtils.getUserClass(AopUtils.getTargetClass(bean)) : null;
 			if (bean != null && type != null && this.code.includes(type.getName())
-					&& hearsOfTheStop(name, bean, entry.kind())
-					&& (runsCodeOf(entry.thread(), type) || holdsItsTask(bean, entry.thread()))) {
+					&& (runsCodeOf(entry.thread(), type) || holdsItsTask(bean, entry.thread()))
+					&& (hearsOfTheStop(name, bean, entry.kind()) || listensForTheClose(bean, type))) {
 				return true;
 			}
 		}
@@ -174,6 +189,17 @@ public final class ThreadForecast {
 		// What is unsure has spoilt the exit code by the time of these callbacks
 		return bean instanceof SmartLifecycle
 				|| (kind == Kind.LOOP && (bean instanceof Lifecycle || this.disposables.get().contains(name)));
+	}
+
+	private static boolean listensForTheClose(Object bean, Class<?> type) {
+		if (bean instanceof ApplicationListener<?> listener
+				&& new GenericApplicationListenerAdapter(listener).supportsEventType(ContextClosedEvent.class)) {
+			return true;
+		}
+		return Stream.of(ReflectionUtils.getUniqueDeclaredMethods(type))
+			.anyMatch((method) -> AnnotatedElementUtils.hasAnnotation(method, EventListener.class)
+					&& new ApplicationListenerMethodAdapter("", type, method)
+						.supportsEventType(ContextClosedEvent.class));
 	}
 
 	private boolean runsCodeOf(Sighting thread, Class<?> type) {
