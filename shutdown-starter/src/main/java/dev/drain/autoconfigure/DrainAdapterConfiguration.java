@@ -14,7 +14,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.core.annotation.Order;
 
 import dev.drain.DrainAdapter;
-import dev.drain.internal.context.Misfits;
+import dev.drain.internal.engine.Misfits;
 import dev.drain.internal.integration.CamelAdapter;
 import dev.drain.internal.integration.CloudStreamAdapter;
 import dev.drain.internal.integration.DbSchedulerAdapter;

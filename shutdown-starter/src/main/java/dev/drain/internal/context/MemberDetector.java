@@ -21,6 +21,7 @@ import org.springframework.core.annotation.Order;
 import dev.drain.DrainAdapter;
 import dev.drain.Drainable;
 import dev.drain.internal.engine.Engine;
+import dev.drain.internal.engine.Misfits;
 
 /**
  * Finds the singletons that take part in the drain, by themselves or through an adapter.
@@ -106,10 +107,7 @@ public final class MemberDetector implements BeanPostProcessor, SmartLifecycle {
 				return (adapted != null) ? misfits.guard(adapted, bean) : null;
 			});
 			if (drainable != null) {
-				this.beforeStart.add(() -> misfits.ifItLinks(() -> {
-					adapter.beforeStart(bean);
-					return true;
-				}));
+				this.beforeStart.add(() -> misfits.runIfItLinks(() -> adapter.beforeStart(bean)));
 				return drainable;
 			}
 		}

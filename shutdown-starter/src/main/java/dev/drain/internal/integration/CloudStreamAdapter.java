@@ -34,6 +34,7 @@ import dev.drain.DrainAdapter;
 import dev.drain.Drainable;
 import dev.drain.internal.engine.Budget;
 import dev.drain.internal.engine.Engine;
+import dev.drain.internal.engine.Misfits;
 import dev.drain.internal.integration.kafka.KafkaAdapter;
 import dev.drain.internal.support.Internals;
 
@@ -69,6 +70,10 @@ public final class CloudStreamAdapter implements DrainAdapter, DefaultBinderFact
 	// only one
 	@Override
 	public void afterBinderContextInitialized(String name, ConfigurableApplicationContext binderContext) {
+		new Misfits(this.engine.progress()).runIfItLinks(() -> watchBinders(binderContext));
+	}
+
+	private void watchBinders(ConfigurableApplicationContext binderContext) {
 		for (AbstractMessageChannelBinder<?, ?, ?> binder : binderContext
 			.getBeansOfType(AbstractMessageChannelBinder.class)
 			.values()) {
@@ -89,7 +94,8 @@ public final class CloudStreamAdapter implements DrainAdapter, DefaultBinderFact
 			this.containers.add(container);
 			this.adapters.forEach((adapter) -> {
 				if (adapter instanceof KafkaAdapter kafka) {
-					kafka.beforeBinding(container, functionsSeeHeaders());
+					new Misfits(this.engine.progress())
+						.runIfItLinks(() -> kafka.beforeBinding(container, functionsSeeHeaders()));
 				}
 			});
 		}

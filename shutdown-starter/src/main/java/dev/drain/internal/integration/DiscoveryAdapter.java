@@ -74,6 +74,8 @@ public final class DiscoveryAdapter implements DrainAdapter {
 
 		@Override
 		public void drain(Duration timeLeft) throws Exception {
+			// A lazy bean may be younger than the signal
+			this.leaving.run();
 			this.leaving.get();
 		}
 

@@ -1,4 +1,4 @@
-package dev.drain.internal.context;
+package dev.drain.internal.engine;
 
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
@@ -15,7 +15,6 @@ import org.springframework.util.ClassUtils;
 
 import dev.drain.DrainTurn;
 import dev.drain.Drainable;
-import dev.drain.internal.engine.Progress;
 
 /**
  * Keeps an adapter from failing on a version of its library that it does not link with.
@@ -46,11 +45,21 @@ public final class Misfits {
 		}
 	}
 
+	public void runIfItLinks(Runnable call) {
+		ifItLinks(() -> {
+			call.run();
+			return true;
+		});
+	}
+
 	/**
 	 * Return a {@code Drainable} that leaves a bean to stock Spring's stop wherever the
 	 * adapter's does not link.
+	 * @param adapted what an adapter has made of the bean
+	 * @param bean the bean
+	 * @return the same, guarded
 	 */
-	Drainable guard(Drainable adapted, Object bean) {
+	public Drainable guard(Drainable adapted, Object bean) {
 		boolean stopsIt = adapted.drainTurn() == DrainTurn.WITH_INTAKE || adapted.drainTurn() == DrainTurn.AT_STOP;
 		Drainable stock = (stopsIt && bean instanceof Lifecycle lifecycle) ? Drainable.stopping(lifecycle)
 				: (timeLeft) -> {
