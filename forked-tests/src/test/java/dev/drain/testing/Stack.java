@@ -75,6 +75,8 @@ public enum Stack {
 
 	INTEGRATION(Jars.MESSAGING, "spring-(boot-integration|integration-core)|reactor-core|reactive-streams"),
 
+	INTEGRATION_BROKERS("spring-integration-(jms|amqp|kafka)"),
+
 	REACTOR("reactor-core|reactive-streams"),
 
 	KOTLIN("kotlin-stdlib|kotlinx-coroutines-core-jvm"),
