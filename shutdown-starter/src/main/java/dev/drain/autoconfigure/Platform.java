@@ -37,10 +37,15 @@ record Platform(String name, Duration limit, boolean certain) {
 			return HEROKU;
 		}
 		if (CloudPlatform.AZURE_APP_SERVICE.isActive(environment)) {
-			String seconds = environment.getProperty("WEBSITES_CONTAINER_STOP_TIME_LIMIT", "").strip();
-			return new Platform("Azure App Service",
-					Duration.ofSeconds(seconds.matches("[1-9]\\d{0,8}") ? Math.min(Integer.parseInt(seconds), 120) : 5),
+			int seconds = seconds(environment, "WEBSITES_CONTAINER_STOP_TIME_LIMIT");
+			return new Platform("Azure App Service", Duration.ofSeconds((seconds > 0) ? Math.min(seconds, 120) : 5),
 					true);
+		}
+		if (environment.containsProperty("RAILWAY_DEPLOYMENT_ID")) {
+			// The default is 0, but the service's settings and railway.json can raise it
+			// too. A timeout of 0 would then cut work that has the time to finish.
+			int seconds = seconds(environment, "RAILWAY_DEPLOYMENT_DRAINING_SECONDS");
+			return new Platform("Railway", Duration.ofSeconds(seconds), seconds > 0);
 		}
 		if (CloudPlatform.CLOUD_FOUNDRY.isActive(environment)) {
 			return new Platform("Cloud Foundry", Duration.ofSeconds(10), false);
@@ -50,6 +55,14 @@ record Platform(String name, Duration limit, boolean certain) {
 		}
 		return environment.containsProperty("FLY_APP_NAME") ? new Platform("Fly.io", Duration.ofSeconds(5), false)
 				: UNKNOWN;
+	}
+
+	/**
+	 * Return a variable's value, or 0 if it is not a positive number.
+	 */
+	private static int seconds(Environment environment, String variable) {
+		String value = environment.getProperty(variable, "").strip();
+		return value.matches("[1-9]\\d{0,8}") ? Integer.parseInt(value) : 0;
 	}
 
 	/**

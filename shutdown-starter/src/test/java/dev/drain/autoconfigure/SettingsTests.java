@@ -29,6 +29,7 @@ import dev.drain.Drain;
 import dev.drain.DrainGroup;
 import dev.drain.internal.context.DrainCoordinator;
 import dev.drain.internal.engine.Settings;
+import dev.drain.testing.NulledApp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -70,6 +71,13 @@ class SettingsTests {
 			spring.main.cloud-platform=azure_app_service WEBSITES_CONTAINER_STOP_TIME_LIMIT=1800 |115000 |120000
 			VCAP_APPLICATION={}                                                       | 25000 | 30000
 			FLY_APP_NAME=orders                                                       | 25000 | 30000
+			RAILWAY_DEPLOYMENT_ID=1 RAILWAY_DEPLOYMENT_DRAINING_SECONDS=10            |  8000 | 10000
+			RAILWAY_DEPLOYMENT_ID=1 RAILWAY_DEPLOYMENT_DRAINING_SECONDS=120           |115000 |120000
+			RAILWAY_DEPLOYMENT_ID=1 RAILWAY_DEPLOYMENT_DRAINING_SECONDS=0             | 25000 | 30000
+			RAILWAY_DEPLOYMENT_ID=1 RAILWAY_DEPLOYMENT_DRAINING_SECONDS=ten           | 25000 | 30000
+			RAILWAY_DEPLOYMENT_ID=1                                                   | 25000 | 30000
+			RAILWAY_DEPLOYMENT_ID=1 drain.grace-period=60s                            | 55000 | 60000
+			RAILWAY_DEPLOYMENT_DRAINING_SECONDS=10                                    | 25000 | 30000
 			spring.lifecycle.timeout-per-shutdown-phase=10s                           | 25000 | 30000
 			spring.lifecycle.timeout-per-shutdown-phase=90s                           |100000 |105000
 			spring.task.execution.shutdown.await-termination-period=45s               | 50000 | 55000
@@ -102,6 +110,17 @@ class SettingsTests {
 		assertThat(resolve(variables(Map.of("KUBERNETES_SERVICE_HOST", "here")), true, true).delay()).hasSeconds(5);
 		assertThat(resolve(variables(Map.of("DB_SERVICE_HOST", "here", "DB_SERVICE_PORT", "1")), true, true).delay())
 			.isZero();
+	}
+
+	@ParameterizedTest
+	@ValueSource(strings = { "", "0" })
+	void railwayWithoutDrainingTimeGetsAWarning(String seconds) {
+		try (NulledApp app = new NulledApp()) {
+			app.properties("RAILWAY_DEPLOYMENT_ID=1", "RAILWAY_DEPLOYMENT_DRAINING_SECONDS=" + seconds)
+				.start()
+				.advance(60_000);
+			assertThat(app.log()).anyMatch((line) -> line.contains("Railway sends SIGKILL after 0s by default"));
+		}
 	}
 
 	@Test
@@ -157,7 +176,7 @@ class SettingsTests {
 					drain.groups.web.beans=plain             | not a singleton with a stop or destroy method | Remove it
 					drain.groups.web.beans=orderFeed drain.groups.stores.beans=orderFeed | and so does      | one group
 					""")
-	void startUpFailsNamingThePropertyAndTheMend(String properties, String description, String action) {
+	void startUpFailsNamingThePropertyAndTheFix(String properties, String description, String action) {
 		this.runner.withPropertyValues(properties.split(" ")).run((context) -> {
 			assertThat(context).hasFailed();
 			FailureAnalysis analysis = new InvalidDrainPropertyFailureAnalyzer().analyze(context.getStartupFailure());
