@@ -1,10 +1,15 @@
 package dev.drain;
 
 import java.io.IOException;
+import java.net.URI;
 import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 
@@ -24,40 +29,61 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * The shipped alert rules, on a real Prometheus that scrapes every five seconds and a
- * real Pushgateway.
+ * real Pushgateway. The gateway is scraped both with and without {@code honor_labels},
+ * and its grouping key is not {@code instance}.
  */
 class AlertsIT {
 
 	private static final String GATEWAY = "management.prometheus.metrics.export.pushgateway.";
 
+	private static final String OLD_KEY = "/metrics/job/pushed/pod/old";
+
+	private static final String OLD_FAILURE = """
+			# TYPE drain_outcome gauge
+			drain_outcome{application="old",outcome="failed"} 1
+			# TYPE process_start_time_seconds gauge
+			process_start_time_seconds{application="old"} 1000000000
+			# TYPE process_uptime_seconds gauge
+			process_uptime_seconds{application="old"} 60
+			""";
+
 	@Test
-	void hungStopFiresAndTenCleanOnesDoNot() throws Exception {
+	void hungStopFiresAndNeitherACleanOneNorAnOldFailureDoes() throws Exception {
 		int scraped = ServerProcess.freePort();
 		try (ServerProcess gateway = new ServerProcess(); ServerProcess prometheus = new ServerProcess()) {
 			start(prometheus, gateway, scraped);
+			await(prometheus, "up{job=~'.*honor'}==1", 2);
+			send(gateway, "PUT", OLD_FAILURE);
+			await(prometheus, "drain_outcome{application='old'}", 2);
 			ForkedApp.Builder service = ForkedApp.of(Job.class)
 				.on(Stack.TOMCAT)
 				.with(Stack.ACTUATOR, Stack.PROMETHEUS, Stack.PUSHGATEWAY)
-				.properties("management.server.address=127.0.0.1", "management.server.port=" + scraped,
-						"management.endpoints.web.exposure.include=prometheus", GATEWAY + "enabled=true",
+				.properties("drain.timeout=15s", "management.server.address=127.0.0.1",
+						"management.server.port=" + scraped, "management.endpoints.web.exposure.include=prometheus",
+						"management.metrics.tags.application=${name}", GATEWAY + "enabled=true",
 						GATEWAY + "address=127.0.0.1:" + gateway.port(), GATEWAY + "job=pushed",
-						GATEWAY + "grouping-key.instance=${name}");
-			for (int i = 0; i < 10; i++) {
-				try (ForkedApp app = service.properties("name=clean" + i, "millis=2000").start()) {
-					app.sigterm().assertExit(0);
-				}
+						GATEWAY + "push-rate=5s", GATEWAY + "grouping-key.pod=${name}");
+			gateway.freeze();
+			await(prometheus, "up{job=~'.*honor'}==0", 2);
+			gateway.thaw();
+			try (ForkedApp app = service.properties("name=clean", "millis=0", "drain.delay=8s").start()) {
+				await(prometheus, "drain_stage{application='clean',stage='running'}==1", 3);
+				app.sigterm().assertExit(0);
 			}
-			// The last push of each has been scraped
-			await(prometheus, "drain_group_duration_seconds_count{job='pushed',group='stores',outcome='finished'}==1",
-					10);
-			try (ForkedApp app = service.properties("name=hung", "millis=600000").start()) {
-				await(prometheus, "drain_stage{job='scraped',stage='running'}==1", 1);
-				assertThat(query(prometheus, "count_over_time(ALERTS[1h])")).isEmpty();
+			send(gateway, "DELETE", "");
+			try (ForkedApp app = service.properties("name=hung", "millis=600000", "drain.delay=0s").start()) {
+				// The rule takes the timeout from samples that are five seconds apart
+				await(prometheus,
+						"last_over_time(drain_stage{application='hung',job='scraped',stage='running'}[1m:5s])==1", 1);
+				await(prometheus, "drain_stage{application='clean',stage='stores'}==1", 2);
 				app.sigterm().assertExit(1);
 			}
-			await(prometheus, "ALERTS{alertname='DrainNearItsDeadline',job='scraped',alertstate='firing'}", 1);
-			await(prometheus,
-					"ALERTS{alertname='DrainDidNotFinish',instance='hung',outcome='failed',alertstate='firing'}", 1);
+			await(prometheus, "ALERTS{application='hung',alertname='DrainNearItsDeadline',job='scraped'}", 1);
+			await(prometheus, "ALERTS{pod='hung',alertname='DrainDidNotFinish',outcome='failed'}", 2);
+			assertThat(query(prometheus, "last_over_time(ALERTS{application!='hung'}[1h])")).isEmpty();
+			assertThat(JsonPath.<List<String>>read(Http.get(prometheus.port(), "/api/v1/alerts").get().body(),
+					"$.data.alerts[?(@.labels.outcome)].annotations.summary"))
+				.containsOnly("A stop of pushed ended as failed");
 		}
 	}
 
@@ -65,19 +91,31 @@ class AlertsIT {
 		gateway.run(List.of("prometheus-pushgateway", "--web.listen-address=127.0.0.1:" + gateway.port(),
 				"--persistence.file="));
 		Files.writeString(prometheus.folder().resolve("prometheus.yml"), """
-				global: { scrape_interval: 5s, evaluation_interval: 1s }
-				rule_files: [ "%s" ]
+				global: { scrape_interval: 2s, evaluation_interval: 1s }
+				rule_files: [ "%1$s" ]
 				scrape_configs:
 				  - job_name: scraped
+				    scrape_interval: 5s
+				    scrape_timeout: 5s
 				    metrics_path: /actuator/prometheus
-				    static_configs: [ { targets: [ "127.0.0.1:%d" ] } ]
-				  - job_name: gateway
+				    static_configs: [ { targets: [ "127.0.0.1:%2$d" ] } ]
+				  - job_name: honor
 				    honor_labels: true
-				    static_configs: [ { targets: [ "127.0.0.1:%d" ] } ]
-				""".formatted(Path.of("../docs/drain-alerts.yml").toAbsolutePath().normalize(), scraped,
-				gateway.port()));
+				    static_configs: [ { targets: [ "127.0.0.1:%3$d" ] } ]
+				  - job_name: no-honor
+				    static_configs: [ { targets: [ "127.0.0.1:%3$d" ] } ]
+				""".formatted(AlertRulesIT.RULES, scraped, gateway.port()));
 		prometheus.run(List.of("prometheus", "--config.file=prometheus.yml", "--storage.tsdb.path=data",
 				"--web.listen-address=127.0.0.1:" + prometheus.port()));
+	}
+
+	private static void send(ServerProcess gateway, String method, String body) throws Exception {
+		HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + gateway.port() + OLD_KEY))
+			.version(HttpClient.Version.HTTP_1_1)
+			.method(method, BodyPublishers.ofString(body))
+			.build();
+		HttpResponse<String> response = HttpClient.newHttpClient().send(request, BodyHandlers.ofString());
+		assertThat(response.statusCode()).as("%s", response.body()).isIn(200, 202);
 	}
 
 	private static void await(ServerProcess prometheus, String query, int series) {
