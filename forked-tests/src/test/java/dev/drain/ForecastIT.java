@@ -83,7 +83,7 @@ class ForecastIT {
 			assertThat(read(json, "$.threads[?(@.kind == 'work')].resource")).containsExactlyInAnyOrder("requests",
 					"applicationTaskExecutor");
 			assertThat(read(json, "$.steps[*].action")).containsSubsequence("take readiness down", "await",
-					"await threads", "destroy", "start shutdown hooks", "destroy");
+					"await threads", "start shutdown hooks", "destroy");
 			assertThat(read(json, "$.steps[*].names[*]")).containsSubsequence("requests", "applicationTaskExecutor",
 					"pool");
 			assertThat(app.open("order").open("mail").sigterm().assertExit(0).output())

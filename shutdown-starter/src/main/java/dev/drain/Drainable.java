@@ -84,7 +84,8 @@ public interface Drainable {
 	 * Return whether there is work for another call of {@link #drain}. Asked from the
 	 * time of its group until the stores close, ahead of each step that the work may
 	 * need.
-	 * @param left what {@link #remaining()} was when {@code drain} last returned
+	 * @param left what {@link #remaining()} was when {@code drain} last returned, or zero
+	 * once the count has fallen since
 	 * @return by default, whether {@code remaining()} has risen since
 	 */
 	default boolean needsDraining(int left) {
@@ -139,8 +140,10 @@ public interface Drainable {
 	/**
 	 * The drain has given up on the work. Keep the bean's own callbacks from waiting for
 	 * it a second time. Must not block.
-	 * @param dropWork whether the deadline is near, so that what is left should be
-	 * dropped and interrupted. Otherwise it fares as it would without the starter
+	 * @param dropWork whether what is left should be dropped and interrupted. Otherwise
+	 * it fares as it would without the starter. When the deadline is near, the first call
+	 * passes {@code false}, and a second passes {@code true} once the destroy callbacks
+	 * have run
 	 */
 	default void onDrainGivenUp(boolean dropWork) {
 	}

@@ -67,7 +67,7 @@ class ArchitectureTests {
 	@Test
 	void onlyTheRealProcessTouchesSignalsExitAndHalt() {
 		noClasses().that()
-			.haveNameNotMatching(".*\\.process\\.(RealProcess|SignalHandlers|ShutdownHooks)(\\$.*)?")
+			.haveNameNotMatching(".*\\.process\\.(RealProcess|SignalHandlers|ShutdownHooks|EarlyExitHook)(\\$.*)?")
 			.should()
 			.callMethod(System.class, "exit", int.class)
 			.orShould()

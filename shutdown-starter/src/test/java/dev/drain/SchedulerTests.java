@@ -112,7 +112,7 @@ class SchedulerTests extends AbstractTaskTests {
 	@Test
 	void scheduledMethodOnAPlainSchedulerEndsAfterTheOtherWork() {
 		ScheduledThreadPoolExecutor scheduler = new ScheduledThreadPoolExecutor(1);
-		this.app.context.register(Yearly.class);
+		this.app.context.register(Flush.class);
 		this.app.bean("scheduler", scheduler).drainable("job", DrainGroup.WORKERS, this.app.work("job", 1));
 		this.app.bean("consumer", new Phase(1, this.app.work("consumer", 1))).start();
 		Future<?> firing = (Future<?>) scheduler.getQueue().element();
@@ -166,9 +166,9 @@ class SchedulerTests extends AbstractTaskTests {
 	}
 
 	@EnableScheduling
-	static class Yearly {
+	static class Flush {
 
-		@Scheduled(cron = "@yearly")
+		@Scheduled(initialDelay = 3_600_000, fixedRate = 1_000)
 		void close() {
 			throw new IllegalStateException("Not due");
 		}

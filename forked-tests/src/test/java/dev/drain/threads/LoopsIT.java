@@ -3,7 +3,6 @@ package dev.drain.threads;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
-import java.util.stream.Stream;
 
 import jakarta.annotation.PreDestroy;
 import org.junit.jupiter.api.Test;
@@ -24,7 +23,6 @@ import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Launcher;
 import dev.drain.testing.Ledger;
 import dev.drain.testing.Pool;
-import dev.drain.testing.Quick;
 import dev.drain.testing.Stack;
 import dev.drain.testing.Trial;
 
@@ -49,15 +47,14 @@ class LoopsIT {
 	}
 
 	@Test
-	@Quick
-	void hookRunsAfterTheDestroyCallbacksAndWhileThePoolIsOpen() throws Exception {
+	void hookRunsWhileThePoolIsOpen() throws Exception {
 		Trial trial = BesideStock.stop(ForkedApp.of(QueryInHook.class).with(Stack.JDBC),
 				(run) -> run.sigtermAt("ready"));
-		assertThat(trial.assertExit(0).finished()).containsExactly("destroy", "hook");
+		assertThat(trial.assertExit(0).finished()).containsExactly("hook");
 	}
 
 	@Test
-	void hookThatFindsItsBeanClosedIsNamed() throws Exception {
+	void hookThatThrowsIsNamed() throws Exception {
 		try (ForkedApp app = ForkedApp.of(ThrowingHook.class).start()) {
 			assertThat(app.sigterm().assertExit(143).output()).contains("the shutdown hook \"flush\", which threw at",
 					"Exception in thread \"flush\"");
@@ -135,23 +132,14 @@ class LoopsIT {
 
 	static class QueryInHook {
 
-		private volatile boolean clientClosed;
-
 		QueryInHook(JdbcTemplate jdbc) {
-			Stream.of("hook", "destroy").forEach(Ledger::accept);
+			Ledger.accept("hook");
 			Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-				this.clientClosed = true;
+
 				Ledger.workIntoTheStop(500);
 				jdbc.execute("select 1");
 				Ledger.finish("hook");
 			}));
-		}
-
-		@PreDestroy
-		void useWhatTheHookCloses() {
-			if (!this.clientClosed) {
-				Ledger.finish("destroy");
-			}
 		}
 
 	}

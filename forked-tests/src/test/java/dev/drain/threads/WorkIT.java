@@ -92,10 +92,18 @@ class WorkIT {
 
 	@Test
 	@EnabledIfSystemProperty(named = "forked.virtual-threads", matches = "true")
-	void virtualThreadsThatCannotBeDumpedAreNotWatchedButSpringsAreCounted() throws Exception {
-		Trial trial = BesideStock.stop(fork(Way.ASYNC_BOOT, 10, 150).jvmOptions("-Djava.io.tmpdir=/proc/none"));
-		assertThat(trial.assertExit(0).app().output())
-			.contains("Not watched: virtual threads outside Spring's executors");
+	void virtualThreadsThatCannotBeDumpedAreNotVouchedFor() throws Exception {
+		Trial trial = BesideStock.stop(fork(Way.VIRTUAL_PRIVATE, 10, 150).jvmOptions("-Djava.io.tmpdir=/proc/none"));
+		assertThat(trial.assertExit(143).app().output()).contains("Cannot vouch for virtual threads");
+	}
+
+	@Test
+	@EnabledIfSystemProperty(named = "forked.virtual-threads", matches = "true")
+	void applicationWithoutVirtualThreadsNeedsNoDump() throws Exception {
+		BesideStock
+			.stop(fork(Way.POOL_BEAN, 10, 150).properties("spring.threads.virtual.enabled=false")
+				.jvmOptions("-Djava.io.tmpdir=/proc/none"))
+			.assertExit(0);
 	}
 
 	private static ForkedApp.Builder fork(Way way, int count, int millis) {

@@ -107,8 +107,7 @@ final class DrainRuntime
 		this.policy = new ShutdownPolicy(this.engine, this::application);
 		this.holds = new Holds(this.engine.callers());
 		this.threads = new Threads(context, this.engine,
-				context.getBean(DrainConfiguration.EXECUTORS, ExecutorBeans.class), standing(supplied != null),
-				this.policy::startHooks);
+				context.getBean(DrainConfiguration.EXECUTORS, ExecutorBeans.class), standing(supplied != null));
 		this.contextDrain = new ContextDrain(context, this.engine, this.policy, this.threads, this.holds);
 		this.application = new ContextApplication(context, this.policy, this.contextDrain, this.threads,
 				this.progress.settings().delay(), this::onReady);

@@ -35,6 +35,7 @@ final class BeanCallbacks {
 	}
 
 	void stop(String name) {
+		this.engine.progress().markClosed(name);
 		Lifecycle bean = Objects.requireNonNull(this.beans.lifecycles().get(name));
 		this.engine.relay().call(name, "is stopping", () -> {
 			if (!bean.isRunning()) {
@@ -77,6 +78,7 @@ final class BeanCallbacks {
 	}
 
 	void destroy(String name) {
+		this.engine.progress().markClosed(name);
 		Disposables callbacks = this.beans.callbacks();
 		if (this.engine.progress().findings().hasAbandoned(name) && this.beans.late().stores().contains(name)) {
 			// Its close would wait for the same server, in the other stores' time

@@ -29,6 +29,11 @@ interface Beans {
 	LateBeans late();
 
 	/**
+	 * Return the beans that register the service with a service registry.
+	 */
+	List<String> registries();
+
+	/**
 	 * Return whether the application's own lifecycle processor stops the lifecycle beans.
 	 */
 	boolean haveOwnProcessor();

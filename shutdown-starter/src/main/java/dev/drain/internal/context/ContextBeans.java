@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.DefaultSingletonBeanRegistry;
@@ -89,6 +90,15 @@ public final class ContextBeans implements Beans {
 	@Override
 	public LateBeans late() {
 		return this.late;
+	}
+
+	@Override
+	public List<String> registries() {
+		return Stream.of("AutoServiceRegistration", "ServiceRegistry")
+			.flatMap((type) -> Stores
+				.namesOfType(this.beanFactory, "org.springframework.cloud.client.serviceregistry." + type)
+				.stream())
+			.toList();
 	}
 
 	@Override

@@ -186,10 +186,11 @@ public final class ContextDrain {
 			case VOUCH -> this.threads.vouch();
 			case COUNT_IGNORED -> this.threads.remarkOnIgnored();
 			case RECONSIDER -> this.threads.reconsider(name);
-			case RELEASE -> this.threads.release(name);
+			case RELEASE -> relay.await(this.threads.release(name));
 			case DESTROY -> this.callbacks.destroy(name);
 			case START_HOOKS -> this.policy.startHooks();
 			case LAST_LOOK -> lastLook();
+			case INTERRUPT -> interruptAbandonedWork();
 			case REFUSE_HOLDS -> this.holds.seal();
 			case END_GROUP -> this.engine.progress().endGroup();
 		}
@@ -218,6 +219,13 @@ public final class ContextDrain {
 			this.threads.look(this.groups::settle);
 		}
 		this.engine.relay().call("the schedulers", "are ending their tasks", this.threads.periodicTasks()::endAll);
+	}
+
+	private void interruptAbandonedWork() {
+		this.engine.relay().await(this.threads.awaitAbandonedTasks());
+		for (Member member : this.engine.progress().members()) {
+			this.engine.relay().call(member.name(), "is being interrupted", member::dropAbandonedWork);
+		}
 	}
 
 	private void lastLook() {

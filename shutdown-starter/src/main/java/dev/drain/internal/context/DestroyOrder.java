@@ -34,9 +34,11 @@ record DestroyOrder(List<String> ordinary, List<String> buffers, List<String> st
 		Set<String> forStores = dependencies.withDependencies(late.all());
 		Set<String> forBuffers = dependencies.withDependencies(buffers);
 		forBuffers.addAll(forStores);
+		// Spring's executors interrupt their tasks, which the other callbacks may end
+		List<Collection<String>> executorsLast = List.of(without(beans.executors(), List.of(newestFirst)), newestFirst,
+				beans.executors());
 		Set<String> seen = new HashSet<>();
-		return new DestroyOrder(
-				dependencies.dependentsFirst(without(forBuffers, List.of(newestFirst, beans.executors())), seen::add),
+		return new DestroyOrder(dependencies.dependentsFirst(without(forBuffers, executorsLast), seen::add),
 				dependencies.dependentsFirst(without(forStores, List.of(buffers, newestFirst, forBuffers)), seen::add),
 				dependencies.dependentsFirst(
 						without(Set.of(),

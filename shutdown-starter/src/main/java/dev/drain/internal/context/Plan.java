@@ -97,6 +97,13 @@ final class Plan {
 		group(DrainGroup.WORKERS, steps);
 		steps.add(Action.END_KEPT_PERIODIC_TASKS);
 		steps.add(Action.LOOK);
+		// Nacos's own hook would make its registry's close() throw
+		for (String name : this.beans.dependencies().dependentsFirst(this.beans.registries(), new HashSet<>()::add)) {
+			this.stops.get().stopNow(name, steps);
+			steps.add(Action.DESTROY, name);
+		}
+		steps.add(Action.START_HOOKS);
+		steps.add(Action.LOOK);
 	}
 
 	private void group(DrainGroup group, Steps steps) {
@@ -138,8 +145,8 @@ final class Plan {
 		steps.add(Action.AWAIT_GROUP, DrainGroup.STORES);
 		steps.add(Action.SETTLE);
 		destroy(order.buffers(), destroyed, true, steps);
-		steps.add(Action.START_HOOKS);
 		steps.add(Action.LAST_LOOK);
+		steps.add(Action.INTERRUPT);
 		steps.add(Action.REFUSE_HOLDS);
 		steps.add(Action.SETTLE);
 		destroy(order.stores(), destroyed, false, steps);

@@ -46,8 +46,8 @@ record Step(Action action, String subject, @Nullable Member member) {
 		/**
 		 * The same, with a look at the threads.
 		 */
-		LOOK, LOOK_AGAIN, VOUCH, COUNT_IGNORED, RECONSIDER, RELEASE, DESTROY, START_HOOKS, LAST_LOOK, REFUSE_HOLDS,
-		END_GROUP
+		LOOK, LOOK_AGAIN, VOUCH, COUNT_IGNORED, RECONSIDER, RELEASE, DESTROY, START_HOOKS, LAST_LOOK, INTERRUPT,
+		REFUSE_HOLDS, END_GROUP
 
 	}
 

@@ -28,7 +28,7 @@ public record Engine(ManagedProcess process, Progress progress, Relay relay, Wai
 	 * @param drainable what takes part
 	 */
 	public void add(@Nullable String beanName, Drainable drainable) {
-		this.progress.add(new Member(beanName, drainable, this.progress.settings(), this.process));
+		this.progress.add(new Member(beanName, drainable, this.progress, this.process));
 	}
 
 	public Callers callers() {

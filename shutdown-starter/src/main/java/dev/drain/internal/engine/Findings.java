@@ -51,10 +51,11 @@ public final class Findings {
 	 * @param key what it is about. Of doubts with equal keys, the summary has the first
 	 * @param group the group that it counts in
 	 * @param doubt the doubt
+	 * @return whether it is the first with that key
 	 */
-	public synchronized void add(Object key, @Nullable DrainGroup group, Doubt doubt) {
-		this.doubts.putIfAbsent(key, doubt);
+	public synchronized boolean add(Object key, @Nullable DrainGroup group, Doubt doubt) {
 		worsen(group, Outcome.UNSURE);
+		return this.doubts.putIfAbsent(key, doubt) == null;
 	}
 
 	public synchronized boolean add(Remark remark, String subject) {

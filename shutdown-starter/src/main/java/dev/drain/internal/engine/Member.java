@@ -1,8 +1,10 @@
 package dev.drain.internal.engine;
 
 import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
@@ -35,6 +37,8 @@ public final class Member implements Awaited {
 
 	private final ManagedProcess process;
 
+	private final Progress progress;
+
 	private volatile State state = State.NEW;
 
 	private volatile CompletableFuture<Boolean> run = CompletableFuture.completedFuture(true);
@@ -43,7 +47,11 @@ public final class Member implements Awaited {
 
 	private volatile int left;
 
-	Member(@Nullable String beanName, Drainable drainable, Settings settings, ManagedProcess process) {
+	private volatile boolean dropLater;
+
+	Member(@Nullable String beanName, Drainable drainable, Progress progress, ManagedProcess process) {
+		Settings settings = progress.settings();
+		this.progress = progress;
 		this.name = drainable.drainName(Objects.requireNonNullElse(beanName, ""));
 		this.beanName = beanName;
 		this.drainable = drainable;
@@ -111,6 +119,10 @@ public final class Member implements Awaited {
 		}
 		// If the question hangs, the thread that takes over must not ask it again
 		this.state = State.FAILED;
+		if (this.left > 0 && count() < this.left) {
+			// Once the count has fallen, there is no telling new work from what was left
+			this.left = 0;
+		}
 		boolean needs = hasMoreThan(
 				(before == State.NEW && turn() == DrainTurn.AT_STOP) ? Integer.MAX_VALUE : this.left);
 		this.state = before;
@@ -127,12 +139,23 @@ public final class Member implements Awaited {
 	}
 
 	private boolean hasMoreThan(int left) {
+		return ask(() -> this.drainable.needsDraining(left), false);
+	}
+
+	/**
+	 * Ask the {@code Drainable} about its work. If it throws, the drain goes on, but
+	 * cannot exit 0.
+	 */
+	private <T extends @Nullable Object> T ask(Supplier<T> question, T otherwise) {
 		try {
-			return this.drainable.needsDraining(left);
+			return question.get();
 		}
-		catch (RuntimeException ex) {
-			// A count may well fail once its bean has drained or closed
-			return false;
+		catch (RuntimeException | LinkageError ex) {
+			// A count may well fail once its bean has closed
+			if (this.progress.hasBegun() && !this.progress.isClosed(this.beanName)) {
+				this.progress.couldNotCount(this.name, ex);
+			}
+			return otherwise;
 		}
 	}
 
@@ -176,18 +199,40 @@ public final class Member implements Awaited {
 		this.state = State.FAILED;
 	}
 
+	/**
+	 * Stop waiting for it. Its running work is left alone until the destroy callbacks
+	 * have run, since one of those may ask that work to save its state.
+	 */
 	void giveUp(boolean dropWork) {
 		markFailed();
 		Thread thread = this.thread;
 		if (thread != null) {
 			thread.interrupt();
 		}
-		this.drainable.onDrainGivenUp(dropWork);
+		this.dropLater = dropWork && this.group != DrainGroup.STORES;
+		this.drainable.onDrainGivenUp(dropWork && !this.dropLater);
+	}
+
+	/**
+	 * Interrupt its work, if that was given up at the cut-off.
+	 */
+	public void dropAbandonedWork() {
+		if (this.dropLater) {
+			this.drainable.onDrainGivenUp(true);
+		}
+	}
+
+	public @Nullable DrainBacklog reportedBacklog() {
+		return this.<@Nullable DrainBacklog>ask(this.drainable::drainBacklog, null);
+	}
+
+	Map<String, Long> tally() {
+		return ask(this.drainable::drainTally, Map.of());
 	}
 
 	@Override
 	public DrainBacklog backlog() {
-		DrainBacklog backlog = this.drainable.drainBacklog();
+		DrainBacklog backlog = reportedBacklog();
 		if (backlog != null) {
 			return backlog;
 		}
@@ -209,12 +254,7 @@ public final class Member implements Awaited {
 	}
 
 	private int count() {
-		try {
-			return remaining();
-		}
-		catch (RuntimeException ex) {
-			return 0;
-		}
+		return ask(this::remaining, 0);
 	}
 
 	private enum State {

@@ -8,9 +8,12 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +40,8 @@ public final class Progress {
 	private final Map<DrainGroup, Duration> groupDurations = new EnumMap<>(DrainGroup.class);
 
 	private final Findings findings = new Findings();
+
+	private final Set<String> closedBeans = ConcurrentHashMap.newKeySet();
 
 	private @Nullable DrainGroup openGroup;
 
@@ -115,11 +120,12 @@ public final class Progress {
 	/**
 	 * Note that the process is ending. Its time counts from now, even if a close has been
 	 * going on.
-	 * @param timeout the time until the deadline
+	 * @param timeout the time from the signal to the deadline
+	 * @param passed how much of that time has passed already
 	 */
-	synchronized Budget beginEnding(Duration timeout) {
-		Instant now = this.process.now();
-		Budget budget = new Budget(this.settings, begin().start(), now, timeout);
+	synchronized Budget beginEnding(Duration timeout, Duration passed) {
+		Instant signal = this.process.now().minus(passed);
+		Budget budget = new Budget(this.settings, Budget.min(begin().start(), signal), signal, timeout);
 		this.budget = budget;
 		this.processEnding = true;
 		return budget;
@@ -246,6 +252,15 @@ public final class Progress {
 		return Budget.until(Budget.min(budget().cutOff(group, start), start.plus(phase)), this.process.now());
 	}
 
+	/**
+	 * Return whether the process is ending, and the open group has run out of time.
+	 * @return whether it has
+	 */
+	public boolean isPastCutOff() {
+		DrainGroup group = Objects.requireNonNullElse(group(), DrainGroup.STORES);
+		return isProcessEnding() && !this.process.now().isBefore(budget().cutOff(group, startOf(group)));
+	}
+
 	public boolean isInReserve() {
 		return isProcessEnding() && !this.process.now().isBefore(budget().reserveStart());
 	}
@@ -288,6 +303,26 @@ public final class Progress {
 		}
 	}
 
+	/**
+	 * Log that the starter has failed to see some work, and rule out exit code 0.
+	 * @param name whose work it is
+	 * @param cause what went wrong
+	 */
+	public void couldNotCount(String name, Throwable cause) {
+		if (this.findings.add(List.of("count", name), group(),
+				new Doubt(name + ", whose work could not be counted", "Fix the cause that the log shows"))) {
+			this.observers.tellWithin(LOGGING_PATIENCE, (observer) -> observer.couldNotCount(name, cause));
+		}
+	}
+
+	public void markClosed(String beanName) {
+		this.closedBeans.add(beanName);
+	}
+
+	boolean isClosed(@Nullable String beanName) {
+		return beanName != null && this.closedBeans.contains(beanName);
+	}
+
 	void giveUpOn(Awaited culprit) {
 		this.findings.markFailed();
 		fail(Failure.Abandoned.of(culprit, elapsed()));
@@ -300,7 +335,7 @@ public final class Progress {
 		return new DrainSnapshot(this.stage, elapsed(), untilDeadline(), work);
 	}
 
-	Summary summarize(@Nullable String haltReason, @Nullable Integer exitCode) {
+	Summary summarize(@Nullable String haltReason, Supplier<@Nullable Integer> exitCode) {
 		Map<DrainGroup, Duration> durations;
 		synchronized (this) {
 			durations = new EnumMap<>(this.groupDurations);
@@ -313,15 +348,16 @@ public final class Progress {
 		for (Map.Entry<DrainGroup, Duration> group : durations.entrySet()) {
 			groups.add(new Summary.Group(group.getKey(), group.getValue(), tally(group.getKey())));
 		}
+		// The code comes last, since a tally that throws changes it
 		return new Summary(elapsed(), groups, this.findings.failures(), this.findings.doubts(), this.findings.remarks(),
-				haltReason, exitCode);
+				haltReason, exitCode.get());
 	}
 
 	private Map<String, Long> tally(DrainGroup group) {
 		Map<String, Long> tally = new TreeMap<>();
 		for (Member member : this.members) {
 			if (member.group() == group) {
-				for (Map.Entry<String, Long> count : member.drainable().drainTally().entrySet()) {
+				for (Map.Entry<String, Long> count : member.tally().entrySet()) {
 					tally.put(count.getKey(), tally.getOrDefault(count.getKey(), 0L) + count.getValue());
 				}
 			}

@@ -203,31 +203,6 @@ public final class Relay {
 	}
 
 	/**
-	 * Act once a callback of the last group has run for the patience.
-	 * @param action what to do, on a thread of its own
-	 */
-	synchronized void whenHeldUp(Runnable action) {
-		Instant now = this.process.now();
-		Leg leg = this.leg;
-		boolean closing = leg != null && leg.callback() != null && leg.callback().group() == DrainGroup.STORES;
-		Instant due = ((leg != null && closing) ? leg.start() : now).plus(this.progress.settings().patience());
-		if (due.isAfter(now) && !this.over) {
-			this.process.at(due, () -> whenHeldUp(action));
-		}
-		else if (closing) {
-			this.process.spawn("drain-hooks", action);
-		}
-	}
-
-	/**
-	 * Return whether a thread of the application's is closing the context.
-	 * @return {@code false} if it is one of the starter's
-	 */
-	public synchronized boolean runsOnACaller() {
-		return this.leg != null && !ManagedProcess.isOwn(this.leg.thread());
-	}
-
-	/**
 	 * Let the abandoned threads go. Only a nulled process outlives its end.
 	 */
 	void onProcessEnded() {

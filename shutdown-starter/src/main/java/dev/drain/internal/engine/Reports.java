@@ -38,7 +38,7 @@ public final class Reports {
 		}
 	}
 
-	void end(@Nullable Integer exitCode) {
+	void end(Supplier<@Nullable Integer> exitCode) {
 		if (this.begun.get() && this.ending.compareAndSet(false, true)) {
 			Summary summary = this.engine.progress().summarize(null, exitCode);
 			this.engine.progress().observers().tell((observer) -> observer.ended(summary));

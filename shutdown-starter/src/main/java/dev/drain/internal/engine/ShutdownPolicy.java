@@ -97,7 +97,7 @@ public final class ShutdownPolicy implements ManagedProcess.Owner {
 		}
 		Duration timeout = this.progress.settings().timeout();
 		this.watchdog.arm(this.drained.isDone() ? this.process.now().plus(timeout)
-				: this.progress.beginEnding(timeout).deadline());
+				: this.progress.beginEnding(timeout, this.process.timeSinceEarlyExit()).deadline());
 		this.engine.waits().keepToTheDeadline();
 		this.engine.relay().arm(this::takeOver);
 		this.state = ending;
@@ -106,8 +106,7 @@ public final class ShutdownPolicy implements ManagedProcess.Owner {
 
 	private void closeThenExit(Signal signal) {
 		this.engine.relay().watchCurrentThreadIfFirst();
-		// A hook may be what ends the callback
-		this.engine.relay().whenHeldUp(this::startHooks);
+
 		attempt(() -> {
 			this.reports.begin(signal.name(), this.watchdog);
 			this.application.get().close();
@@ -140,7 +139,8 @@ public final class ShutdownPolicy implements ManagedProcess.Owner {
 		}
 		if (owner != null && owner != this && owner.state.isEnding()) {
 			// To the owner, this whole drain is one step
-			this.progress.beginEnding(Budget.min(this.progress.settings().timeout(), owner.progress.untilLimit(null)));
+			this.progress.beginEnding(Budget.min(this.progress.settings().timeout(), owner.progress.untilLimit(null)),
+					Duration.ZERO);
 		}
 		this.progress.begin();
 		this.engine.relay().watchCurrentThread();
@@ -226,7 +226,7 @@ public final class ShutdownPolicy implements ManagedProcess.Owner {
 			this.progress.findings().add(Doubt.MAIN, null, Doubt.MAIN);
 		}
 		if (!this.watchdog.isHalting()) {
-			this.reports.end(this.state.isEnding() ? this.exit.code() : null);
+			this.reports.end(() -> this.state.isEnding() ? this.exit.code() : null);
 		}
 	}
 

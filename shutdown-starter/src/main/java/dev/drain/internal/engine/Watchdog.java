@@ -89,7 +89,7 @@ final class Watchdog {
 				.map((culprit) -> Failure.Abandoned.of(culprit, elapsed))
 				.toList();
 			culprits.forEach(this.progress.findings()::add);
-			Summary summary = this.progress.summarize(reason, 1);
+			Summary summary = this.progress.summarize(reason, () -> 1);
 			this.progress.observers().tellWithin(patience, (observer) -> {
 				culprits.forEach(observer::failed);
 				observer.ended(summary);

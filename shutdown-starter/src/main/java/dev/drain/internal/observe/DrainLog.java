@@ -95,6 +95,11 @@ public final class DrainLog implements Observer {
 	}
 
 	@Override
+	public void couldNotCount(String name, Throwable cause) {
+		error(Sentences.escape("Could not count the work of " + name + ": " + cause), cause);
+	}
+
+	@Override
 	public void failed(Failure failure) {
 		if (failure instanceof Failure.Abandoned abandoned) {
 			error(Sentences.of(abandoned), null);

@@ -108,6 +108,12 @@ public abstract sealed class ManagedProcess extends ProcessWrapper permits RealP
 	public abstract boolean isExiting();
 
 	/**
+	 * Return how long ago an exit began, if that was before the process had an owner.
+	 * @return the time, or else zero
+	 */
+	public abstract Duration timeSinceEarlyExit();
+
+	/**
 	 * Return whether a thread is inside {@link System#exit}, which never returns.
 	 * @param thread the thread
 	 * @return whether it is

@@ -252,6 +252,11 @@ public final class NullProcess extends ManagedProcess {
 	}
 
 	@Override
+	public Duration timeSinceEarlyExit() {
+		return Duration.ZERO;
+	}
+
+	@Override
 	public boolean isInsideExit(Thread thread) {
 		return false;
 	}

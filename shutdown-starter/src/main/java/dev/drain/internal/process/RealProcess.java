@@ -155,6 +155,11 @@ public final class RealProcess extends ManagedProcess {
 	}
 
 	@Override
+	public Duration timeSinceEarlyExit() {
+		return EarlyExitHook.timeSinceExit();
+	}
+
+	@Override
 	public boolean isInsideExit(Thread thread) {
 		return isExiting() && ShutdownHooks.isInsideExit(thread);
 	}

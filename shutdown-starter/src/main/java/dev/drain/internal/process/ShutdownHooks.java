@@ -76,7 +76,7 @@ final class ShutdownHooks {
 		return !remove(NEVER_REGISTERED);
 	}
 
-	private static boolean remove(Thread hook) {
+	static boolean remove(Thread hook) {
 		try {
 			Runtime.getRuntime().removeShutdownHook(hook);
 			return true;

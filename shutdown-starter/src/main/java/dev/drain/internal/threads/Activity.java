@@ -145,6 +145,14 @@ final class Activity {
 		return this.waitingForWork;
 	}
 
+	/**
+	 * Return whether it waits for work without a time limit. A timed wait may be for a
+	 * reply.
+	 */
+	boolean isTakingFromAQueue() {
+		return this.waitingForWork && this.stack[this.innermost - 1].getMethodName().startsWith("take");
+	}
+
 	boolean isInsideAny(List<String> codes) {
 		for (String code : codes) {
 			if (Stacks.contains(this.stack, code)) {

@@ -50,6 +50,8 @@ class ExecutorBean implements Drainable {
 
 	private volatile boolean letGo;
 
+	private volatile boolean abandoned;
+
 	private volatile boolean awaited;
 
 	ExecutorBean(String name, List<Pool> pools, Threads threads) {
@@ -188,7 +190,7 @@ class ExecutorBean implements Drainable {
 
 	private int runningWork() {
 		int running = running();
-		if (isCounted() && (running == 0 || !(this.busyAtStartUp || mayBeServing() || this.threads.mayLetAnyGo()))) {
+		if (isCounted() && running == 0) {
 			return running;
 		}
 		if (hidesItsThreads() && this.pools.size() == 1) {
@@ -212,8 +214,7 @@ class ExecutorBean implements Drainable {
 		while (hasWork()) {
 			this.awaited = true;
 			failIfStuckBehindTheClose();
-			process.sleep(POLL, isAwaitedByStock() ? this.threads.onHeldUpBy(this.threads.lookout().latest().of(this))
-					: Instant.MAX);
+			process.sleep(POLL, Instant.MAX);
 		}
 	}
 
@@ -276,10 +277,18 @@ class ExecutorBean implements Drainable {
 	@Override
 	public void onDrainGivenUp(boolean dropWork) {
 		this.letGo = true;
-		this.completedInTime = completed();
+		this.completedInTime = Math.min(completed(), this.completedInTime);
 		if (dropWork) {
 			this.pools.forEach(Pool::drop);
 		}
+		else if (this.threads.engine().progress().isPastCutOff()) {
+			this.abandoned = true;
+			this.pools.forEach(Pool::dropQueue);
+		}
+	}
+
+	final boolean hasAbandonedTasks() {
+		return this.abandoned && remaining() > 0;
 	}
 
 	@Override

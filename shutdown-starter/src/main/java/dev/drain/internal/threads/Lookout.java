@@ -277,6 +277,9 @@ final class Lookout {
 			this.engine.progress()
 				.notWatched("virtual threads outside Spring's executors (a thread dump in java.io.tmpdir failed with "
 						+ NestedExceptionUtils.getMostSpecificCause(ex).getClass().getSimpleName() + ")");
+			if (this.engine.progress().hasBegun() && known.stream().anyMatch(VirtualThreads::isSignOfUse)) {
+				this.engine.progress().couldNotCount("virtual threads", ex);
+			}
 		}
 		return threads;
 	}
@@ -325,7 +328,7 @@ final class Lookout {
 	private Set<Thread> threadsLetGo() {
 		Set<Thread> threads = this.engine.progress().findings().abandonedThreads();
 		for (Member member : this.engine.progress().members()) {
-			DrainBacklog backlog = member.isIgnored() ? member.drainable().drainBacklog() : null;
+			DrainBacklog backlog = member.isIgnored() ? member.reportedBacklog() : null;
 			if (backlog != null) {
 				threads.addAll(backlog.threads());
 			}

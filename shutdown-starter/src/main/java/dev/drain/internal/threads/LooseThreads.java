@@ -98,7 +98,7 @@ final class LooseThreads implements Drainable {
 		Instant end = process.now().plus(timeLeft).minus(Budget.min(timeLeft.dividedBy(2), MARGIN));
 		Look look = lookout.latest();
 		while (!executorsHaveWork() && isAwaited(look)) {
-			this.threads.noteHeldUpBy(look.of(Kind.UNSURE));
+
 			Instant now = process.now();
 			process.sleep(lookout.untilNextLook(),
 					Stream.of(this.trend.get().stallsAt(), end)

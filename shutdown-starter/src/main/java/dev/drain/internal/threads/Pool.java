@@ -64,6 +64,12 @@ interface Pool {
 	 */
 	void drop();
 
+	/**
+	 * Drop the queue, if it can be reached, and leave the running tasks alone.
+	 */
+	default void dropQueue() {
+	}
+
 	static @Nullable Pool owning(Sighting thread, List<Pool> pools) {
 		for (Pool pool : pools) {
 			if (pool.owns(thread)) {
@@ -77,7 +83,11 @@ interface Pool {
 	 * Shut an executor down, and release whoever waits for tasks that will never run.
 	 */
 	static void drop(ExecutorService executor) {
-		for (Runnable task : executor.shutdownNow()) {
+		cancel(executor.shutdownNow());
+	}
+
+	static void cancel(List<Runnable> tasks) {
+		for (Runnable task : tasks) {
 			if (task instanceof Future<?> future) {
 				future.cancel(false);
 			}

@@ -51,6 +51,9 @@ final class Rule {
 		if (executor != null && executor.isServing(activity)) {
 			return Kind.IDLE;
 		}
+		if (activity.isTakingFromAQueue()) {
+			return Kind.IDLE;
+		}
 		boolean fromStartUp = this.startUp.isTask(thread);
 		if (!fromStartUp && (executor != null || activity.isAsyncCall())) {
 			return (executor != null && executor.isBeingRefilled()) ? Kind.UNSURE : Kind.WORK;

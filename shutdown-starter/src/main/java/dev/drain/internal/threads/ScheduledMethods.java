@@ -1,13 +1,19 @@
 package dev.drain.internal.threads;
 
 import java.time.Duration;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
 import org.springframework.scheduling.annotation.ScheduledAnnotationBeanPostProcessor;
+import org.springframework.scheduling.config.CronTask;
+import org.springframework.scheduling.config.IntervalTask;
 import org.springframework.scheduling.config.OneTimeTask;
 import org.springframework.scheduling.config.ScheduledTask;
+import org.springframework.scheduling.config.Task;
+import org.springframework.scheduling.support.CronExpression;
 
 import dev.drain.DrainBacklog;
 import dev.drain.DrainTurn;
@@ -21,6 +27,11 @@ import dev.drain.internal.support.Poll;
  * bean.
  */
 final class ScheduledMethods implements Drainable {
+
+	/**
+	 * A method that runs at least this often may be serving requests, as a flush does.
+	 */
+	private static final Duration FREQUENT = Duration.ofSeconds(5);
 
 	private final ScheduledAnnotationBeanPostProcessor processor;
 
@@ -38,6 +49,29 @@ final class ScheduledMethods implements Drainable {
 	@Override
 	public DrainTurn drainTurn() {
 		return DrainTurn.ON_DEMAND;
+	}
+
+	/**
+	 * End the infrequent methods. A run that began now might not fit the time that is
+	 * left, and plain Spring Boot would not begin it.
+	 */
+	@Override
+	public void onDrainStart() {
+		for (ScheduledTask task : this.processor.getScheduledTasks()) {
+			if (periodOf(task.getTask()).compareTo(FREQUENT) > 0) {
+				task.cancel(false);
+			}
+		}
+	}
+
+	private static Duration periodOf(Task task) {
+		if (task instanceof CronTask cron) {
+			CronExpression expression = CronExpression.parse(cron.getExpression());
+			ZonedDateTime next = expression.next(ZonedDateTime.now(ZoneOffset.UTC));
+			ZonedDateTime afterNext = (next != null) ? expression.next(next) : null;
+			return (afterNext != null) ? Duration.between(next, afterNext) : Duration.ZERO;
+		}
+		return (task instanceof IntervalTask periodic) ? periodic.getIntervalDuration() : Duration.ZERO;
 	}
 
 	boolean keepsFiring() {

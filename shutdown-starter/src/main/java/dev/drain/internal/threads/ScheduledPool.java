@@ -120,6 +120,10 @@ final class ScheduledPool extends ThreadPool {
 	@Override
 	public int queued() {
 		long awaited = Math.max(this.awaitedUntil - System.nanoTime(), 0);
+		// The head is due first. This runs after every bean, and the queue can be long
+		if (!(this.pool.getQueue().peek() instanceof Delayed head) || head.getDelay(TimeUnit.NANOSECONDS) > awaited) {
+			return 0;
+		}
 		return count((task) -> task.getDelay(TimeUnit.NANOSECONDS) <= (task.isPeriodic() ? 0 : awaited));
 	}
 

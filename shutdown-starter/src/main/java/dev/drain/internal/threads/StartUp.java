@@ -76,7 +76,7 @@ final class StartUp {
 		Activity activity = thread.activity();
 		boolean onlyTask = activity.isWholeThread() || (activity.isAsyncCall() && !activity.isOnAPool());
 		return activity.entry().equals(this.entries.get(thread.id())) || isOnItsWay(thread)
-				|| (onlyTask && thread.id() < this.firstLaterId);
+				|| (onlyTask && this.entries.containsKey(thread.id()));
 	}
 
 	boolean madeThread(Sighting thread) {

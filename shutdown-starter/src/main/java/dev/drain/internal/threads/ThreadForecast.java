@@ -152,7 +152,7 @@ public final class ThreadForecast {
 		for (Member member : this.engine.progress().awaitedMembers()) {
 			boolean seenByTheLook = member.name().equals(LooseThreads.NAME)
 					|| this.lookout.isExecutor(member.beanName());
-			DrainBacklog backlog = seenByTheLook ? null : member.drainable().drainBacklog();
+			DrainBacklog backlog = seenByTheLook ? null : member.reportedBacklog();
 			if (backlog != null) {
 				backlog.threads().forEach((thread) -> owners.putIfAbsent(thread.getId(), member));
 			}

@@ -137,4 +137,11 @@ class ThreadPool implements Pool {
 		Pool.drop(this.pool);
 	}
 
+	@Override
+	public final void dropQueue() {
+		List<Runnable> tasks = new ArrayList<>();
+		this.pool.getQueue().drainTo(tasks);
+		Pool.cancel(tasks);
+	}
+
 }

@@ -1,9 +1,10 @@
 package dev.drain.internal.threads;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -17,6 +18,7 @@ import dev.drain.DrainAdapter;
 import dev.drain.Drainable;
 import dev.drain.internal.engine.Engine;
 import dev.drain.internal.engine.Observer;
+import dev.drain.internal.process.ManagedProcess;
 
 /**
  * An application's executors and threads, as the plan deals with them.
@@ -26,8 +28,6 @@ public final class Threads implements Observer {
 	private final ConfigurableApplicationContext context;
 
 	private final Engine engine;
-
-	private final Runnable startHooks;
 
 	private final ExecutorBeans executors;
 
@@ -43,13 +43,11 @@ public final class Threads implements Observer {
 
 	private final Verdict verdict;
 
-	private final AtomicReference<@Nullable Instant> heldUpSince = new AtomicReference<>();
-
 	public Threads(ConfigurableApplicationContext context, Engine engine, ExecutorBeans executors,
-			Neighbours.Standing standing, Runnable startHooks) {
+			Neighbours.Standing standing) {
 		this.context = context;
 		this.engine = engine;
-		this.startHooks = startHooks;
+
 		this.executors = executors;
 		this.code = new ApplicationCode(context.getBeanFactory());
 		this.fields = new BeanFields(context.getBeanFactory(), this.code, executors.finder());
@@ -210,54 +208,47 @@ public final class Threads implements Observer {
 	/**
 	 * An executor is about to be destroyed.
 	 * @param name its name
+	 * @return completes when it may be
 	 */
-	public void release(String name) {
+	public CompletableFuture<?> release(String name) {
 		ExecutorBean executor = this.executors.named(name);
 		if (executor.isBeingRefilled()) {
 			this.verdict.doubtRefilled(executor);
 		}
 		executor.beforeDestroy();
+		// Spring's executors interrupt their tasks as they are destroyed
+		return awaitAbandonedTasks((executor instanceof SpringExecutorBean) ? List.of(executor) : List.of());
+	}
+
+	/**
+	 * Give the tasks that outlasted the cut-off time to act on the destroy callbacks.
+	 * @return completes when they have ended, or have had their time
+	 */
+	public CompletableFuture<?> awaitAbandonedTasks() {
+		return awaitAbandonedTasks(
+				this.executors.all().stream().filter((executor) -> !(executor instanceof SpringExecutorBean)).toList());
+	}
+
+	private CompletableFuture<?> awaitAbandonedTasks(List<ExecutorBean> executors) {
+		ManagedProcess process = this.engine.process();
+		Instant end = this.engine.progress().limit(this.engine.progress().group());
+		if (executors.stream().noneMatch(ExecutorBean::hasAbandonedTasks)) {
+			return CompletableFuture.completedFuture(true);
+		}
+		return CompletableFuture.runAsync(() -> {
+			try {
+				while (executors.stream().anyMatch(ExecutorBean::hasAbandonedTasks) && process.now().isBefore(end)) {
+					process.sleep(Duration.ofMillis(5), end);
+				}
+			}
+			catch (InterruptedException ex) {
+				Thread.currentThread().interrupt();
+			}
+		}, (action) -> process.spawn("drain-tasks", action));
 	}
 
 	public void close() {
 		this.lookout.close();
-	}
-
-	/**
-	 * Note that the drain is waiting for some threads.
-	 * @return since when it has been waiting for a start-up task, if one is among them
-	 */
-	@Nullable Instant noteHeldUpBy(List<Look.Entry> threads) {
-		if (threads.stream()
-			.noneMatch((entry) -> entry.kind() != Kind.IDLE && this.lookout.startUp().isTask(entry.thread()))) {
-			return null;
-		}
-		this.heldUpSince.compareAndSet(null, this.engine.process().now());
-		return this.heldUpSince.get();
-	}
-
-	/**
-	 * Start the JVM's hooks once a start-up task has held the drain for the patience,
-	 * since a hook may be what ends it.
-	 * @return when to call again at the latest
-	 */
-	Instant onHeldUpBy(List<Look.Entry> threads) {
-		Instant since = noteHeldUpBy(threads);
-		Instant due = (since != null) ? since.plus(this.engine.settings().patience()) : Instant.MAX;
-		if (this.engine.process().now().isBefore(due)) {
-			return due;
-		}
-		this.startHooks.run();
-		return Instant.MAX;
-	}
-
-	/**
-	 * Return whether a task of any executor may be waiting for the drain, or be ignored
-	 * by name.
-	 */
-	boolean mayLetAnyGo() {
-		return this.engine.relay().runsOnACaller() || this.engine.process().isExiting()
-				|| !this.engine.settings().ignored().isEmpty();
 	}
 
 	ConfigurableApplicationContext context() {

@@ -24,7 +24,7 @@ final class Verdict {
 
 	private static final String REFILLED = "End what keeps it busy when Drain.isDraining()";
 
-	private static final String HOOK = "Only the pools outlast a shutdown hook, so do what needs another bean in a @PreDestroy";
+	private static final String HOOK = "Fix the exception that the hook threw";
 
 	private final Progress progress;
 

@@ -32,6 +32,8 @@ final class VirtualThreads {
 	 */
 	private static final boolean EXIST = ClassUtils.hasMethod(Thread.class, "threadId");
 
+	private static final String CARRIER = "jdk.internal.misc.CarrierThread";
+
 	private static final Pattern FRAME = Pattern.compile("([^/\"]*)\\.([^.]*)\\(([^(:]*)(?::(\\d+))?\\)\",?$");
 
 	private final ApplicationCode code;
@@ -60,10 +62,11 @@ final class VirtualThreads {
 		Map<Long, Long> carriers = new HashMap<>();
 		for (Thread thread : known) {
 			ids.add(thread.getId());
-			if (thread.getClass().getName().equals("jdk.internal.misc.CarrierThread")) {
+			if (thread.getClass().getName().equals(CARRIER)) {
 				carriers.put(thread.getId(), ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getId()));
 			}
 		}
+
 		// None has moved unless a carrier has used the processor
 		boolean moved = !carriers.equals(this.carriersAtLastDump) || carriers.containsValue(-1L);
 		if (this.lastDump == null || (moved && (hurried || this.pace.untilNext().isZero()))) {
@@ -73,6 +76,13 @@ final class VirtualThreads {
 			this.carriersAtLastDump = carriers;
 		}
 		return this.lastDump;
+	}
+
+	/**
+	 * Return whether a platform thread shows that virtual threads have been used.
+	 */
+	static boolean isSignOfUse(Thread thread) {
+		return thread.getClass().getName().equals(CARRIER) || thread.getName().startsWith("VirtualThread-");
 	}
 
 	void forget() {

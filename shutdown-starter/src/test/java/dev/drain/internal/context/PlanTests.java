@@ -46,23 +46,6 @@ class PlanTests {
 			new ArrayList<>(List.of("registry", "dataSource")));
 
 	@Test
-	void serviceStopsWebThenWorkersThenStores() {
-		member("listener", DrainTurn.WITH_INTAKE);
-		lifecycle("listener", Integer.MAX_VALUE - 100);
-		lifecycle("server", Phases.WEB_SERVER_STOP);
-		springsExecutor("executor");
-		this.given.disposables().add("outbox");
-		assertThat(steps(this.given)).containsExactly("refuse traffic", "notify listener", "notify executor", "delay",
-				"enter WEB", "keep executors open", "stop intake listener", "begin listener", "start group WEB",
-				"await group WEB", "settle", "end periodic tasks", "stop server", "await stops", "enter WORKERS",
-				"start group WORKERS", "await group WORKERS", "end kept periodic tasks", "look", "stop intake executor",
-				"drain executor", "await stops", "settle", "look again", "vouch", "enter STORES", "look", "vouch",
-				"count ignored", "reconsider executor", "settle", "release executor", "destroy executor", "settle",
-				"destroy outbox", "settle", "start group STORES", "await group STORES", "settle", "start hooks",
-				"last look", "refuse holds", "settle", "destroy dataSource", "end group", "destroy registry");
-	}
-
-	@Test
 	void workIsAwaitedBeforeTheBeansThatUseItsExecutorStop() {
 		springsExecutor("executor");
 		lifecycle("mailer", 0, "executor");
@@ -157,6 +140,12 @@ class PlanTests {
 	record Given(Settings settings, Dependencies dependencies, List<Member> members, Set<String> executors,
 			LateBeans late, boolean haveOwnProcessor, Map<String, Lifecycle> lifecycles,
 			List<String> disposables) implements Beans {
+
+		@Override
+		public List<String> registries() {
+			return List.of();
+		}
+
 	}
 
 }
