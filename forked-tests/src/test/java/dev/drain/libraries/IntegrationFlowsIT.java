@@ -21,6 +21,7 @@ import org.springframework.integration.core.MessageSource;
 import org.springframework.integration.dsl.IntegrationFlow;
 import org.springframework.integration.dsl.MessageChannels;
 import org.springframework.integration.dsl.Pollers;
+import org.springframework.integration.dsl.context.IntegrationFlowContext;
 import org.springframework.integration.store.SimpleMessageStore;
 import org.springframework.messaging.Message;
 import org.springframework.messaging.MessageChannel;
@@ -30,6 +31,7 @@ import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 
 import dev.drain.testing.BesideStock;
+import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Ledger;
 import dev.drain.testing.Quick;
@@ -88,6 +90,14 @@ class IntegrationFlowsIT {
 	}
 
 	@Test
+	void polledMessageInALibrarysHandlerIsNotInterrupted() throws Exception {
+		try (ForkedApp app = fork(SlowLibraryHandler.class).start()) {
+			app.open("poll").awaitEvent("accepted polled").sigterm().assertExit(0);
+			assertThat(app.events()).contains("finished polled");
+		}
+	}
+
+	@Test
 	void queueInAMessageStoreIsLeftForTheNextInstance() throws Exception {
 		try (ForkedApp app = fork(Stored.class, Sender.class).properties("messages=100").start()) {
 			app.open(Ledger.ARRIVAL).awaitEvent("arrived").sigterm().assertExit(0);
@@ -100,7 +110,7 @@ class IntegrationFlowsIT {
 		try (ForkedApp app = fork(TwoQueues.class, Sender.class).properties("millis=600000", "drain.timeout=3s")
 			.start()) {
 			assertThat(app.open(Ledger.ARRIVAL).awaitEvent("arrived").sigterm().assertExit(1).output())
-				.containsPattern("Gave up on integrationFlows \\(workers\\).*has 1 in hand, \\d in ")
+				.containsPattern("Gave up on integrationFlows \\(workers\\).*has 1 in progress, \\d in ")
 				.contains("Fixtures.work");
 		}
 	}
@@ -228,6 +238,32 @@ class IntegrationFlowsIT {
 			return IntegrationFlow
 				.from(source, (endpoint) -> endpoint.poller(Pollers.fixedDelay(50).maxMessagesPerPoll(2)))
 				.channel("in")
+				.get();
+		}
+
+	}
+
+	/**
+	 * While the handler waits, no class of the application is on its stack.
+	 */
+	static class SlowLibraryHandler {
+
+		// At run time, so that it has no bean definitions
+		@Bean
+		ApplicationRunner register(IntegrationFlowContext flows) {
+			return (args) -> flows.registration(flow()).register();
+		}
+
+		private static IntegrationFlow flow() {
+			MessageSource<String> source = () -> {
+				Fixtures.passGate("poll");
+				Ledger.accept("polled");
+				return new GenericMessage<>("polled");
+			};
+			return IntegrationFlow
+				.from(source, (endpoint) -> endpoint.poller(Pollers.fixedDelay(600_000).maxMessagesPerPoll(1)))
+				.transform("T(java.lang.Thread).sleep(2000L) ?: payload")
+				.handle((message) -> Ledger.finish(message.getPayload()))
 				.get();
 		}
 

@@ -1,5 +1,6 @@
 package dev.drain.stores;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
@@ -12,15 +13,23 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.StreamsBuilder;
+import org.apache.kafka.streams.kstream.Consumed;
+import org.apache.kafka.streams.kstream.KStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import reactor.core.publisher.Mono;
 
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.annotation.Qualifier;
@@ -28,8 +37,14 @@ import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.event.EventListener;
+import org.springframework.integration.channel.DirectChannel;
+import org.springframework.integration.kafka.inbound.KafkaMessageDrivenChannelAdapter;
+import org.springframework.kafka.annotation.EnableKafkaStreams;
 import org.springframework.kafka.annotation.KafkaListener;
+import org.springframework.kafka.config.ConcurrentKafkaListenerContainerFactory;
 import org.springframework.kafka.config.ContainerCustomizer;
+import org.springframework.kafka.config.StreamsBuilderFactoryBeanConfigurer;
+import org.springframework.kafka.config.TopicBuilder;
 import org.springframework.kafka.core.ConsumerFactory;
 import org.springframework.kafka.core.DefaultKafkaProducerFactory;
 import org.springframework.kafka.core.ProducerFactory;
@@ -39,6 +54,7 @@ import org.springframework.kafka.listener.ConcurrentMessageListenerContainer;
 import org.springframework.kafka.listener.ConsumerAwareRebalanceListener;
 import org.springframework.kafka.listener.ContainerProperties;
 import org.springframework.kafka.listener.RecordInterceptor;
+import org.springframework.kafka.listener.adapter.RecordFilterStrategy;
 import org.springframework.kafka.requestreply.ReplyingKafkaTemplate;
 import org.springframework.kafka.support.KafkaHeaders;
 import org.springframework.messaging.Message;
@@ -49,6 +65,7 @@ import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Ledger;
 import dev.drain.testing.Phase;
+import dev.drain.testing.Stack;
 import dev.drain.testing.Trial;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -115,6 +132,39 @@ class KafkaIT {
 			assertThat(app.open("send").awaitEvent("sent").sigterm().assertExit(1).output())
 				.contains("physicalCloseTimeout ran out");
 		}
+	}
+
+	@Test
+	void immediateStopPropertyReachesAHandMadeFactory() throws Exception {
+		Trial trial = stop(fork(HandMadeFactory.class).properties("spring.kafka.listener.immediate-stop=true"));
+		assertThat(trial.assertExit(0).finished()).hasSizeLessThan(Backlog.SIZE);
+	}
+
+	// Spring Boot 3.5's container commits such a record at once, and does not track it
+	@Test
+	void monoBehindAFilterFinishesOrIsReportedAsNotWatched() throws Exception {
+		Trial trial = BesideStock.stop(Store.KAFKA.fork(server, FilteredMono.class).with(Stack.REACTOR),
+				(run) -> run.sigtermAt("accepted mono"));
+		if (trial.app().awaitExit() != 0) {
+			assertThat(trial.assertExit(143).app().output()).contains("futures of the Kafka listener filtered");
+		}
+	}
+
+	@Test
+	void integrationAdapterWhoseContainerIsNoBeanFinishesItsRecord() throws Exception {
+		Trial trial = BesideStock.stop(
+				Store.KAFKA.fork(server, InboundAdapter.class).with(Stack.INTEGRATION, Stack.INTEGRATION_BROKERS),
+				(run) -> run.sigtermAt("accepted slow"));
+		assertThat(trial.assertExit(0).finished()).containsExactly("slow");
+	}
+
+	@Test
+	@DisabledIfSystemProperty(named = "forked.classpath", matches = ".+", disabledReason = "It has no Kafka Streams")
+	void streamsInALoweredPhaseServeTheTasks(@TempDir Path state) throws Exception {
+		Trial trial = BesideStock.stop(Store.KAFKA.fork(server, LoweredStreams.class)
+			.with(Stack.KAFKA_STREAMS)
+			.properties("spring.kafka.streams.application-id=${trial}", "spring.kafka.streams.state-dir=" + state));
+		assertThat(trial.assertExit(0).finished()).contains("task");
 	}
 
 	private static ForkedApp.Builder fork(Class<?> listener) {
@@ -345,6 +395,98 @@ class KafkaIT {
 			return new Phase(Integer.MAX_VALUE, () -> {
 				Fixtures.work(500);
 				echo.ask("farewell");
+			});
+		}
+
+	}
+
+	static class HandMadeFactory extends Plain {
+
+		@Bean
+		static ConcurrentKafkaListenerContainerFactory<String, String> kafkaListenerContainerFactory(
+				ConsumerFactory<String, String> consumers) {
+			ConcurrentKafkaListenerContainerFactory<String, String> factory = new ConcurrentKafkaListenerContainerFactory<>();
+			factory.setConsumerFactory(consumers);
+			return factory;
+		}
+
+	}
+
+	static class FilteredMono {
+
+		FilteredMono(Client client, @Value("${trial}") String topic) {
+			Ledger.onArrival(() -> client.write(topic, "mono"));
+		}
+
+		@Bean
+		static RecordFilterStrategy<Object, Object> keepAll() {
+			return (record) -> false;
+		}
+
+		@KafkaListener(id = "filtered", topics = "${trial}", groupId = "${trial}")
+		Mono<Void> on(String record) {
+			Ledger.accept(record);
+			return Mono.delay(Duration.ofSeconds(4)).doOnNext((tick) -> Ledger.finish(record)).then();
+		}
+
+	}
+
+	static class InboundAdapter {
+
+		InboundAdapter(Client client, @Value("${trial}") String topic) {
+			Ledger.onArrival(() -> client.write(topic, "slow"));
+		}
+
+		@Bean
+		static KafkaMessageDrivenChannelAdapter<String, String> adapter(ConsumerFactory<String, String> consumers,
+				@Value("${trial}") String topic) {
+			ContainerProperties properties = new ContainerProperties(topic);
+			properties.setGroupId(topic);
+			// The adapter's own stop waits no longer, and then leaves the record behind
+			properties.setShutdownTimeout(100);
+			KafkaMessageDrivenChannelAdapter<String, String> adapter = new KafkaMessageDrivenChannelAdapter<>(
+					new ConcurrentMessageListenerContainer<>(consumers, properties));
+			DirectChannel in = new DirectChannel();
+			in.subscribe((message) -> Ledger.job(message.getPayload(), 9_000).run());
+			adapter.setOutputChannel(in);
+			return adapter;
+		}
+
+	}
+
+	@EnableKafkaStreams
+	static class LoweredStreams {
+
+		private final BlockingQueue<String> received = new LinkedBlockingQueue<>();
+
+		@Bean
+		static NewTopic topic(@Value("${trial}") String topic) {
+			return TopicBuilder.name(topic).build();
+		}
+
+		@Bean
+		static StreamsBuilderFactoryBeanConfigurer lowered() {
+			return (factory) -> factory.setPhase(0);
+		}
+
+		@Bean
+		KStream<String, String> echo(StreamsBuilder builder, @Value("${trial}") String topic) {
+			return builder.stream(topic, Consumed.with(Serdes.String(), Serdes.String()))
+				.peek((key, id) -> this.received.add(id));
+		}
+
+		@Bean
+		ApplicationRunner ask(Client client, @Qualifier("applicationTaskExecutor") Executor executor,
+				@Value("${trial}") String topic) {
+			return (args) -> Ledger.onArrival(() -> {
+				client.write(topic, "assigned");
+				this.received.take();
+				Ledger.accept("task");
+				executor.execute(() -> {
+					Ledger.workIntoTheStop(1_000);
+					client.write(topic, "task");
+					Ledger.finish(ThrowingSupplier.of(() -> this.received.poll(5, TimeUnit.SECONDS)).get());
+				});
 			});
 		}
 

@@ -5,25 +5,33 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
+import jakarta.jms.ConnectionFactory;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import org.springframework.amqp.rabbit.annotation.Queue;
 import org.springframework.amqp.rabbit.annotation.RabbitListener;
 import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.context.annotation.Bean;
+import org.springframework.integration.dsl.IntegrationFlow;
+import org.springframework.integration.jms.dsl.Jms;
 import org.springframework.jms.annotation.JmsListener;
 import org.springframework.kafka.annotation.KafkaListener;
 
 import dev.drain.Drain;
+import dev.drain.testing.BesideStock;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
+import dev.drain.testing.Ledger;
 import dev.drain.testing.Stack;
+import dev.drain.testing.Trial;
 
 import static dev.drain.testing.Fixtures.event;
 import static dev.drain.testing.Fixtures.passGate;
@@ -39,7 +47,7 @@ class ListenersIT {
 	static Stream<Arguments> brokers() {
 		return Stream.of(Arguments.of(Store.KAFKA, Kafka.class, "kafkaListeners"),
 				Arguments.of(Store.RABBIT, Rabbit.class, "rabbitListeners"),
-				Arguments.of(Store.ARTEMIS, Jms.class, "jmsListeners"));
+				Arguments.of(Store.ARTEMIS, Artemis.class, "jmsListeners"));
 	}
 
 	@ParameterizedTest
@@ -51,7 +59,7 @@ class ListenersIT {
 			try (ForkedApp app = builder.start()) {
 				app.awaitEvent("at message").sigterm();
 				Awaitility.await().atMost(Fixtures.PATIENCE).until(() -> !Http.isOpen(app.port()));
-				app.awaitOutput("Still draining workers after 5").awaitOutput(name + " has 1 in hand");
+				app.awaitOutput("Still draining workers after 5").awaitOutput(name + " has 1 in progress");
 				// Beyond the five seconds that RabbitMQ's container allows
 				Fixtures.work(1_000);
 				app.open("message").assertExit(0);
@@ -72,7 +80,6 @@ class ListenersIT {
 	}
 
 	@Test
-
 	void asynchronousKafkaListenerFinishesBeforeItsStoresClose() throws Exception {
 		try (ServerProcess server = Store.KAFKA.start()) {
 			try (ForkedApp app = Store.KAFKA.fork(server, AsyncKafka.class).start()) {
@@ -98,9 +105,19 @@ class ListenersIT {
 					.awaitOutput("Still draining workers")
 					.open("message")
 					.assertExit(0);
-
 			}
 			assertOnlyTheFirstIsHandled(Store.RABBIT, server);
+		}
+	}
+
+	@ParameterizedTest
+	@ValueSource(classes = { JmsInboundAdapter.class, JmsInboundGateway.class })
+	void jmsEndpointOfIntegrationFinishesItsMessage(Class<?> endpoint) throws Exception {
+		try (ServerProcess server = Store.ARTEMIS.start()) {
+			Trial trial = BesideStock.stop(
+					Store.ARTEMIS.fork(server, endpoint).with(Stack.INTEGRATION, Stack.INTEGRATION_BROKERS),
+					(run) -> run.sigtermAt("accepted slow"));
+			assertThat(trial.assertExit(0).finished()).containsExactly("slow");
 		}
 	}
 
@@ -208,11 +225,50 @@ class ListenersIT {
 
 	}
 
-	static class Jms extends Listener {
+	static class Artemis extends Listener {
 
 		@JmsListener(destination = "in")
 		void on(String message) {
 			handle(message);
+		}
+
+	}
+
+	abstract static class JmsEndpoint {
+
+		@Value("${trial}")
+		String queue;
+
+		@Bean
+		ApplicationRunner send(Client client) {
+			return (args) -> Ledger.onArrival(() -> client.write(this.queue, "slow"));
+		}
+
+		// The endpoint's own stop interrupts it after one second
+		static void handle(Object message) {
+			Ledger.job(message, 3_000).run();
+		}
+
+	}
+
+	static class JmsInboundAdapter extends JmsEndpoint {
+
+		@Bean
+		IntegrationFlow flow(ConnectionFactory connections) {
+			return IntegrationFlow.from(Jms.messageDrivenChannelAdapter(connections).destination(this.queue))
+				.handle((message) -> handle(message.getPayload()))
+				.get();
+		}
+
+	}
+
+	static class JmsInboundGateway extends JmsEndpoint {
+
+		@Bean
+		IntegrationFlow flow(ConnectionFactory connections) {
+			return IntegrationFlow.from(Jms.inboundGateway(connections).requestDestination(this.queue).replyTimeout(0))
+				.handle((message) -> handle(message.getPayload()))
+				.get();
 		}
 
 	}

@@ -5,8 +5,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -28,12 +31,19 @@ import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.annotation.Bean;
+import org.springframework.integration.amqp.channel.PointToPointSubscribableAmqpChannel;
+import org.springframework.integration.amqp.inbound.AmqpInboundChannelAdapter;
+import org.springframework.integration.amqp.inbound.AmqpInboundGateway;
+import org.springframework.integration.annotation.ServiceActivator;
+import org.springframework.integration.channel.DirectChannel;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 import org.springframework.util.ObjectUtils;
 
 import dev.drain.testing.BesideStock;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Ledger;
+import dev.drain.testing.Stack;
 import dev.drain.testing.Trial;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -96,6 +106,24 @@ class RabbitIT {
 	void taskThatAwaitsAReplyIsAnswered(int phase, boolean async) throws Exception {
 		BesideStock.stop(Store.RABBIT.fork(server, Asking.class).properties("phase=" + phase, "async=" + async))
 			.assertExit(0);
+	}
+
+	@ParameterizedTest
+	@ValueSource(classes = { InboundAdapter.class, InboundGateway.class, BackedChannel.class })
+	void integrationEndpointWhoseContainerIsNoBeanFinishesItsMessage(Class<?> endpoint) throws Exception {
+		Trial trial = BesideStock.stop(forkIntegration(endpoint, SlowHandler.class),
+				(run) -> run.sigtermAt("accepted slow"));
+		assertThat(trial.assertExit(0).finished()).containsExactly("slow");
+	}
+
+	@Test
+	void integrationEndpointInALoweredPhaseServesTheTasks() throws Exception {
+		Trial trial = BesideStock.stop(forkIntegration(InboundAdapter.class, Echo.class).properties("phase=0"));
+		assertThat(trial.assertExit(0).finished()).containsExactly("task");
+	}
+
+	private static ForkedApp.Builder forkIntegration(Class<?>... sources) {
+		return Store.RABBIT.fork(server, sources).with(Stack.INTEGRATION, Stack.INTEGRATION_BROKERS);
 	}
 
 	private static ForkedApp.Builder fork(Class<?>... sources) {
@@ -219,6 +247,114 @@ class RabbitIT {
 				Ledger.accept("task");
 				executor.execute(task);
 			});
+		}
+
+	}
+
+	abstract static class Endpoint {
+
+		@Bean
+		static Queue queue(@Value("${trial}") String name) {
+			return new Queue(name);
+		}
+
+		static SimpleMessageListenerContainer container(ConnectionFactory connections, Queue queue) {
+			SimpleMessageListenerContainer container = new SimpleMessageListenerContainer(connections);
+			container.setQueues(queue);
+			return container;
+		}
+
+	}
+
+	static class InboundAdapter extends Endpoint {
+
+		@Bean
+		static DirectChannel in() {
+			return new DirectChannel();
+		}
+
+		@Bean
+		static AmqpInboundChannelAdapter adapter(ConnectionFactory connections, Queue queue,
+				@Value("${phase:}") Optional<Integer> phase) {
+			AmqpInboundChannelAdapter adapter = new AmqpInboundChannelAdapter(container(connections, queue));
+			adapter.setOutputChannelName("in");
+			phase.ifPresent(adapter::setPhase);
+			return adapter;
+		}
+
+	}
+
+	static class InboundGateway extends Endpoint {
+
+		@Bean
+		static DirectChannel in() {
+			return new DirectChannel();
+		}
+
+		@Bean
+		static AmqpInboundGateway gateway(ConnectionFactory connections, Queue queue) {
+			AmqpInboundGateway gateway = new AmqpInboundGateway(container(connections, queue));
+			gateway.setRequestChannelName("in");
+			gateway.setReplyTimeout(0);
+			return gateway;
+		}
+
+	}
+
+	static class BackedChannel extends Endpoint {
+
+		@Bean
+		static PointToPointSubscribableAmqpChannel in(RabbitTemplate rabbit, Queue queue) {
+			PointToPointSubscribableAmqpChannel channel = new PointToPointSubscribableAmqpChannel(queue.getName(),
+					container(rabbit.getConnectionFactory(), queue), rabbit);
+			channel.setQueueName(queue.getName());
+			return channel;
+		}
+
+	}
+
+	static class SlowHandler {
+
+		SlowHandler(Client client, @Value("${trial}") String queue) {
+			Ledger.onArrival(() -> client.write(queue, "slow"));
+		}
+
+		// It outlasts the container's default limit of five seconds
+		@ServiceActivator(inputChannel = "in")
+		public void on(String message) {
+			Ledger.job(message, 6_500).run();
+		}
+
+	}
+
+	/**
+	 * A task that waits for its own message to come back.
+	 */
+	static class Echo {
+
+		private final BlockingQueue<String> received = new LinkedBlockingQueue<>();
+
+		@Bean
+		static ThreadPoolTaskExecutor tasks() {
+			return new ThreadPoolTaskExecutor();
+		}
+
+		@Bean
+		ApplicationRunner ask(Client client, ThreadPoolTaskExecutor tasks, @Value("${trial}") String queue) {
+			return (args) -> Ledger.onArrival(() -> {
+				Ledger.accept("task");
+				tasks.submit(() -> {
+					Ledger.workIntoTheStop(1_500);
+					client.write(queue, "task");
+					Ledger.finish(this.received.poll(5, TimeUnit.SECONDS));
+					return true;
+				});
+			});
+		}
+
+		@ServiceActivator(inputChannel = "in")
+		public void on(String message) {
+			this.received.add(message);
 		}
 
 	}

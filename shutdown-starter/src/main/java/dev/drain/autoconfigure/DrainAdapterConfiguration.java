@@ -21,6 +21,7 @@ import dev.drain.internal.integration.DbSchedulerAdapter;
 import dev.drain.internal.integration.DiscoveryAdapter;
 import dev.drain.internal.integration.GrpcAdapter;
 import dev.drain.internal.integration.IntegrationFlowsAdapter;
+import dev.drain.internal.integration.IntegrationMessages;
 import dev.drain.internal.integration.JmsAdapter;
 import dev.drain.internal.integration.JobRunrAdapter;
 import dev.drain.internal.integration.QuartzAdapter;
@@ -102,13 +103,6 @@ class DrainAdapterConfiguration {
 
 	@Bean
 	@Order
-	@ConditionalOnClass(name = "org.springframework.integration.channel.QueueChannel")
-	DrainAdapter drainIntegrationFlowsAdapter(DrainRuntime runtime, ApplicationContext context) {
-		return ifItLinks(runtime, () -> new IntegrationFlowsAdapter(runtime.engine(), context));
-	}
-
-	@Bean
-	@Order
 	@ConditionalOnClass(name = "org.springframework.data.redis.listener.RedisMessageListenerContainer")
 	DrainAdapter drainRedisAdapter(DrainRuntime runtime) {
 		return ifItLinks(runtime, () -> new RedisAdapter(runtime.engine()));
@@ -119,7 +113,7 @@ class DrainAdapterConfiguration {
 	@ConditionalOnClass(name = { "org.springframework.kafka.config.StreamsBuilderFactoryBean",
 			"org.apache.kafka.streams.KafkaStreams" })
 	DrainAdapter drainKafkaStreamsAdapter(DrainRuntime runtime) {
-		return ifItLinks(runtime, () -> new KafkaStreamsAdapter(runtime.engine()));
+		return ifItLinks(runtime, () -> new KafkaStreamsAdapter(runtime.engine().callers()));
 	}
 
 	@Bean
@@ -152,6 +146,24 @@ class DrainAdapterConfiguration {
 
 	private static DrainAdapter ifItLinks(DrainRuntime runtime, Supplier<@Nullable DrainAdapter> adapter) {
 		return Objects.requireNonNullElse(new Misfits(runtime.progress()).ifItLinks(adapter), (name, bean) -> null);
+	}
+
+	@Configuration(proxyBeanMethods = false)
+	@ConditionalOnClass(name = "org.springframework.integration.channel.QueueChannel")
+	static class IntegrationFlowsConfiguration {
+
+		@Bean
+		static IntegrationMessages drainIntegrationMessages() {
+			return new IntegrationMessages();
+		}
+
+		@Bean
+		@Order
+		DrainAdapter drainIntegrationFlowsAdapter(DrainRuntime runtime, ApplicationContext context,
+				IntegrationMessages messages) {
+			return ifItLinks(runtime, () -> new IntegrationFlowsAdapter(runtime.engine(), context, messages));
+		}
+
 	}
 
 	@Configuration(proxyBeanMethods = false)

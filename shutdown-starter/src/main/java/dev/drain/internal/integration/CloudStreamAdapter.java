@@ -1,10 +1,7 @@
 package dev.drain.internal.integration;
 
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.BiConsumer;
@@ -26,13 +23,11 @@ import org.springframework.cloud.stream.binding.InputBindingLifecycle;
 import org.springframework.cloud.stream.config.ListenerContainerCustomizer;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.Lifecycle;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.core.ResolvableType;
 import org.springframework.messaging.Message;
 
 import dev.drain.DrainAdapter;
 import dev.drain.Drainable;
-import dev.drain.internal.engine.Budget;
 import dev.drain.internal.engine.Engine;
 import dev.drain.internal.engine.Misfits;
 import dev.drain.internal.integration.kafka.KafkaAdapter;
@@ -47,11 +42,8 @@ public final class CloudStreamAdapter implements DrainAdapter, DefaultBinderFact
 
 	private static final String NAME = "streamBindings";
 
-	private static final String LISTENER = "org.springframework.integration.endpoint.MessageProducerSupport.sendMessage";
-
-	private static final int WEB_SERVER_DRAIN = SmartLifecycle.DEFAULT_PHASE - 1024;
-
-	private final Set<Object> containers = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+	private final Set<Lifecycle> containers = Collections
+		.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
 	private final Engine engine;
 
@@ -125,37 +117,9 @@ public final class CloudStreamAdapter implements DrainAdapter, DefaultBinderFact
 		if (!(bean instanceof InputBindingLifecycle bindings)) {
 			return null;
 		}
-		return new Intake(NAME, bindings, WEB_SERVER_DRAIN, LISTENER, this.engine) {
-
-			@Override
-			public String drainName(String beanName) {
-				return NAME;
-			}
-
-			@Override
-			public Duration configuredDrainWait() {
-				return listeners().stream().map(Drainable::configuredDrainWait).reduce(Duration.ZERO, Budget::max);
-			}
-
-			@Override
-			protected void stop() throws Exception {
-				stopEach(listeners(), (listener) -> listener.drain(Budget.FOR_EVER));
-				super.stop();
-			}
-
-		};
-	}
-
-	private List<Drainable> listeners() {
-		List<Drainable> listeners = new ArrayList<>();
-		for (Object container : List.copyOf(this.containers)) {
-			this.adapters.orderedStream()
-				.map((adapter) -> adapter.adapt(NAME, container))
-				.filter(Objects::nonNull)
-				.findFirst()
-				.ifPresent(listeners::add);
-		}
-		return listeners;
+		HeldContainers containers = new HeldContainers(NAME, () -> List.copyOf(this.containers), this.adapters,
+				this.engine);
+		return new ContainerOwner(NAME, bindings, containers, this.engine);
 	}
 
 }

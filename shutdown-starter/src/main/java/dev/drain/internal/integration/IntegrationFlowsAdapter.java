@@ -1,10 +1,10 @@
 package dev.drain.internal.integration;
 
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -12,21 +12,18 @@ import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 
-import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.context.Lifecycle;
+import org.springframework.context.SmartLifecycle;
 import org.springframework.integration.channel.AbstractMessageChannel;
-import org.springframework.integration.channel.ExecutorChannelInterceptorAware;
 import org.springframework.integration.channel.QueueChannel;
 import org.springframework.integration.endpoint.AbstractEndpoint;
 import org.springframework.integration.endpoint.AbstractPollingEndpoint;
 import org.springframework.integration.endpoint.MessageProducerSupport;
 import org.springframework.integration.endpoint.PollingConsumer;
-import org.springframework.integration.endpoint.SourcePollingChannelAdapter;
+import org.springframework.integration.gateway.MessagingGatewaySupport;
 import org.springframework.integration.store.MessageGroupQueue;
-import org.springframework.messaging.Message;
-import org.springframework.messaging.MessageChannel;
-import org.springframework.messaging.MessageHandler;
-import org.springframework.messaging.support.ExecutorChannelInterceptor;
 
 import dev.drain.DrainAdapter;
 import dev.drain.DrainBacklog;
@@ -34,31 +31,24 @@ import dev.drain.Drainable;
 import dev.drain.internal.engine.Engine;
 import dev.drain.internal.support.Internals;
 import dev.drain.internal.support.Poll;
+import dev.drain.internal.support.Stacks;
 
 /**
  * Spring Integration, which would drop what its channels hold. What brings messages in is
  * stopped, and the rest runs until the channels are empty.
  */
-public final class IntegrationFlowsAdapter implements DrainAdapter, ExecutorChannelInterceptor {
+public final class IntegrationFlowsAdapter implements DrainAdapter {
 
 	private static final String NAME = "integrationFlows";
 
-	/**
-	 * The sources in Spring Integration's modules. Those in its core call the
-	 * application, which may be handing on what requests have left in memory.
-	 */
-	private static final Pattern OUTSIDE = Pattern
-		.compile("org\\.springframework\\.integration\\.(?!config|dsl|endpoint).*");
+	private static final int INBOUND_ADAPTER_PHASE = Integer.MAX_VALUE / 2;
+
+	private static final int GATEWAY_PHASE = 0;
 
 	/**
 	 * The inbound adapters that bring the events and replies of other work.
 	 */
 	private static final Pattern SERVING = Pattern.compile("org\\.springframework\\.integration\\.(event|ip)\\..*");
-
-	/**
-	 * Each thread, once for every message that it is handling.
-	 */
-	private final Queue<Thread> handling = new ConcurrentLinkedQueue<>();
 
 	private final AtomicBoolean found = new AtomicBoolean();
 
@@ -66,31 +56,46 @@ public final class IntegrationFlowsAdapter implements DrainAdapter, ExecutorChan
 
 	private final ListableBeanFactory beanFactory;
 
-	public IntegrationFlowsAdapter(Engine engine, ListableBeanFactory beanFactory) {
+	private final ObjectProvider<DrainAdapter> adapters;
+
+	private final IntegrationMessages messages;
+
+	private final Flows flows;
+
+	public IntegrationFlowsAdapter(Engine engine, ListableBeanFactory beanFactory, IntegrationMessages messages) {
 		this.engine = engine;
 		this.beanFactory = beanFactory;
+		this.adapters = beanFactory.getBeanProvider(DrainAdapter.class);
+		this.messages = messages;
+		this.flows = new Flows(new HeldContainers(NAME, this::inboundContainers, this.adapters, engine));
 	}
 
 	@Override
 	public @Nullable Drainable adapt(String name, Object bean) {
-		if (bean instanceof ExecutorChannelInterceptorAware channel && !channel.getInterceptors().contains(this)) {
-			channel.addInterceptor(this);
+		// Again, since the application may have replaced its interceptors or its advice
+		this.messages.watch(bean);
+		Lifecycle container = BrokerEndpoints.containerOf(bean);
+		if (container != null && bean instanceof SmartLifecycle owner && !hasDefaultPhase(owner)) {
+			HeldContainers containers = new HeldContainers(name, () -> List.of(container), this.adapters, this.engine);
+			return new ContainerOwner(name, owner, containers, this.engine);
 		}
 		// One member stands for all flows. Any of their beans may be lazy, so it is the
 		// first.
-		return (bean instanceof AbstractMessageChannel && !this.found.getAndSet(true)) ? new Flows() : null;
+		return (bean instanceof AbstractMessageChannel && !this.found.getAndSet(true)) ? this.flows : null;
 	}
 
-	@Override
-	public Message<?> beforeHandle(Message<?> message, MessageChannel channel, MessageHandler handler) {
-		this.handling.add(Thread.currentThread());
-		return message;
+	private static boolean hasDefaultPhase(SmartLifecycle endpoint) {
+		return (endpoint instanceof MessageProducerSupport && endpoint.getPhase() == INBOUND_ADAPTER_PHASE)
+				|| (endpoint instanceof MessagingGatewaySupport && endpoint.getPhase() == GATEWAY_PHASE);
 	}
 
-	@Override
-	public void afterMessageHandled(Message<?> message, MessageChannel channel, MessageHandler handler,
-			@Nullable Exception ex) {
-		this.handling.remove(Thread.currentThread());
+	private Collection<Lifecycle> inboundContainers() {
+		return this.flows.endpoints()
+			.stream()
+			.filter(IntegrationFlowsAdapter::hasDefaultPhase)
+			.map(BrokerEndpoints::containerOf)
+			.filter(Objects::nonNull)
+			.toList();
 	}
 
 	private static @Nullable QueueChannel queueInMemory(AbstractEndpoint endpoint) {
@@ -99,28 +104,40 @@ public final class IntegrationFlowsAdapter implements DrainAdapter, ExecutorChan
 				&& !(Internals.CHANNEL_QUEUE.of(channel) instanceof MessageGroupQueue)) ? channel : null;
 	}
 
-	private final class Flows extends LibraryWork {
+	private static boolean isOtherInboundAdapter(AbstractEndpoint endpoint) {
+		return endpoint instanceof MessageProducerSupport && hasDefaultPhase(endpoint)
+				&& !SERVING.matcher(endpoint.getClass().getName()).matches()
+				&& BrokerEndpoints.containerOf(endpoint) == null;
+	}
 
-		/**
-		 * Read as the drain begins, since beans cannot be looked up to its end.
-		 */
-		private volatile @Nullable List<AbstractEndpoint> atTheSignal;
+	private final class Flows implements Drainable {
 
-		Flows() {
-			super(NAME, SourcePollingChannelAdapter.class.getName() + ".handleMessage",
-					IntegrationFlowsAdapter.this.engine);
+		private final HeldContainers containers;
+
+		private volatile List<AbstractEndpoint> endpoints = List.of();
+
+		private volatile int endpointsVersion = -1;
+
+		private volatile boolean draining;
+
+		Flows(HeldContainers containers) {
+			this.containers = containers;
 		}
 
-		@Override
-		public String drainName(String beanName) {
-			return NAME;
-		}
-
+		// Beans cannot be looked up to the end of a drain
 		private List<AbstractEndpoint> endpoints() {
-			return Objects.requireNonNullElseGet(this.atTheSignal,
-					() -> List.copyOf(IntegrationFlowsAdapter.this.beanFactory
-						.getBeansOfType(AbstractEndpoint.class, false, false)
-						.values()));
+			if (!this.draining && this.endpointsVersion != IntegrationFlowsAdapter.this.messages.endpointsVersion()) {
+				findEndpoints();
+			}
+			return this.endpoints;
+		}
+
+		private void findEndpoints() {
+			int version = IntegrationFlowsAdapter.this.messages.endpointsVersion();
+			this.endpoints = List
+				.copyOf(IntegrationFlowsAdapter.this.beanFactory.getBeansOfType(AbstractEndpoint.class, false, false)
+					.values());
+			this.endpointsVersion = version;
 		}
 
 		private Stream<QueueChannel> queues() {
@@ -132,34 +149,50 @@ public final class IntegrationFlowsAdapter implements DrainAdapter, ExecutorChan
 		}
 
 		@Override
+		public String drainName(String beanName) {
+			return NAME;
+		}
+
+		@Override
+		public Duration configuredDrainWait() {
+			return this.containers.configuredWait();
+		}
+
+		@Override
 		public boolean needsPeriodicTasks() {
 			return queues().findAny().isPresent();
 		}
 
-		// To stop a poller would interrupt the message that it has in hand
 		@Override
 		public void stopIntake() {
-			this.atTheSignal = endpoints();
-			for (AbstractEndpoint endpoint : endpoints()) {
-				if (endpoint instanceof SourcePollingChannelAdapter poller
-						&& OUTSIDE.matcher(AopUtils.getTargetClass(poller.getMessageSource()).getName()).matches()) {
-					poller.setMaxMessagesPerPoll(0);
-				}
-			}
+			findEndpoints();
+			this.draining = true;
 		}
 
 		@Override
 		public void drain(Duration timeLeft) throws InterruptedException {
 			for (AbstractEndpoint endpoint : endpoints()) {
 				if (endpoint instanceof AbstractPollingEndpoint poller && queueInMemory(poller) == null) {
+					// To stop it would interrupt the message in progress
 					poller.setMaxMessagesPerPoll(0);
 				}
-				else if (endpoint instanceof MessageProducerSupport
-						&& !SERVING.matcher(endpoint.getClass().getName()).matches()) {
-					endpoint.stop();
-				}
 			}
-			awaitWorking();
+			List<AbstractEndpoint> inbound = endpoints().stream()
+				.filter(IntegrationFlowsAdapter::isOtherInboundAdapter)
+				.toList();
+			CountDownLatch stopped = new CountDownLatch(inbound.size());
+			inbound.forEach((endpoint) -> endpoint.stop(stopped::countDown));
+			try {
+				// Spring stops their endpoints later, when there is nothing left to cut
+				this.containers.drain();
+			}
+			finally {
+				stopped.await();
+				awaitEmptyChannels();
+			}
+		}
+
+		private void awaitEmptyChannels() throws InterruptedException {
 			while (remaining() > 0) {
 				Poll.whileTrue(() -> remaining() > 0);
 				// An executor's next message shows only once its thread has begun on it
@@ -174,30 +207,33 @@ public final class IntegrationFlowsAdapter implements DrainAdapter, ExecutorChan
 
 		@Override
 		public int remaining() {
-			return queues().mapToInt(QueueChannel::getQueueSize).sum() + handlers().size();
+			return queues().mapToInt(QueueChannel::getQueueSize).sum() + busyThreads().size();
 		}
 
-		private List<Thread> handlers() {
-			return IntegrationFlowsAdapter.this.handling.stream()
-				.filter((thread) -> !engine().callers().include(thread))
+		// Stacks are read only in a drain, and not for each scrape
+		private List<Thread> busyThreads() {
+			IntegrationMessages messages = IntegrationFlowsAdapter.this.messages;
+			Stream<Thread> inbound = this.draining
+					? Stream.concat(messages.busyPollers(), this.containers.busyThreads().stream()) : Stream.empty();
+			return Stream.concat(messages.handlingThreads(), inbound)
+				.filter((thread) -> !IntegrationFlowsAdapter.this.engine.callers().include(thread))
 				.distinct()
 				.toList();
 		}
 
 		@Override
 		public DrainBacklog drainBacklog() {
-			List<Thread> working = Stream.concat(working().stream(), handlers().stream()).distinct().toList();
+			List<Thread> busy = busyThreads();
 			String queued = queues().filter((queue) -> queue.getQueueSize() > 0)
 				.map((queue) -> ", " + queue.getQueueSize() + " in " + queue.getComponentName())
 				.collect(Collectors.joining());
-			return new DrainBacklog(Math.max(remaining(), 1), "has " + working.size() + " in hand" + queued, working);
+			return new DrainBacklog(Math.max(remaining(), 1), "has " + busy.size() + " in progress" + queued, busy);
 		}
 
 		@Override
 		public void onDrainGivenUp(boolean dropWork) {
 			if (dropWork) {
 				queues().forEach(QueueChannel::clear);
-				engine().callers().interruptOthers(drainBacklog().threads());
 			}
 		}
 

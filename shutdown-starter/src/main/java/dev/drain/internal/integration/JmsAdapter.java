@@ -1,19 +1,27 @@
 package dev.drain.internal.integration;
 
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
+
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.context.SmartLifecycle;
 import org.springframework.jms.config.JmsListenerEndpointRegistry;
+import org.springframework.jms.listener.AbstractMessageListenerContainer;
 import org.springframework.jms.listener.MessageListenerContainer;
 
 import dev.drain.DrainAdapter;
 import dev.drain.Drainable;
 import dev.drain.internal.engine.Engine;
+import dev.drain.internal.support.Internals;
 
 /**
- * JMS listener containers, which finish the message in hand by themselves.
+ * JMS listener containers, which finish the message in progress by themselves.
  */
 public final class JmsAdapter implements DrainAdapter {
+
+	private static final String LISTENER = AbstractMessageListenerContainer.class.getName() + ".doExecuteListener";
 
 	private final Engine engine;
 
@@ -23,11 +31,24 @@ public final class JmsAdapter implements DrainAdapter {
 
 	@Override
 	public @Nullable Drainable adapt(String name, Object bean) {
-		if (bean instanceof JmsListenerEndpointRegistry || bean instanceof MessageListenerContainer) {
-			return new Intake("jmsListeners", (SmartLifecycle) bean, SmartLifecycle.DEFAULT_PHASE,
-					"org.springframework.jms.listener.AbstractMessageListenerContainer.doExecuteListener", this.engine);
+		if (!(bean instanceof JmsListenerEndpointRegistry || bean instanceof MessageListenerContainer)) {
+			return null;
 		}
-		return null;
+		return new ListenerIntake("jmsListeners", (SmartLifecycle) bean, SmartLifecycle.DEFAULT_PHASE, this.engine) {
+
+			@Override
+			protected Stream<ConsumerThread> consumerThreads() {
+				return containersOf(bean).stream()
+					.flatMap((container) -> ConsumerThread.in(container, Internals.JMS_CONSUMERS, Internals.JMS_THREAD,
+							LISTENER));
+			}
+
+		};
+	}
+
+	private static Collection<?> containersOf(Object bean) {
+		return (bean instanceof JmsListenerEndpointRegistry registry) ? registry.getListenerContainers()
+				: List.of(bean);
 	}
 
 }

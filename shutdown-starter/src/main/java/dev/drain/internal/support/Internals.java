@@ -91,8 +91,45 @@ public enum Internals {
 	KAFKA_OFFSETS("Kafka listeners", "Map offsetsInThisBatch",
 			"org.springframework.kafka.listener.KafkaMessageListenerContainer$ListenerConsumer"),
 
+	STREAMS_THREADS("Kafka Streams' records", "List threads", "org.apache.kafka.streams.KafkaStreams"),
+
+	STREAMS_CLOSE_TIMEOUT("Kafka Streams' close timeout", "Duration closeTimeout",
+			"org.springframework.kafka.config.StreamsBuilderFactoryBean"),
+
+	JMS_CONSUMERS("JMS listeners", "Set scheduledInvokers",
+			"org.springframework.jms.listener.DefaultMessageListenerContainer"),
+
+	JMS_THREAD("JMS listeners", "Thread currentReceiveThread",
+			"org.springframework.jms.listener.DefaultMessageListenerContainer$AsyncMessageListenerInvoker"),
+
 	STREAM_CUSTOMIZER("Spring Cloud Stream's bindings", "ListenerContainerCustomizer getContainerCustomizer()",
 			"org.springframework.cloud.stream.binder.AbstractMessageChannelBinder"),
+
+	POLLER_ADVICE("Spring Integration's pollers", "List adviceChain",
+			"org.springframework.integration.endpoint.AbstractPollingEndpoint"),
+
+	AMQP_ADAPTER_CONTAINER("Spring Integration's AMQP endpoints", "Lifecycle messageListenerContainer",
+			"org.springframework.integration.amqp.inbound.AmqpInboundChannelAdapter"),
+
+	AMQP_GATEWAY_CONTAINER("Spring Integration's AMQP endpoints", "Lifecycle messageListenerContainer",
+			"org.springframework.integration.amqp.inbound.AmqpInboundGateway"),
+
+	AMQP_CHANNEL_CONTAINER("Spring Integration's AMQP endpoints", "Lifecycle container",
+			"org.springframework.integration.amqp.channel.AbstractSubscribableAmqpChannel"),
+
+	KAFKA_ADAPTER_CONTAINER("Spring Integration's Kafka endpoints", "Lifecycle messageListenerContainer",
+			"org.springframework.integration.kafka.inbound.KafkaMessageDrivenChannelAdapter"),
+
+	KAFKA_GATEWAY_CONTAINER("Spring Integration's Kafka endpoints", "Lifecycle messageListenerContainer",
+			"org.springframework.integration.kafka.inbound.KafkaInboundGateway"),
+
+	JMS_ADAPTER_CONTAINER("Spring Integration's JMS endpoints", "Lifecycle listenerContainer",
+			"org.springframework.integration.jms.inbound.JmsMessageDrivenEndpoint",
+			"org.springframework.integration.jms.JmsMessageDrivenEndpoint"),
+
+	JMS_GATEWAY_ADAPTER("Spring Integration's JMS endpoints", "JmsMessageDrivenEndpoint endpoint",
+			"org.springframework.integration.jms.inbound.JmsInboundGateway",
+			"org.springframework.integration.jms.JmsInboundGateway"),
 
 	CHANNEL_QUEUE("Spring Integration's queue channels", "Queue queue",
 			"org.springframework.integration.channel.QueueChannel"),

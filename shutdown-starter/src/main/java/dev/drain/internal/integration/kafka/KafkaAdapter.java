@@ -3,12 +3,10 @@ package dev.drain.internal.integration.kafka;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 
-import org.springframework.boot.context.properties.bind.BindResult;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.SmartLifecycle;
@@ -23,7 +21,8 @@ import dev.drain.DrainAdapter;
 import dev.drain.DrainGroup;
 import dev.drain.Drainable;
 import dev.drain.internal.engine.Engine;
-import dev.drain.internal.integration.Intake;
+import dev.drain.internal.integration.ConsumerThread;
+import dev.drain.internal.integration.ListenerIntake;
 import dev.drain.internal.integration.OwnLimit;
 
 /**
@@ -65,9 +64,8 @@ public final class KafkaAdapter implements DrainAdapter {
 	// A container reads these only as it starts
 	private void prepare(MessageListenerContainer container) {
 		ContainerProperties properties = container.getContainerProperties();
-		if (!setting("immediate-stop").isBound() && container.isAutoStartup()
-				&& !KafkaCommits.handsOutTheConsumer(container)
-				&& KafkaCommits.followTheRecordsHandled(container, this.context)) {
+		if (container.isAutoStartup() && !KafkaCommits.handsOutTheConsumer(container)
+				&& mayStopImmediately(container)) {
 			properties.setStopImmediate(true);
 		}
 		if (KafkaStop.CAN_AWAIT_FUTURES && KafkaCommits.isAsynchronous(container) && awaitsFutures()) {
@@ -82,31 +80,44 @@ public final class KafkaAdapter implements DrainAdapter {
 	 * the consumer
 	 */
 	public void beforeBinding(Object bean, boolean seesHeaders) {
-		if (bean instanceof MessageListenerContainer container && setting("immediate-stop")
-			.orElseGet(() -> !seesHeaders && KafkaCommits.followTheRecordsHandled(container, this.context))) {
+		if (bean instanceof MessageListenerContainer container && !seesHeaders && mayStopImmediately(container)) {
 			container.getContainerProperties().setStopImmediate(true);
 		}
 	}
 
-	private boolean awaitsFutures() {
-		return !KafkaStop.CAN_AWAIT_FUTURES || setting("await-async-results-on-stop").orElseGet(() -> true);
+	// Spring Boot applies the property to its own factory only, so a true does not vouch
+	// for the commits of any other container
+	private boolean mayStopImmediately(MessageListenerContainer container) {
+		return !isSwitchedOff("immediate-stop") && KafkaCommits.followTheRecordsHandled(container, this.context);
 	}
 
-	private BindResult<Boolean> setting(String name) {
-		return Binder.get(this.context.getEnvironment()).bind("spring.kafka.listener." + name, Boolean.class);
+	private boolean awaitsFutures() {
+		return !KafkaStop.CAN_AWAIT_FUTURES || !isSwitchedOff("await-async-results-on-stop");
+	}
+
+	private boolean isSwitchedOff(String name) {
+		return !Binder.get(this.context.getEnvironment())
+			.bind("spring.kafka.listener." + name, Boolean.class)
+			.orElseGet(() -> true);
 	}
 
 	private Drainable listeners(SmartLifecycle bean) {
-		return new Intake("kafkaListeners", bean, AbstractMessageListenerContainer.DEFAULT_PHASE,
-				KafkaConsumer.LISTENER, this.engine) {
+		return new ListenerIntake("kafkaListeners", bean, AbstractMessageListenerContainer.DEFAULT_PHASE, this.engine) {
 
 			@Override
 			public Duration configuredDrainWait() {
 				return OwnLimit.longest(
 						containersOf(bean).stream()
-							.filter(KafkaCommits::isAsynchronous)
+							.filter((container) -> KafkaCommits.isAsynchronous(container)
+									|| isStoppedByItsOwner(container))
 							.map((container) -> container.getContainerProperties().getShutdownTimeout()),
 						ContainerProperties.DEFAULT_SHUTDOWN_TIMEOUT);
+			}
+
+			// Such as an endpoint of Spring Integration, whose stop() waits for the
+			// timeout
+			private boolean isStoppedByItsOwner(MessageListenerContainer container) {
+				return container.equals(bean) && !container.isAutoStartup();
 			}
 
 			@Override
@@ -119,16 +130,15 @@ public final class KafkaAdapter implements DrainAdapter {
 
 			@Override
 			protected void stop() throws Exception {
-				stopEach(containersOf(bean), (container) -> new KafkaStop(container, awaitsFutures()).run());
+				stopEach(containersOf(bean),
+						(container) -> new KafkaStop(container, awaitsFutures(), KafkaAdapter.this.engine.progress())
+							.run());
 				super.stop();
 			}
 
 			@Override
-			protected Stream<Thread> consumerThreads() {
-				return containersOf(bean).stream()
-					.flatMap(KafkaConsumer::in)
-					.map(KafkaConsumer::thread)
-					.filter(Objects::nonNull);
+			protected Stream<ConsumerThread> consumerThreads() {
+				return containersOf(bean).stream().flatMap(KafkaConsumer::in).flatMap(KafkaConsumer::thread);
 			}
 		};
 	}

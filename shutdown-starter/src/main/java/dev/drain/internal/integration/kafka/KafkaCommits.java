@@ -50,7 +50,7 @@ final class KafkaCommits {
 		return container instanceof AbstractMessageListenerContainer<?, ?> known
 				&& properties.getTopicPartitions() == null && properties.getConsumerRebalanceListener() == null
 				&& !properties.isFixTxOffsets() && !commitsAutomatically(known) && !hasHooks(known)
-				&& !hearsOfTheStop(context);
+				&& !hasStoppingEventListener(context);
 	}
 
 	static boolean handsOutTheConsumer(MessageListenerContainer container) {
@@ -58,13 +58,16 @@ final class KafkaCommits {
 	}
 
 	static boolean isAsynchronous(MessageListenerContainer container) {
-		return listenerOf(container) instanceof MessagingMessageListenerAdapter<?, ?> adapter
-				&& adapter.isAsyncReplies();
+		Object listener = container.getContainerProperties().getMessageListener();
+		while (listener instanceof DelegatingMessageListener<?> wrapper) {
+			listener = wrapper.getDelegate();
+		}
+		return listener instanceof MessagingMessageListenerAdapter<?, ?> adapter && adapter.isAsyncReplies();
 	}
 
 	private static @Nullable Object listenerOf(MessageListenerContainer container) {
 		Object listener = container.getContainerProperties().getMessageListener();
-		// Filters and retry topics
+		// Filters and retry topics. The application's own wrapper is handed the consumer.
 		while (listener instanceof DelegatingMessageListener<?> wrapper
 				&& listener.getClass().getName().startsWith("org.springframework.kafka.")) {
 			listener = wrapper.getDelegate();
@@ -107,7 +110,7 @@ final class KafkaCommits {
 	}
 
 	// Other than with a listener for every event there is
-	private static boolean hearsOfTheStop(ApplicationContext context) {
+	private static boolean hasStoppingEventListener(ApplicationContext context) {
 		return !(context instanceof AbstractApplicationContext listened) || listened.getApplicationListeners()
 			.stream()
 			.map(GenericApplicationListenerAdapter::new)

@@ -9,6 +9,7 @@ import org.springframework.kafka.listener.ConcurrentMessageListenerContainer;
 import org.springframework.kafka.listener.KafkaMessageListenerContainer;
 import org.springframework.kafka.listener.MessageListenerContainer;
 
+import dev.drain.internal.integration.ConsumerThread;
 import dev.drain.internal.support.Internals;
 
 /**
@@ -16,7 +17,8 @@ import dev.drain.internal.support.Internals;
  */
 record KafkaConsumer(Object loop) {
 
-	static final String LISTENER = KafkaMessageListenerContainer.class.getName() + "$ListenerConsumer.invokeListener";
+	private static final String LISTENER = KafkaMessageListenerContainer.class.getName()
+			+ "$ListenerConsumer.invokeListener";
 
 	static Stream<KafkaConsumer> in(MessageListenerContainer container) {
 		if (container instanceof ConcurrentMessageListenerContainer<?, ?> concurrent) {
@@ -25,13 +27,15 @@ record KafkaConsumer(Object loop) {
 		return Stream.ofNullable(Internals.KAFKA_LOOP.of(container)).map(KafkaConsumer::new);
 	}
 
-	@Nullable Thread thread() {
-		return Internals.KAFKA_THREAD.of(this.loop, Thread.class);
+	Stream<ConsumerThread> thread() {
+		return Stream.ofNullable(Internals.KAFKA_THREAD.of(this.loop, Thread.class))
+			.map((thread) -> new ConsumerThread(thread, LISTENER));
 	}
 
 	/**
 	 * Return the offsets of its last poll that are not yet acknowledged, by partition.
-	 * @return the offsets, or {@code null} if its listener is not asynchronous
+	 * @return the offsets, or {@code null} if it does not know its listener to be
+	 * asynchronous
 	 */
 	@Nullable Map<?, ?> unacknowledged() {
 		return Internals.KAFKA_OFFSETS.of(this.loop, Map.class);

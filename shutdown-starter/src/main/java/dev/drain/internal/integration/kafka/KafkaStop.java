@@ -8,6 +8,7 @@ import org.springframework.kafka.listener.ContainerProperties;
 import org.springframework.kafka.listener.MessageListenerContainer;
 import org.springframework.util.CollectionUtils;
 
+import dev.drain.internal.engine.Progress;
 import dev.drain.internal.integration.OwnLimit;
 import dev.drain.internal.support.Internals;
 
@@ -27,11 +28,14 @@ final class KafkaStop {
 
 	private final boolean awaitsFutures;
 
-	KafkaStop(MessageListenerContainer container, boolean awaitsFutures) {
+	private final Progress progress;
+
+	KafkaStop(MessageListenerContainer container, boolean awaitsFutures, Progress progress) {
 		this.container = container;
 		this.properties = container.getContainerProperties();
 		this.consumers = KafkaConsumer.in(container).toList();
 		this.awaitsFutures = awaitsFutures;
+		this.progress = progress;
 	}
 
 	void run() throws InterruptedException {
@@ -42,10 +46,8 @@ final class KafkaStop {
 		OwnLimit limit = new OwnLimit(this.awaitsFutures ? this.properties.getShutdownTimeout() : 0);
 		boolean asynchronous = KafkaCommits.isAsynchronous(this.container);
 		boolean waitsByItself = CAN_AWAIT_FUTURES && this.properties.isAwaitAsyncResultsOnStop();
-		// With either of these, a record can stay unacknowledged though no future is open
-		if (asynchronous && !waitsByItself && !this.properties.isAsyncAcks() && !this.properties.isPauseImmediate()) {
-			this.container.pause();
-			limit.await(() -> !hasUnacknowledged(), this::hasUnacknowledged);
+		if (asynchronous && !waitsByItself) {
+			pauseAndAwaitFutures(limit);
 		}
 		CountDownLatch stopped = new CountDownLatch(1);
 		this.container.stop(stopped::countDown);
@@ -54,6 +56,22 @@ final class KafkaStop {
 		}
 		stopped.await();
 		limit.assertNothingWasCut("The container " + this.container.getListenerId(), "shutdownTimeout");
+	}
+
+	private void pauseAndAwaitFutures(OwnLimit limit) throws InterruptedException {
+		// Spring Kafka 3.3 tracks no offsets for a listener behind a filter or a retry
+		// topic
+		boolean untracked = this.consumers.stream().anyMatch((consumer) -> consumer.unacknowledged() == null);
+		// With either of these, a record can stay unacknowledged though no future is open
+		boolean ambiguous = this.properties.isAsyncAcks() || this.properties.isPauseImmediate();
+		if (!untracked && !ambiguous) {
+			this.container.pause();
+			limit.await(() -> !hasUnacknowledged(), this::hasUnacknowledged);
+		}
+		else if (untracked || hasUnacknowledged()) {
+			this.progress.notWatched("the futures of the Kafka listener " + this.container.getListenerId()
+					+ " (its container does not show which are open)");
+		}
 	}
 
 	private boolean hasUnacknowledged() {

@@ -1,6 +1,8 @@
 package dev.drain.internal.integration.kafka;
 
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
 
 import org.apache.kafka.streams.KafkaStreams;
 import org.jspecify.annotations.Nullable;
@@ -9,65 +11,107 @@ import org.springframework.kafka.annotation.KafkaStreamsDefaultConfiguration;
 import org.springframework.kafka.config.StreamsBuilderFactoryBean;
 
 import dev.drain.DrainAdapter;
+import dev.drain.DrainBacklog;
 import dev.drain.DrainTurn;
 import dev.drain.Drainable;
-import dev.drain.internal.engine.Engine;
-import dev.drain.internal.integration.LibraryWork;
+import dev.drain.internal.engine.Callers;
+import dev.drain.internal.integration.ConsumerThread;
+import dev.drain.internal.integration.OwnLimit;
+import dev.drain.internal.support.Internals;
+import dev.drain.internal.support.Poll;
 
 /**
  * Kafka Streams. It is paused with the intake and closed after the workers, so that
- * requests and tasks can read its state stores, and its close finds no record to cut.
+ * requests and tasks can read its state stores, and its close finds no record to cut. If
+ * the user has lowered its phase, it runs until that phase.
  */
 public final class KafkaStreamsAdapter implements DrainAdapter {
 
 	private static final String PROCESSOR = "org.apache.kafka.streams.processor.internals.TaskExecutor";
 
-	private final Engine engine;
+	private static final int DEFAULT_PHASE = Integer.MAX_VALUE - 1000;
 
-	public KafkaStreamsAdapter(Engine engine) {
-		this.engine = engine;
+	private final Callers callers;
+
+	public KafkaStreamsAdapter(Callers callers) {
+		this.callers = callers;
 	}
 
 	@Override
 	public @Nullable Drainable adapt(String name, Object bean) {
-		if (!(bean instanceof StreamsBuilderFactoryBean factory)) {
-			return null;
+		return (bean instanceof StreamsBuilderFactoryBean factory) ? new Streams(factory) : null;
+	}
+
+	private final class Streams implements Drainable {
+
+		private final StreamsBuilderFactoryBean factory;
+
+		private volatile List<ConsumerThread> threads = List.of();
+
+		Streams(StreamsBuilderFactoryBean factory) {
+			this.factory = factory;
 		}
-		return new LibraryWork("kafkaStreams", PROCESSOR, this.engine) {
 
-			@Override
-			public String drainName(String beanName) {
-				return beanName.equals(KafkaStreamsDefaultConfiguration.DEFAULT_STREAMS_BUILDER_BEAN_NAME)
-						? "kafkaStreams" : beanName;
-			}
+		@Override
+		public String drainName(String beanName) {
+			return beanName.equals(KafkaStreamsDefaultConfiguration.DEFAULT_STREAMS_BUILDER_BEAN_NAME) ? "kafkaStreams"
+					: beanName;
+		}
 
-			@Override
-			public DrainTurn drainTurn() {
-				return DrainTurn.KEPT_RUNNING;
-			}
+		@Override
+		public DrainTurn drainTurn() {
+			return (this.factory.getPhase() < DEFAULT_PHASE) ? DrainTurn.AT_STOP : DrainTurn.KEPT_RUNNING;
+		}
 
-			@Override
-			public void stopIntake() {
-				// One whose phase the user has lowered is meant to outlast the requests
-				if (factory.getPhase() >= Integer.MAX_VALUE - 1000) {
-					pause();
+		@Override
+		public Duration configuredDrainWait() {
+			return OwnLimit.longest(Stream.ofNullable(Internals.STREAMS_CLOSE_TIMEOUT.of(this.factory, Duration.class))
+				.map(Duration::toMillis), StreamsBuilderFactoryBean.DEFAULT_CLOSE_TIMEOUT.toMillis());
+		}
+
+		@Override
+		public void stopIntake() {
+			KafkaStreams streams = this.factory.getKafkaStreams();
+			if (streams != null) {
+				streams.pause();
+				if (Internals.STREAMS_THREADS.of(streams) instanceof List<?> own) {
+					this.threads = Stream.of(own.toArray())
+						.map((thread) -> new ConsumerThread((Thread) thread, PROCESSOR))
+						.toList();
 				}
 			}
+		}
 
-			@Override
-			public void drain(Duration timeLeft) throws InterruptedException {
-				pause();
-				awaitWorking();
+		@Override
+		public void drain(Duration timeLeft) throws InterruptedException {
+			// Again, in case the application has resumed it
+			stopIntake();
+			Poll.whileTrue(() -> !KafkaStreamsAdapter.this.callers.includeAll(busyThreads()));
+			if (drainTurn() == DrainTurn.AT_STOP) {
+				this.factory.stop();
 			}
+		}
 
-			private void pause() {
-				KafkaStreams streams = factory.getKafkaStreams();
-				if (streams != null) {
-					streams.pause();
-				}
-			}
+		private List<Thread> busyThreads() {
+			return this.threads.stream().filter(ConsumerThread::isBusy).map(ConsumerThread::thread).toList();
+		}
 
-		};
+		@Override
+		public int remaining() {
+			return busyThreads().size();
+		}
+
+		@Override
+		public boolean needsDraining(int left) {
+			return false;
+		}
+
+		@Override
+		public @Nullable DrainBacklog drainBacklog() {
+			List<Thread> busy = busyThreads();
+			return busy.isEmpty() ? null : new DrainBacklog(busy.size(), "has " + busy.size() + " in progress", busy);
+		}
+
 	}
 
 }

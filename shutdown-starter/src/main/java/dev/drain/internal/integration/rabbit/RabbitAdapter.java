@@ -2,11 +2,9 @@ package dev.drain.internal.integration.rabbit;
 
 import java.time.Duration;
 import java.util.Collection;
-import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
@@ -24,15 +22,15 @@ import dev.drain.DrainAdapter;
 import dev.drain.DrainGroup;
 import dev.drain.Drainable;
 import dev.drain.internal.engine.Engine;
-import dev.drain.internal.integration.Intake;
+import dev.drain.internal.integration.ConsumerThread;
+import dev.drain.internal.integration.ListenerIntake;
 import dev.drain.internal.integration.OwnLimit;
 import dev.drain.internal.support.Internals;
-import dev.drain.internal.support.Stacks;
 
 /**
- * RabbitMQ's listener containers. They finish the message in hand and give back what they
- * have prefetched. But left to their defaults they cut that message after five seconds,
- * and do not wait for a listener that returns a future.
+ * RabbitMQ's listener containers. They finish the message in progress and give back what
+ * they have prefetched. But left to their defaults they cut that message after five
+ * seconds, and do not wait for a listener that returns a future.
  */
 public final class RabbitAdapter implements DrainAdapter {
 
@@ -59,7 +57,7 @@ public final class RabbitAdapter implements DrainAdapter {
 	}
 
 	private Drainable listeners(SmartLifecycle bean) {
-		return new Intake("rabbitListeners", bean, SmartLifecycle.DEFAULT_PHASE, LISTENER, this.engine) {
+		return new ListenerIntake("rabbitListeners", bean, SmartLifecycle.DEFAULT_PHASE, this.engine) {
 
 			@Override
 			public Duration configuredDrainWait() {
@@ -83,25 +81,15 @@ public final class RabbitAdapter implements DrainAdapter {
 			}
 
 			@Override
-			protected Stream<Thread> consumerThreads() {
+			protected Stream<ConsumerThread> consumerThreads() {
 				return containersOf(bean).stream().flatMap(RabbitAdapter::threadsOf);
 			}
 		};
 	}
 
 	// A direct container listens on the threads of the client
-	private static Stream<Thread> threadsOf(Object container) {
-		Set<?> consumers = Internals.RABBIT_CONSUMERS.of(container, Set.class);
-		try {
-			return Stream.of((consumers != null) ? consumers.toArray() : new Object[0])
-				.filter(Objects::nonNull)
-				.map((consumer) -> Internals.RABBIT_THREAD.of(consumer, Thread.class))
-				.filter(Objects::nonNull);
-		}
-		catch (ConcurrentModificationException | IndexOutOfBoundsException ex) {
-			// The set is read without its lock, which a frozen broker can hold up
-			return threadsOf(container);
-		}
+	private static Stream<ConsumerThread> threadsOf(Object container) {
+		return ConsumerThread.in(container, Internals.RABBIT_CONSUMERS, Internals.RABBIT_THREAD, LISTENER);
 	}
 
 	private static List<AbstractMessageListenerContainer> containersOf(Object bean) {
@@ -115,8 +103,13 @@ public final class RabbitAdapter implements DrainAdapter {
 
 	private void stop(AbstractMessageListenerContainer container) throws InterruptedException {
 		RabbitFutures futures = Objects.requireNonNullElseGet(this.futures.get(container), RabbitFutures::new);
+		if (container.isActive() && futures.isMissingFrom(container)) {
+			this.engine.progress()
+				.notWatched("the futures of the RabbitMQ listener " + container.getListenerId()
+						+ " (its container was started by hand)");
+		}
 		long timeout = liftShutdownTimeout(container);
-		List<Thread> consumers = threadsOf(container).toList();
+		List<ConsumerThread> consumers = threadsOf(container).toList();
 		OwnLimit forFutures = new OwnLimit(timeout);
 		futures.takeNoMore();
 		forFutures.await(() -> !futures.hasOpen(), futures::hasOpen);
@@ -126,7 +119,7 @@ public final class RabbitAdapter implements DrainAdapter {
 		if (timeout < OwnLimit.LIFTED.toMillis()) {
 			// An idle consumer takes a second to stop, unless it is a direct one
 			forListeners.await(() -> stopped.getCount() == 0, () -> container instanceof DirectMessageListenerContainer
-					|| consumers.stream().anyMatch((thread) -> Stacks.isInside(thread, LISTENER)));
+					|| consumers.stream().anyMatch(ConsumerThread::isBusy));
 		}
 		String owner = "The container " + container.getListenerId();
 		forFutures.assertNothingWasCut(owner, "shutdownTimeout");

@@ -1,6 +1,7 @@
 package dev.drain.internal.integration.rabbit;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -28,7 +29,7 @@ final class RabbitFutures implements MethodInterceptor {
 
 	private static final Set<String> SETTLING = Set.of("basicAck", "basicNack", "basicReject");
 
-	private final Set<Delivery> open = ConcurrentHashMap.newKeySet();
+	private final Map<Channel, Deliveries> channels = new ConcurrentHashMap<>();
 
 	private volatile boolean stopping;
 
@@ -36,14 +37,21 @@ final class RabbitFutures implements MethodInterceptor {
 	 * Add this to the advice of a container that needs it, and is about to start.
 	 */
 	void watch(AbstractMessageListenerContainer container) {
-		MessageListener listener = container.getMessageListener();
 		Advice[] chain = Internals.RABBIT_ADVICE.of(container, Advice[].class);
-		if (listener != null && listener.isAsyncReplies() && !container.isActive() && chain != null
-				&& !ObjectUtils.containsElement(chain, this)) {
+		if (chain != null && !container.isActive() && isMissingFrom(container)) {
 			container.setAdviceChain(ObjectUtils.addObjectToArray(chain, this));
 			// So that it reads the chain again as it starts
 			container.shutdown();
 		}
+	}
+
+	/**
+	 * Return whether a container's listener returns futures that this does not see.
+	 */
+	boolean isMissingFrom(AbstractMessageListenerContainer container) {
+		MessageListener listener = container.getMessageListener();
+		return listener != null && listener.isAsyncReplies()
+				&& !ObjectUtils.containsElement(Internals.RABBIT_ADVICE.of(container, Advice[].class), this);
 	}
 
 	/**
@@ -55,8 +63,13 @@ final class RabbitFutures implements MethodInterceptor {
 	}
 
 	boolean hasOpen() {
-		this.open.removeIf((delivery) -> !delivery.isOpen());
-		return !this.open.isEmpty();
+		forgetClosedChannels();
+		return this.channels.values().stream().anyMatch((deliveries) -> !deliveries.open.isEmpty());
+	}
+
+	// The broker has taken their messages back
+	private void forgetClosedChannels() {
+		this.channels.keySet().removeIf((channel) -> !channel.isOpen());
 	}
 
 	@Override
@@ -65,58 +78,66 @@ final class RabbitFutures implements MethodInterceptor {
 		if (arguments.length != 2 || !(arguments[0] instanceof Channel channel)) {
 			return invocation.proceed();
 		}
-		List<Delivery> deliveries = ((arguments[1] instanceof List<?> batch) ? batch : List.of(arguments[1])).stream()
-			.map((message) -> new Delivery(channel, ((Message) message).getMessageProperties().getDeliveryTag()))
+		if (!this.channels.containsKey(channel)) {
+			forgetClosedChannels();
+		}
+		Deliveries deliveries = this.channels.computeIfAbsent(channel, Deliveries::new);
+		List<Long> tags = ((arguments[1] instanceof List<?> batch) ? batch : List.of(arguments[1])).stream()
+			.map((message) -> ((Message) message).getMessageProperties().getDeliveryTag())
 			.toList();
 		// In this order, the stop sees the message or the message sees the stop
-		this.open.addAll(deliveries);
+		deliveries.open.addAll(tags);
 		if (this.stopping) {
-			deliveries.forEach(this.open::remove);
+			tags.forEach(deliveries.open::remove);
 			return null;
 		}
-		arguments[0] = reporting(channel);
+		arguments[0] = deliveries.reportingChannel;
 		try {
 			return invocation.proceed();
 		}
 		catch (Throwable ex) {
 			// The container settles those itself
-			deliveries.forEach(this.open::remove);
+			tags.forEach(deliveries.open::remove);
 			throw ex;
 		}
 		finally {
 			// For whatever advice retries
 			arguments[0] = channel;
 		}
-
 	}
 
-	private Channel reporting(Channel channel) {
-		ProxyFactory proxy = new ProxyFactory(channel);
-		proxy.addAdvice((MethodInterceptor) (call) -> {
+	/**
+	 * The delivery tags of one channel that are not yet settled.
+	 */
+	private static final class Deliveries {
+
+		private final Set<Long> open = ConcurrentHashMap.newKeySet();
+
+		private final Channel reportingChannel;
+
+		Deliveries(Channel channel) {
+			ProxyFactory proxy = new ProxyFactory(channel);
+			proxy.addAdvice((MethodInterceptor) this::aroundCall);
+			this.reportingChannel = (Channel) proxy.getProxy();
+		}
+
+		private @Nullable Object aroundCall(MethodInvocation call) throws Throwable {
 			try {
 				return call.proceed();
 			}
 			finally {
 				if (SETTLING.contains(call.getMethod().getName())) {
-					settled(channel, call);
+					settled(call);
 				}
 			}
-		});
-		return (Channel) proxy.getProxy();
-	}
-
-	private void settled(Channel channel, MethodInvocation call) {
-		long tag = (Long) Objects.requireNonNull(call.getArguments()[0]);
-		this.open.remove(new Delivery(channel, tag));
-		if (!call.getMethod().getName().equals("basicReject") && Boolean.TRUE.equals(call.getArguments()[1])) {
-			this.open.removeIf((delivery) -> delivery.channel() == channel && (tag == 0 || delivery.tag() < tag));
 		}
-	}
 
-	private record Delivery(Channel channel, long tag) {
-
-		boolean isOpen() {
-			return this.channel.isOpen();
+		private void settled(MethodInvocation call) {
+			long tag = (Long) Objects.requireNonNull(call.getArguments()[0]);
+			this.open.remove(tag);
+			if (!call.getMethod().getName().equals("basicReject") && Boolean.TRUE.equals(call.getArguments()[1])) {
+				this.open.removeIf((earlier) -> tag == 0 || earlier < tag);
+			}
 		}
 
 	}

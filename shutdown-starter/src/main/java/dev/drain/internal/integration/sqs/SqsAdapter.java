@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 import io.awspring.cloud.sqs.listener.AbstractMessageListenerContainer;
 import io.awspring.cloud.sqs.listener.MessageListenerContainer;
@@ -18,7 +19,8 @@ import dev.drain.DrainAdapter;
 import dev.drain.Drainable;
 import dev.drain.internal.engine.Budget;
 import dev.drain.internal.engine.Engine;
-import dev.drain.internal.integration.Intake;
+import dev.drain.internal.integration.ConsumerThread;
+import dev.drain.internal.integration.ListenerIntake;
 
 /**
  * The SQS listener containers of Spring Cloud AWS. Left alone they hold the port open as
@@ -41,18 +43,27 @@ public final class SqsAdapter implements DrainAdapter {
 		if (!(bean instanceof MessageListenerContainerRegistry || bean instanceof MessageListenerContainer)) {
 			return null;
 		}
-		return new Intake("sqsListeners", (SmartLifecycle) bean, MessageListenerContainer.DEFAULT_PHASE, LISTENER,
+		return new ListenerIntake("sqsListeners", (SmartLifecycle) bean, MessageListenerContainer.DEFAULT_PHASE,
 				this.engine) {
 
 			@Override
 			protected void stop() throws Exception {
+				containersOf(bean).forEach(SqsAdapter.this::reportIfNotWatched);
 				stopEach(messagesOf(bean), SqsMessages::stop);
 				super.stop();
 			}
 
 			@Override
+			protected Stream<ConsumerThread> consumerThreads() {
+				return messagesOf(bean).stream()
+					.flatMap((messages) -> messages.threads().stream())
+					.distinct()
+					.map((thread) -> new ConsumerThread(thread, LISTENER));
+			}
+
+			@Override
 			public int remaining() {
-				return messagesOf(bean).stream().mapToInt(SqsMessages::inHand).sum();
+				return messagesOf(bean).stream().mapToInt(SqsMessages::inProgress).sum();
 			}
 
 			@Override
@@ -69,6 +80,15 @@ public final class SqsAdapter implements DrainAdapter {
 			if (candidate instanceof AbstractMessageListenerContainer<?, ?, ?> container && !container.isRunning()) {
 				this.watched.computeIfAbsent(container, (key) -> SqsMessages.watch(container, this.engine.progress()));
 			}
+		}
+	}
+
+	private void reportIfNotWatched(Object candidate) {
+		if (candidate instanceof MessageListenerContainer<?> container && container.isRunning()
+				&& !this.watched.containsKey(container)) {
+			this.engine.progress()
+				.notWatched("the messages of the SQS listener " + container.getId()
+						+ " (its container was started by hand)");
 		}
 	}
 

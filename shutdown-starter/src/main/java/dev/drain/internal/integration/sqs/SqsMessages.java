@@ -3,8 +3,11 @@ package dev.drain.internal.integration.sqs;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -22,7 +25,7 @@ import dev.drain.internal.engine.Budget;
 import dev.drain.internal.engine.Progress;
 
 /**
- * The messages that one container has in hand.
+ * The messages that one container has in progress.
  *
  * @param <T> the type of payload
  */
@@ -34,7 +37,9 @@ final class SqsMessages<T> implements AsyncMessageInterceptor<T> {
 
 	private final AbstractMessageListenerContainer<T, ?, ?> container;
 
-	private final AtomicInteger inHand = new AtomicInteger();
+	private final AtomicInteger inProgress = new AtomicInteger();
+
+	private final Set<Thread> threads = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
 	private volatile Instant lastFinished = Instant.EPOCH;
 
@@ -55,14 +60,19 @@ final class SqsMessages<T> implements AsyncMessageInterceptor<T> {
 
 	@Override
 	public CompletableFuture<Message<T>> intercept(Message<T> message) {
-		this.inHand.incrementAndGet();
+		noteReceived(1);
 		return CompletableFuture.completedFuture(message);
 	}
 
 	@Override
 	public CompletableFuture<Collection<Message<T>>> intercept(Collection<Message<T>> messages) {
-		this.inHand.addAndGet(messages.size());
+		noteReceived(messages.size());
 		return CompletableFuture.completedFuture(messages);
+	}
+
+	private void noteReceived(int count) {
+		this.inProgress.addAndGet(count);
+		this.threads.add(Thread.currentThread());
 	}
 
 	@Override
@@ -74,12 +84,20 @@ final class SqsMessages<T> implements AsyncMessageInterceptor<T> {
 	@Override
 	public CompletableFuture<Void> afterProcessing(Collection<Message<T>> messages, @Nullable Throwable failure) {
 		noteActivity();
-		this.inHand.updateAndGet((count) -> Math.max(count - messages.size(), 0));
+		this.inProgress.updateAndGet((count) -> Math.max(count - messages.size(), 0));
 		return CompletableFuture.allOf();
 	}
 
-	int inHand() {
-		return this.inHand.get();
+	int inProgress() {
+		return this.inProgress.get();
+	}
+
+	/**
+	 * Return the threads that messages have arrived on, where a blocking listener runs
+	 * too.
+	 */
+	List<Thread> threads() {
+		return List.copyOf(this.threads);
 	}
 
 	Duration configuredWait() {
@@ -89,7 +107,7 @@ final class SqsMessages<T> implements AsyncMessageInterceptor<T> {
 
 	void stop() {
 		this.container.stop();
-		Assert.state(!this.cut && inHand() == 0, () -> "The container " + this.container.getId()
+		Assert.state(!this.cut && inProgress() == 0, () -> "The container " + this.container.getId()
 				+ " still had work in hand after its own wait. Raise its listenerShutdownTimeout, or leave that unset");
 	}
 

@@ -78,9 +78,9 @@ final class SqsPermits implements BatchAwareBackPressureHandler, IdentifiableCon
 		Instant end = Instant.now().plus(limit);
 		Instant endOfPolls = Instant.now().plus(this.progress.untilCutOff(DrainGroup.WORKERS).dividedBy(2));
 		Poll.whileTrue(() -> this.held.get() > 0 && Instant.now().isBefore(end) && (Instant.now().isBefore(endOfPolls)
-				|| this.messages.inHand() > 0 || !this.messages.untilAcknowledged().isZero()));
+				|| this.messages.inProgress() > 0 || !this.messages.untilAcknowledged().isZero()));
 		boolean over = this.held.get() <= 0;
-		if (!over && this.messages.inHand() > 0) {
+		if (!over && this.messages.inProgress() > 0) {
 			this.messages.noteCut();
 		}
 		if (this.messages.areAcknowledgedByHand()) {

@@ -1,0 +1,46 @@
+package dev.drain.internal.integration;
+
+import java.time.Duration;
+import java.util.List;
+
+import org.springframework.context.SmartLifecycle;
+
+import dev.drain.internal.engine.Engine;
+
+/**
+ * A bean that is stopped once the listener containers that it holds have drained.
+ */
+final class ContainerOwner extends ListenerIntake {
+
+	private final HeldContainers containers;
+
+	private final String name;
+
+	ContainerOwner(String name, SmartLifecycle owner, HeldContainers containers, Engine engine) {
+		super(name, owner, SmartLifecycle.DEFAULT_PHASE, engine);
+		this.name = name;
+		this.containers = containers;
+	}
+
+	@Override
+	public String drainName(String beanName) {
+		return this.name;
+	}
+
+	@Override
+	public Duration configuredDrainWait() {
+		return this.containers.configuredWait();
+	}
+
+	@Override
+	protected void stop() throws Exception {
+		this.containers.drain();
+		super.stop();
+	}
+
+	@Override
+	List<Thread> busyThreads() {
+		return this.containers.busyThreads();
+	}
+
+}
