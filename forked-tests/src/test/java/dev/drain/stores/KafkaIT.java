@@ -38,6 +38,7 @@ import org.springframework.boot.ApplicationRunner;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.event.EventListener;
 import org.springframework.integration.channel.DirectChannel;
+import org.springframework.integration.kafka.inbound.KafkaInboundGateway;
 import org.springframework.integration.kafka.inbound.KafkaMessageDrivenChannelAdapter;
 import org.springframework.kafka.annotation.EnableKafkaStreams;
 import org.springframework.kafka.annotation.KafkaListener;
@@ -47,6 +48,7 @@ import org.springframework.kafka.config.StreamsBuilderFactoryBeanConfigurer;
 import org.springframework.kafka.config.TopicBuilder;
 import org.springframework.kafka.core.ConsumerFactory;
 import org.springframework.kafka.core.DefaultKafkaProducerFactory;
+import org.springframework.kafka.core.KafkaTemplate;
 import org.springframework.kafka.core.ProducerFactory;
 import org.springframework.kafka.event.ConsumerStoppingEvent;
 import org.springframework.kafka.listener.AbstractMessageListenerContainer;
@@ -150,10 +152,11 @@ class KafkaIT {
 		}
 	}
 
-	@Test
-	void integrationAdapterWhoseContainerIsNoBeanFinishesItsRecord() throws Exception {
+	@ParameterizedTest
+	@ValueSource(classes = { InboundAdapter.class, InboundGateway.class })
+	void integrationEndpointWhoseContainerIsNoBeanFinishesItsRecord(Class<?> endpoint) throws Exception {
 		Trial trial = BesideStock.stop(
-				Store.KAFKA.fork(server, InboundAdapter.class).with(Stack.INTEGRATION, Stack.INTEGRATION_BROKERS),
+				Store.KAFKA.fork(server, endpoint).with(Stack.INTEGRATION, Stack.INTEGRATION_BROKERS),
 				(run) -> run.sigtermAt("accepted slow"));
 		assertThat(trial.assertExit(0).finished()).containsExactly("slow");
 	}
@@ -431,25 +434,52 @@ class KafkaIT {
 
 	}
 
-	static class InboundAdapter {
+	abstract static class Endpoint {
 
-		InboundAdapter(Client client, @Value("${trial}") String topic) {
-			Ledger.onArrival(() -> client.write(topic, "slow"));
-		}
+		@Value("${trial}")
+		private String topic;
 
 		@Bean
-		static KafkaMessageDrivenChannelAdapter<String, String> adapter(ConsumerFactory<String, String> consumers,
-				@Value("${trial}") String topic) {
-			ContainerProperties properties = new ContainerProperties(topic);
-			properties.setGroupId(topic);
-			// The adapter's own stop waits no longer, and then leaves the record behind
+		ApplicationRunner send(Client client) {
+			return (args) -> Ledger.onArrival(() -> client.write(this.topic, "slow"));
+		}
+
+		ConcurrentMessageListenerContainer<String, String> container(ConsumerFactory<String, String> consumers) {
+			ContainerProperties properties = new ContainerProperties(this.topic);
+			properties.setGroupId(this.topic);
+			// The endpoint's own stop waits no longer, and then leaves the record behind
 			properties.setShutdownTimeout(100);
-			KafkaMessageDrivenChannelAdapter<String, String> adapter = new KafkaMessageDrivenChannelAdapter<>(
-					new ConcurrentMessageListenerContainer<>(consumers, properties));
-			DirectChannel in = new DirectChannel();
-			in.subscribe((message) -> Ledger.job(message.getPayload(), 9_000).run());
-			adapter.setOutputChannel(in);
+			return new ConcurrentMessageListenerContainer<>(consumers, properties);
+		}
+
+		static DirectChannel slowChannel() {
+			DirectChannel channel = new DirectChannel();
+			channel.subscribe((message) -> Ledger.job(message.getPayload(), 9_000).run());
+			return channel;
+		}
+
+	}
+
+	static class InboundAdapter extends Endpoint {
+
+		@Bean
+		KafkaMessageDrivenChannelAdapter<String, String> adapter(ConsumerFactory<String, String> consumers) {
+			var adapter = new KafkaMessageDrivenChannelAdapter<>(container(consumers));
+			adapter.setOutputChannel(slowChannel());
 			return adapter;
+		}
+
+	}
+
+	static class InboundGateway extends Endpoint {
+
+		@Bean
+		KafkaInboundGateway<String, String, String> gateway(ConsumerFactory<String, String> consumers,
+				KafkaTemplate<String, String> replies) {
+			var gateway = new KafkaInboundGateway<>(container(consumers), replies);
+			gateway.setRequestChannel(slowChannel());
+			gateway.setReplyTimeout(0);
+			return gateway;
 		}
 
 	}

@@ -121,6 +121,14 @@ class ListenersIT {
 		}
 	}
 
+	@Test
+	void listenerThatCallsExitIsNotAwaited() throws Exception {
+		try (ServerProcess server = Store.ARTEMIS.start();
+				ForkedApp app = Store.ARTEMIS.fork(server, Exiting.class).start()) {
+			assertThat(app.open(Ledger.ARRIVAL).assertExit(0).output()).doesNotContain("Gave up");
+		}
+	}
+
 	private static void fillBacklog(Store store, ServerProcess server) throws Exception {
 		try (ForkedApp app = store.fork(server, Backlog.class).start()) {
 			app.sigterm().assertExit(0);
@@ -230,6 +238,19 @@ class ListenersIT {
 		@JmsListener(destination = "in")
 		void on(String message) {
 			handle(message);
+		}
+
+	}
+
+	static class Exiting {
+
+		Exiting(Client client) {
+			Ledger.onArrival(() -> client.write("in", "exit"));
+		}
+
+		@JmsListener(destination = "in")
+		void on(String message) {
+			System.exit(0);
 		}
 
 	}

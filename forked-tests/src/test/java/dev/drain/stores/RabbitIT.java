@@ -18,9 +18,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+import org.springframework.amqp.core.Message;
+import org.springframework.amqp.core.MessageListener;
 import org.springframework.amqp.core.Queue;
 import org.springframework.amqp.rabbit.AsyncRabbitTemplate;
 import org.springframework.amqp.rabbit.annotation.RabbitListener;
+import org.springframework.amqp.rabbit.config.SimpleRabbitListenerContainerFactory;
+import org.springframework.amqp.rabbit.config.SimpleRabbitListenerEndpoint;
 import org.springframework.amqp.rabbit.connection.ConnectionFactory;
 import org.springframework.amqp.rabbit.core.RabbitTemplate;
 import org.springframework.amqp.rabbit.listener.AbstractMessageListenerContainer;
@@ -120,6 +124,14 @@ class RabbitIT {
 	void integrationEndpointInALoweredPhaseServesTheTasks() throws Exception {
 		Trial trial = BesideStock.stop(forkIntegration(InboundAdapter.class, Echo.class).properties("phase=0"));
 		assertThat(trial.assertExit(0).finished()).containsExactly("task");
+	}
+
+	@Test
+	void futuresOfAContainerThatIsAddedLaterAreReportedAsNotWatched() throws Exception {
+		try (ForkedApp app = Store.RABBIT.fork(server, AddedLater.class).properties("trial=later").start()) {
+			app.sigterm().awaitExit();
+			assertThat(app.output()).contains("the futures of the RabbitMQ listener later");
+		}
 	}
 
 	private static ForkedApp.Builder forkIntegration(Class<?>... sources) {
@@ -262,6 +274,31 @@ class RabbitIT {
 			SimpleMessageListenerContainer container = new SimpleMessageListenerContainer(connections);
 			container.setQueues(queue);
 			return container;
+		}
+
+	}
+
+	static class AddedLater extends Endpoint {
+
+		@Bean
+		ApplicationRunner add(RabbitListenerEndpointRegistry registry, SimpleRabbitListenerContainerFactory factory,
+				Queue queue) {
+			SimpleRabbitListenerEndpoint endpoint = new SimpleRabbitListenerEndpoint();
+			endpoint.setId("later");
+			endpoint.setQueues(queue);
+			endpoint.setMessageListener(new MessageListener() {
+
+				@Override
+				public void onMessage(Message message) {
+				}
+
+				@Override
+				public boolean isAsyncReplies() {
+					return true;
+				}
+
+			});
+			return (args) -> registry.registerListenerContainer(endpoint, factory, true);
 		}
 
 	}

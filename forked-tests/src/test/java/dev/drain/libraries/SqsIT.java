@@ -1,0 +1,53 @@
+package dev.drain.libraries;
+
+import io.awspring.cloud.sqs.config.SqsMessageListenerContainerFactory;
+import io.awspring.cloud.sqs.listener.MessageListenerContainerRegistry;
+import io.awspring.cloud.sqs.listener.SqsMessageListenerContainer;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.ApplicationRunner;
+import org.springframework.context.annotation.Bean;
+
+import dev.drain.testing.ForkedApp;
+import dev.drain.testing.Ledger;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * What {@link LibrariesIT} does not cover of SQS.
+ */
+class SqsIT {
+
+	@AutoClose
+	private static final Servers servers = new Servers();
+
+	@Test
+	void containerThatIsAddedLaterIsReportedAsNotWatched() throws Exception {
+		try (ForkedApp app = Library.SQS.fork(servers)
+			.sources(AddedLater.class)
+			.properties("spring.cloud.aws.sqs.listener.poll-timeout=1s")
+			.start()) {
+			app.sigterm().awaitExit();
+			assertThat(app.output()).contains("the messages of the SQS listener later");
+		}
+	}
+
+	static class AddedLater {
+
+		@Bean
+		ApplicationRunner add(ObjectProvider<MessageListenerContainerRegistry> registry,
+				SqsMessageListenerContainerFactory<Object> factory) {
+			return (args) -> {
+				SqsMessageListenerContainer<Object> container = factory.createContainer("later");
+				container.setId("later");
+				container.setMessageListener((message) -> Ledger.accept(message.getPayload()));
+				registry.getObject().registerListenerContainer(container);
+				container.start();
+			};
+		}
+
+	}
+
+}
