@@ -31,7 +31,6 @@ import dev.drain.Drainable;
 import dev.drain.internal.engine.Engine;
 import dev.drain.internal.support.Internals;
 import dev.drain.internal.support.Poll;
-import dev.drain.internal.support.Stacks;
 
 /**
  * Spring Integration, which would drop what its channels hold. What brings messages in is
