@@ -24,13 +24,12 @@ class SqsIT {
 	private static final Servers servers = new Servers();
 
 	@Test
-	void containerThatIsAddedLaterIsReportedAsNotWatched() throws Exception {
+	void containerThatIsAddedLaterIsUnconfirmed() throws Exception {
 		try (ForkedApp app = Library.SQS.fork(servers)
 			.sources(AddedLater.class)
 			.properties("spring.cloud.aws.sqs.listener.poll-timeout=1s")
 			.start()) {
-			app.sigterm().awaitExit();
-			assertThat(app.output()).contains("the messages of the SQS listener later");
+			assertThat(app.sigterm().assertExit(143).output()).contains("the messages of the SQS listener later");
 		}
 	}
 

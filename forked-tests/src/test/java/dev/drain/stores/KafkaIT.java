@@ -144,7 +144,7 @@ class KafkaIT {
 
 	// Spring Boot 3.5's container commits such a record at once, and does not track it
 	@Test
-	void monoBehindAFilterFinishesOrIsReportedAsNotWatched() throws Exception {
+	void monoBehindAFilterFinishesOrIsUnconfirmed() throws Exception {
 		Trial trial = BesideStock.stop(Store.KAFKA.fork(server, FilteredMono.class).with(Stack.REACTOR),
 				(run) -> run.sigtermAt("accepted mono"));
 		if (trial.app().awaitExit() != 0) {

@@ -127,10 +127,9 @@ class RabbitIT {
 	}
 
 	@Test
-	void futuresOfAContainerThatIsAddedLaterAreReportedAsNotWatched() throws Exception {
+	void futuresOfAContainerThatIsAddedLaterAreUnconfirmed() throws Exception {
 		try (ForkedApp app = Store.RABBIT.fork(server, AddedLater.class).properties("trial=later").start()) {
-			app.sigterm().awaitExit();
-			assertThat(app.output()).contains("the futures of the RabbitMQ listener later");
+			assertThat(app.sigterm().assertExit(143).output()).contains("the futures of the RabbitMQ listener later");
 		}
 	}
 

@@ -22,6 +22,7 @@ import dev.drain.DrainGroup;
 import dev.drain.DrainTurn;
 import dev.drain.Drainable;
 import dev.drain.internal.engine.Budget;
+import dev.drain.internal.engine.Doubt;
 import dev.drain.internal.engine.Engine;
 import dev.drain.internal.support.Poll;
 
@@ -133,6 +134,15 @@ public class ListenerIntake implements Drainable {
 				.map((container) -> CompletableFuture.runAsync(() -> stop.accept(container), newThread))
 				.toArray(CompletableFuture[]::new))
 			.join();
+	}
+
+	/**
+	 * Rule out exit code 0, since some of the bean's work cannot be seen.
+	 * @param work what cannot be seen, and why
+	 * @param advice what the application can do about it
+	 */
+	protected final void reportUnseen(String work, String advice) {
+		this.engine.progress().findings().add(work, group(), new Doubt(work, advice));
 	}
 
 	/**

@@ -131,9 +131,16 @@ public final class KafkaAdapter implements DrainAdapter {
 			@Override
 			protected void stop() throws Exception {
 				stopEach(containersOf(bean),
-						(container) -> new KafkaStop(container, awaitsFutures(), KafkaAdapter.this.engine.progress())
+						(container) -> new KafkaStop(container, awaitsFutures(), () -> reportUnseenFutures(container))
 							.run());
 				super.stop();
+			}
+
+			private void reportUnseenFutures(MessageListenerContainer container) {
+				reportUnseen(
+						"the futures of the Kafka listener " + container.getListenerId()
+								+ ", which its container does not show",
+						"Make the listener block, or upgrade to Spring Boot 4.2");
 			}
 
 			@Override

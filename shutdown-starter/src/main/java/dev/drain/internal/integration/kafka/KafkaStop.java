@@ -8,7 +8,6 @@ import org.springframework.kafka.listener.ContainerProperties;
 import org.springframework.kafka.listener.MessageListenerContainer;
 import org.springframework.util.CollectionUtils;
 
-import dev.drain.internal.engine.Progress;
 import dev.drain.internal.integration.OwnLimit;
 import dev.drain.internal.support.Internals;
 
@@ -28,14 +27,14 @@ final class KafkaStop {
 
 	private final boolean awaitsFutures;
 
-	private final Progress progress;
+	private final Runnable onUnseenFutures;
 
-	KafkaStop(MessageListenerContainer container, boolean awaitsFutures, Progress progress) {
+	KafkaStop(MessageListenerContainer container, boolean awaitsFutures, Runnable onUnseenFutures) {
 		this.container = container;
 		this.properties = container.getContainerProperties();
 		this.consumers = KafkaConsumer.in(container).toList();
 		this.awaitsFutures = awaitsFutures;
-		this.progress = progress;
+		this.onUnseenFutures = onUnseenFutures;
 	}
 
 	void run() throws InterruptedException {
@@ -69,8 +68,7 @@ final class KafkaStop {
 			limit.await(() -> !hasUnacknowledged(), this::hasUnacknowledged);
 		}
 		else if (untracked || hasUnacknowledged()) {
-			this.progress.notWatched("the futures of the Kafka listener " + this.container.getListenerId()
-					+ " (its container does not show which are open)");
+			this.onUnseenFutures.run();
 		}
 	}
 

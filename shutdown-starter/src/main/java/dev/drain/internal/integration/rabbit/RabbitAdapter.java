@@ -76,6 +76,14 @@ public final class RabbitAdapter implements DrainAdapter {
 
 			@Override
 			protected void stop() throws Exception {
+				for (AbstractMessageListenerContainer container : containersOf(bean)) {
+					if (container.isActive() && futuresOf(container).isMissingFrom(container)) {
+						reportUnseen(
+								"the futures of the RabbitMQ listener " + container.getListenerId()
+										+ ", which was added after start-up",
+								"Declare it with @RabbitListener, or as a bean");
+					}
+				}
 				stopEach(containersOf(bean), RabbitAdapter.this::stop);
 				super.stop();
 			}
@@ -101,13 +109,12 @@ public final class RabbitAdapter implements DrainAdapter {
 			.toList();
 	}
 
+	private RabbitFutures futuresOf(AbstractMessageListenerContainer container) {
+		return Objects.requireNonNullElseGet(this.futures.get(container), RabbitFutures::new);
+	}
+
 	private void stop(AbstractMessageListenerContainer container) throws InterruptedException {
-		RabbitFutures futures = Objects.requireNonNullElseGet(this.futures.get(container), RabbitFutures::new);
-		if (container.isActive() && futures.isMissingFrom(container)) {
-			this.engine.progress()
-				.notWatched("the futures of the RabbitMQ listener " + container.getListenerId()
-						+ " (its container was started by hand)");
-		}
+		RabbitFutures futures = futuresOf(container);
 		long timeout = liftShutdownTimeout(container);
 		List<ConsumerThread> consumers = threadsOf(container).toList();
 		OwnLimit forFutures = new OwnLimit(timeout);

@@ -48,7 +48,15 @@ public final class SqsAdapter implements DrainAdapter {
 
 			@Override
 			protected void stop() throws Exception {
-				containersOf(bean).forEach(SqsAdapter.this::reportIfNotWatched);
+				for (Object candidate : containersOf(bean)) {
+					if (candidate instanceof MessageListenerContainer<?> container && container.isRunning()
+							&& !SqsAdapter.this.watched.containsKey(container)) {
+						reportUnseen(
+								"the messages of the SQS listener " + container.getId()
+										+ ", which was added after start-up",
+								"Declare it with @SqsListener, or as a bean");
+					}
+				}
 				stopEach(messagesOf(bean), SqsMessages::stop);
 				super.stop();
 			}
@@ -80,15 +88,6 @@ public final class SqsAdapter implements DrainAdapter {
 			if (candidate instanceof AbstractMessageListenerContainer<?, ?, ?> container && !container.isRunning()) {
 				this.watched.computeIfAbsent(container, (key) -> SqsMessages.watch(container, this.engine.progress()));
 			}
-		}
-	}
-
-	private void reportIfNotWatched(Object candidate) {
-		if (candidate instanceof MessageListenerContainer<?> container && container.isRunning()
-				&& !this.watched.containsKey(container)) {
-			this.engine.progress()
-				.notWatched("the messages of the SQS listener " + container.getId()
-						+ " (its container was started by hand)");
 		}
 	}
 
