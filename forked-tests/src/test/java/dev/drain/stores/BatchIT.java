@@ -19,7 +19,10 @@ import org.springframework.batch.core.job.parameters.JobParametersBuilder;
 import org.springframework.batch.core.launch.JobOperator;
 import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.batch.core.step.builder.StepBuilder;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+import org.springframework.batch.infrastructure.item.ItemStream;
 import org.springframework.batch.infrastructure.item.support.AbstractItemCountingItemStreamItemReader;
+import org.springframework.batch.infrastructure.item.support.ListItemReader;
 import org.springframework.batch.infrastructure.repeat.RepeatStatus;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.annotation.Value;
@@ -72,6 +75,13 @@ class BatchIT {
 	}
 
 	@Test
+	void stepWhoseReaderSavesNoPositionIsNeverAskedToStop() throws Exception {
+		Trial trial = BesideStock.stop(fork(Chunks.class).properties("list=true", "drain.timeout=12s", "millis=2000"));
+		assertThat(trial.assertExit(0).finished()).contains("8");
+		assertThat(query(trial.name(), "select status from batch_job_execution")).containsExactly("COMPLETED");
+	}
+
+	@Test
 	void longJobStopsAfterItsChunkAndRestartsFromThere() throws Exception {
 		ForkedApp.Builder builder = fork(Chunks.class).properties("trial=one", "drain.timeout=12s");
 		try (ForkedApp app = builder.properties("millis=3500").start()) {
@@ -95,7 +105,7 @@ class BatchIT {
 					"spring.task.execution.shutdown.await-termination-period=1m");
 	}
 
-	// A file for each run, since stock may leave its own half written
+	// A file for each run, since plain Spring Boot may leave its own half written
 	private String url(String trial) {
 		return "jdbc:h2:" + this.folder.resolve(trial) + ";DB_CLOSE_ON_EXIT=FALSE";
 	}
@@ -129,11 +139,20 @@ class BatchIT {
 
 		@Bean
 		Job count(JobRepository repository, PlatformTransactionManager transactions, JdbcTemplate jdbc,
-				@Value("${millis}") long millis) {
+				@Value("${millis}") long millis, @Value("${list:false}") boolean list) {
 			return new JobBuilder("count", repository)
 				.start(new StepBuilder("count", repository).<Integer, Integer>chunk(2)
 					.transactionManager(transactions)
-					.reader(new Counter())
+					.reader(list ? new ListItemReader<>(List.of(1, 2, 3, 4, 5, 6, 7, 8)) : new Counter())
+					.stream(new ItemStream() {
+
+						// As a file's writer does, which says nothing of the reader
+						@Override
+						public void update(ExecutionContext context) {
+							context.putLong("writer.current.count", 1);
+						}
+
+					})
 					.writer((chunk) -> {
 						Starter.work(millis);
 						chunk.forEach((item) -> jdbc.update("insert into done values (?)", item));

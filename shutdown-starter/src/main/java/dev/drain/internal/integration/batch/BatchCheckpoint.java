@@ -1,12 +1,12 @@
 package dev.drain.internal.integration.batch;
 
 import java.util.Collection;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 import javax.sql.DataSource;
-
-import org.jspecify.annotations.Nullable;
 
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
@@ -22,6 +22,11 @@ import dev.drain.internal.support.Internals;
  */
 final class BatchCheckpoint {
 
+	/**
+	 * The end of the key under which Spring Batch's readers save their position.
+	 */
+	private static final String READ_COUNT = ".read.count";
+
 	private final Object job;
 
 	private final ListableBeanFactory beans;
@@ -36,7 +41,9 @@ final class BatchCheckpoint {
 	void ask(Object execution) {
 		Collection<?> steps = Internals.BATCH_STEPS.of(execution, Collection.class);
 		if (steps != null && this.canResume.get()) {
-			steps.stream().filter(this::worksInChunks).forEach((step) -> Internals.BATCH_TERMINATE.of(step));
+			steps.stream()
+				.filter(BatchCheckpoint::hasSavedAPosition)
+				.forEach((step) -> Internals.BATCH_TERMINATE.of(step));
 		}
 	}
 
@@ -58,28 +65,19 @@ final class BatchCheckpoint {
 	}
 
 	/**
-	 * A tasklet that does all its work in one go would be recorded as stopped once it has
-	 * finished, and a restart would repeat it.
+	 * A restart repeats any other step from its beginning. Other keys prove nothing,
+	 * since writers, listeners and partitioners save state too.
 	 */
-	private boolean worksInChunks(Object stepExecution) {
-		if (Internals.BATCH_COMMITS.of(stepExecution) instanceof Number commits && commits.longValue() > 1) {
-			return true;
-		}
-		Object step = step(Internals.BATCH_STEP_NAME.of(stepExecution, String.class));
-		Object tasklet = (step != null) ? Internals.BATCH_TASKLET.of(step) : null;
-		return Stream.of(step, tasklet)
-			.anyMatch((part) -> part != null && part.getClass().getSimpleName().startsWith("ChunkOriented"));
+	private static boolean hasSavedAPosition(Object stepExecution) {
+		return call(call(stepExecution, "getExecutionContext"), "entrySet") instanceof Set<?> entries
+				&& entries.stream()
+					.anyMatch((entry) -> entry instanceof Map.Entry<?, ?> saved
+							&& String.valueOf(saved.getKey()).endsWith(READ_COUNT));
 	}
 
-	private @Nullable Object step(@Nullable String name) {
-		try {
-			return ReflectionUtils.invokeMethod(ClassUtils.getMethod(this.job.getClass(), "getStep", String.class),
-					this.job, name);
-		}
-		catch (RuntimeException ex) {
-			// A flow of job-scoped steps can be searched only on the job's own thread
-			return null;
-		}
+	private static Object call(Object target, String getter) {
+		return Objects
+			.requireNonNull(ReflectionUtils.invokeMethod(ClassUtils.getMethod(target.getClass(), getter), target));
 	}
 
 }
