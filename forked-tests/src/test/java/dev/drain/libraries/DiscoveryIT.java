@@ -18,7 +18,7 @@ import static dev.drain.testing.Fixtures.event;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
- * Service registries hear of a stop at the signal.
+ * Service registries are told of a stop at the signal.
  */
 class DiscoveryIT {
 
@@ -47,7 +47,7 @@ class DiscoveryIT {
 	}
 
 	@Test
-	void anyRegistryHearsOnceAndAheadOfTheDefaultDelay() throws Exception {
+	void anyRegistryIsToldOnceAndAheadOfTheDefaultDelay() throws Exception {
 		try (ForkedApp app = ForkedApp.of(OwnRegistry.class).on(Stack.TOMCAT).with(Stack.CLOUD).start()) {
 			app.sigterm().awaitEvent("deregistered");
 			assertThat(Http.get(app.port(), "/").get().statusCode()).isEqualTo(404);

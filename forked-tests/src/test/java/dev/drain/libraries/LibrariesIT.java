@@ -1,6 +1,9 @@
 package dev.drain.libraries;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -9,9 +12,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 import io.awspring.cloud.sqs.config.SqsMessageListenerContainerFactory;
-import org.apache.camel.builder.RouteBuilder;
 import org.apache.kafka.common.TopicPartition;
 import org.awaitility.Awaitility;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +32,9 @@ import org.springframework.cloud.stream.binder.kafka.KafkaListenerContainerCusto
 import org.springframework.cloud.stream.config.ListenerContainerCustomizer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.event.EventListener;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.listener.ChannelTopic;
+import org.springframework.data.redis.listener.RedisMessageListenerContainer;
 import org.springframework.kafka.support.KafkaHeaders;
 import org.springframework.messaging.Message;
 import org.springframework.util.StringUtils;
@@ -50,6 +56,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 class LibrariesIT {
 
 	private static final int BACKLOG = 40;
+
+	private static final String FORKED_JAVA = "forked.java.home";
 
 	@AutoClose
 	private static final Servers servers = new Servers();
@@ -96,12 +104,27 @@ class LibrariesIT {
 	}
 
 	@ParameterizedTest
-	@EnumSource(mode = Mode.EXCLUDE, names = { "STREAM_RABBIT", "REDIS_STREAM", "QUARTZ" })
-	void hungJobIsNamedWithItsStack(Library library) throws Exception {
+	@EnumSource(mode = Mode.EXCLUDE, names = { "STREAM_RABBIT", "REDIS_STREAM", "REDIS_SUBSCRIPTION", "QUARTZ" })
+	void hungJobIsNamedWithWhereItIsStuck(Library library) throws Exception {
 		try (ForkedApp app = library.fork(servers).properties("jobs=1", "millis=600000", "drain.timeout=3s").start()) {
 			assertThat(app.open(Ledger.ARRIVAL).awaitEvent("accepted 0").sigterm().assertExit(1).output())
 				.containsPattern("Gave up on " + library.member() + " \\(workers\\)|Deadline.*" + library.member())
-				.contains("Jobs.handle");
+				.contains(switch (library) {
+					// These hide their threads, so the report has no whole stack
+					case CAMEL -> "on the routes [route1";
+					case DB_SCHEDULER, TEMPORAL -> "Fixtures.work";
+					default -> "Jobs.handle";
+				});
+		}
+	}
+
+	@Test
+	void hungRedisStreamListenerIsNeverASuccess() throws Exception {
+		try (ForkedApp app = Library.REDIS_SUBSCRIPTION.fork(servers)
+			.properties("jobs=1", "millis=600000", "drain.timeout=3s")
+			.start()) {
+			assertThat(app.open(Ledger.ARRIVAL).awaitEvent("accepted 0").sigterm().awaitExit()).isIn(1, 143);
+			assertThat(app.output()).contains("Fixtures.work");
 		}
 	}
 
@@ -126,7 +149,7 @@ class LibrariesIT {
 				Arguments.of(Library.CAMEL, Witness.class, "camel.main.shutdown-timeout=2", "shutdown timeout"),
 				Arguments.of(Library.JOBRUNR, Witness.class,
 						"jobrunr.background-job-server.interrupt-jobs-await-duration-on-stop=2s", "interrupt-jobs"),
-				Arguments.of(Library.DB_SCHEDULER, Witness.class, "db-scheduler.shutdown-max-wait=2",
+				Arguments.of(Library.DB_SCHEDULER, Witness.class, "max-wait-in-code=2",
 						"db-scheduler.shutdown-max-wait"));
 	}
 
@@ -187,9 +210,48 @@ class LibrariesIT {
 	}
 
 	@Test
-	void camelsLoopHearsOfTheStop() throws Exception {
-		BesideStock.stop(Library.CAMEL.fork(servers).sources(Loop.class), (trial) -> trial.sigtermAt("accepted loop"))
-			.assertExit(0);
+	void temporalActivityOnAVirtualThreadHeartbeatsUntilItIsDone() throws Exception {
+		String configured = System.getProperty(FORKED_JAVA);
+		String home = Objects.requireNonNullElse(System.getenv("JAVA_25_HOME"),
+				System.getProperty(FORKED_JAVA, System.getProperty("java.home")));
+		Assumptions.assumeTrue(
+				Files.readString(Path.of(home, "release")).matches("(?s).*JAVA_VERSION=\"(2[1-9]|[3-9]\\d).*"),
+				"Set JAVA_25_HOME to a JDK that has virtual threads");
+		System.setProperty(FORKED_JAVA, home);
+		try (ForkedApp app = Library.TEMPORAL.fork(servers)
+			.properties("virtual-threads=true", "jobs=1", "into-the-stop=true", "millis=2000")
+			.start()) {
+			app.open(Ledger.ARRIVAL).awaitEvent("accepted 0").sigterm().assertExit(0);
+			assertThat(app.events()).contains("heartbeat 0");
+		}
+		finally {
+			System.getProperties().compute(FORKED_JAVA, (name, value) -> configured);
+		}
+	}
+
+	@Test
+	void temporalActivityThatCallsExitIsNotAwaited() throws Exception {
+		try (ForkedApp app = Library.TEMPORAL.fork(servers).properties("jobs=1", "exit=true").start()) {
+			app.open(Ledger.ARRIVAL).assertExit(0);
+		}
+	}
+
+	@Test
+	void executorThatDbSchedulerSharesStaysOpenForRequestsAndTasks() throws Exception {
+		Trial trial = BesideStock.stop(
+				Library.DB_SCHEDULER.fork(servers).on(Stack.TOMCAT).sources(Users.OfSharedExecutor.class),
+				(run) -> run.request("/use").sigtermAt("using"));
+		assertThat(trial.assertExit(0).finished()).contains("/use", "task");
+	}
+
+	@Test
+	void idleRedisContainerLeavesTheListenerOfAnIgnoredOneAlone() throws Exception {
+		try (ForkedApp app = Library.REDIS_TOPIC.fork(servers)
+			.sources(IdleTopic.class)
+			.properties("jobs=1", "millis=600000", "drain.ignore=jobTopic", "drain.timeout=8s")
+			.start()) {
+			app.open(Ledger.ARRIVAL).awaitEvent("accepted 0").sigterm().assertExit(0);
+		}
 	}
 
 	@Test
@@ -223,16 +285,14 @@ class LibrariesIT {
 
 	}
 
-	static class Loop extends RouteBuilder {
+	static class IdleTopic {
 
-		@Override
-		public void configure() {
-			from("timer:once?repeatCount=1&delay=0").process((exchange) -> Ledger.accept("loop"))
-				.loopDoWhile(constant(true))
-				.breakOnShutdown()
-				.process((exchange) -> Fixtures.work(50))
-				.end()
-				.process((exchange) -> Ledger.finish("loop"));
+		@Bean
+		RedisMessageListenerContainer idleTopic(RedisConnectionFactory connections) {
+			RedisMessageListenerContainer container = new RedisMessageListenerContainer();
+			container.setConnectionFactory(connections);
+			container.addMessageListener((message, pattern) -> event("unexpected"), ChannelTopic.of("idle"));
+			return container;
 		}
 
 	}

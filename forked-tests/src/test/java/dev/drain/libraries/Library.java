@@ -45,10 +45,12 @@ public enum Library {
 						"spring.kafka.streams.properties.session.timeout.ms=6000",
 						"spring.kafka.streams.properties.heartbeat.interval.ms=1000")),
 
-	CAMEL("camelContext", 0,
-			(servers) -> ForkedApp.of(Listeners.Camel.class)
-				.with(Stack.CAMEL)
-				.properties("folder=" + servers.folder())),
+	CAMEL("camelContext", 0, (servers) -> ForkedApp.of(Listeners.Camel.class)
+		// The type converters of camel-jms need the JMS classes
+		.with(Stack.CAMEL, Stack.JMS)
+		.properties("folder=" + servers.folder(),
+				"spring.autoconfigure.exclude="
+						+ "org.springframework.boot.artemis.autoconfigure.ArtemisAutoConfiguration")),
 
 	JOBRUNR("jobRunr", 10,
 			(servers) -> postgres(Runners.JobRunr.class, servers).with(Stack.JOBRUNR)
@@ -90,7 +92,7 @@ public enum Library {
 
 	/**
 	 * Return how long its work would be given without an adapter, by the library or by
-	 * the look at the threads. It is zero where that is as long as the drain takes.
+	 * the thread scan. It is zero where that is as long as the drain takes.
 	 */
 	Duration limit() {
 		return Duration.ofSeconds(this.limit);

@@ -2,6 +2,7 @@ package dev.drain.libraries;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.ExecutorService;
 
 import javax.sql.DataSource;
 
@@ -31,6 +32,8 @@ import org.springframework.beans.factory.annotation.Value;
 import org.springframework.context.annotation.Bean;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.scheduling.quartz.QuartzJobBean;
+
+import dev.drain.testing.Fixtures;
 
 /**
  * The applications that take their {@link Jobs} from a durable store.
@@ -66,7 +69,8 @@ public final class Runners {
 		private ObjectProvider<Scheduler> scheduler;
 
 		@Bean(initMethod = "start", destroyMethod = "stop")
-		Scheduler scheduler(DataSource database, @Value("${db-scheduler.shutdown-max-wait:1800}") long seconds) {
+		Scheduler scheduler(DataSource database, @Value("${max-wait-in-code:1800}") long seconds,
+				ObjectProvider<ExecutorService> shared) {
 			new JdbcTemplate(database).execute("""
 					create table if not exists scheduled_tasks (task_name text, task_instance text, task_data bytea,
 					execution_time timestamptz, picked boolean, picked_by text, last_success timestamptz,
@@ -74,6 +78,7 @@ public final class Runners {
 					priority smallint, primary key (task_name, task_instance))""");
 			return Scheduler.create(database, this.task)
 				.threads(3)
+				.executorService(shared.getIfAvailable())
 				.pollingInterval(Duration.ofMillis(200))
 				.shutdownMaxWait(Duration.ofSeconds(seconds))
 				.build();
@@ -117,14 +122,22 @@ public final class Runners {
 		private WorkflowClient client;
 
 		@Autowired
-		void register(WorkerFactory factory) {
+		void register(WorkerFactory factory, @Value("${virtual-threads:false}") boolean virtualThreads,
+				@Value("${exit:false}") boolean exit) {
 			Worker worker = factory.newWorker(this.trial,
-					WorkerOptions.newBuilder().setMaxConcurrentActivityExecutionSize(3).build());
+					WorkerOptions.newBuilder()
+						.setMaxConcurrentActivityExecutionSize(3)
+						.setUsingVirtualThreads(virtualThreads)
+						.build());
 			worker.registerWorkflowImplementationTypes(OneStep.class);
 			worker.registerActivitiesImplementations((Step) (id) -> {
+				if (exit) {
+					System.exit(0);
+				}
 				handle(id);
 				// It throws once the worker has been shut down
 				Activity.getExecutionContext().heartbeat(id);
+				Fixtures.event("heartbeat " + id);
 			});
 		}
 

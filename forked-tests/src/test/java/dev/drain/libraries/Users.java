@@ -1,6 +1,8 @@
 package dev.drain.libraries;
 
 import java.util.Objects;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 
 import io.awspring.cloud.sqs.operations.SqsTemplate;
 import org.apache.camel.ProducerTemplate;
@@ -119,6 +121,24 @@ final class Users {
 		@Override
 		void use(String id) {
 			this.routes.requestBody("direct:handle", id);
+		}
+
+	}
+
+	@RestController
+	static class OfSharedExecutor extends User {
+
+		@Autowired
+		private ExecutorService shared;
+
+		@Bean
+		static ExecutorService shared() {
+			return Executors.newFixedThreadPool(3);
+		}
+
+		@Override
+		void use(String id) throws Exception {
+			this.shared.submit(() -> event("used " + id)).get();
 		}
 
 	}

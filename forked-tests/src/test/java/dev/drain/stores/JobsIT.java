@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Date;
 import java.util.List;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 
 import com.google.protobuf.StringValue;
 import io.grpc.BindableService;
@@ -27,8 +28,10 @@ import org.quartz.Job;
 import org.quartz.JobBuilder;
 import org.quartz.JobDetail;
 import org.quartz.JobExecutionContext;
+import org.quartz.JobExecutionException;
 import org.quartz.Scheduler;
 import org.quartz.SchedulerException;
+import org.quartz.SimpleScheduleBuilder;
 import org.quartz.Trigger;
 import org.quartz.TriggerBuilder;
 
@@ -44,7 +47,6 @@ import org.springframework.scheduling.quartz.SchedulerFactoryBean;
 import org.springframework.transaction.support.TransactionTemplate;
 
 import dev.drain.Drainable;
-import dev.drain.internal.support.Stacks;
 import dev.drain.testing.BesideStock;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
@@ -103,15 +105,30 @@ class JobsIT {
 			.assertFasterThan(Duration.ofSeconds(15));
 	}
 
+	@Test
+	void schedulerThatIsStartedDuringTheStopGoesBackToStandby() throws Exception {
+		try (ForkedApp app = ForkedApp.of(Restarted.class)
+			.with(Stack.JDBC, Stack.QUARTZ)
+			.properties("drain.timeout=8s")
+			.start()) {
+			app.awaitEvent("at restart").sigterm().awaitOutput("paused.").open("restart").assertExit(0);
+		}
+	}
+
+	@Test
+	@DisabledIfSystemProperty(named = "forked.classpath", matches = ".+", disabledReason = NEWER_BOOT)
+	void timeoutGrowsToFitGrpcsGracePeriod() throws Exception {
+		try (ForkedApp app = grpc("60s").start()) {
+			app.awaitOutput("Drain plan");
+			assertThat(app.output()).containsPattern("Drain plan: .*; timeout (6\\ds|1m)");
+		}
+	}
+
 	@ParameterizedTest
 	@CsvSource({ "30s, 0", "1s, 1" })
 	@DisabledIfSystemProperty(named = "forked.classpath", matches = ".+", disabledReason = NEWER_BOOT)
 	void grpcCallFinishesWithoutHoldingTheHttpPortUnlessGrpcCutsIt(String grace, int code) throws Exception {
-		try (ForkedApp app = ForkedApp.of(GrpcService.class)
-			.with(Stack.GRPC, Stack.TOMCAT)
-			.properties("spring.grpc.server.address=127.0.0.1", "spring.grpc.server.port=0",
-					"spring.grpc.server.servlet.enabled=false", "spring.grpc.server.shutdown.grace-period=" + grace)
-			.start()) {
+		try (ForkedApp app = grpc(grace).start()) {
 			int port = Integer.parseInt(app.output().replaceAll("(?s).*gRPC Server started.*?port: (\\d+).*", "$1"));
 			ManagedChannel channel = Grpc
 				.newChannelBuilderForAddress("127.0.0.1", port, InsecureChannelCredentials.create())
@@ -127,6 +144,13 @@ class JobsIT {
 			app.assertExit(code);
 			channel.shutdownNow();
 		}
+	}
+
+	private static ForkedApp.Builder grpc(String grace) {
+		return ForkedApp.of(GrpcService.class)
+			.with(Stack.GRPC, Stack.TOMCAT)
+			.properties("spring.grpc.server.address=127.0.0.1", "spring.grpc.server.port=0",
+					"spring.grpc.server.servlet.enabled=false", "spring.grpc.server.shutdown.grace-period=" + grace);
 	}
 
 	private ForkedApp.Builder withDatabase(Class<?> job) {
@@ -219,8 +243,11 @@ class JobsIT {
 		public void execute(JobExecutionContext context) {
 			String name = context.getJobDetail().getKey().getName();
 			// Until the scheduler's thread waits for this worker
-			while (name.equals("first")
-					&& Stacks.threadsInside("org.quartz.simpl.SimpleThreadPool.blockForAvailableThreads").isEmpty()) {
+			while (name.equals("first") && Thread.getAllStackTraces()
+				.values()
+				.stream()
+				.flatMap(Stream::of)
+				.noneMatch((frame) -> frame.getMethodName().equals("blockForAvailableThreads"))) {
 				Fixtures.work(10);
 			}
 			Ledger.job(name, 1_000).run();
@@ -240,6 +267,49 @@ class JobsIT {
 			this.scheduler.scheduleJob(JobBuilder.newJob(Brief.class).withIdentity("last").build(),
 					TriggerBuilder.newTrigger().startNow().build());
 			Fixtures.work(2_000);
+		}
+
+	}
+
+	/**
+	 * A job starts the scheduler, as the end of a start-up delay would, while another job
+	 * is always due.
+	 */
+	static class Restarted {
+
+		@Bean
+		ApplicationRunner schedule(Scheduler scheduler) {
+			return (args) -> {
+				scheduler.scheduleJob(JobBuilder.newJob(Restart.class).build(), TriggerBuilder.newTrigger().build());
+				scheduler.scheduleJob(JobBuilder.newJob(Tick.class).build(), TriggerBuilder.newTrigger()
+					.withSchedule(
+							SimpleScheduleBuilder.simpleSchedule().withIntervalInMilliseconds(200).repeatForever())
+					.build());
+			};
+		}
+
+	}
+
+	public static class Restart implements Job {
+
+		@Override
+		public void execute(JobExecutionContext context) throws JobExecutionException {
+			passGate("restart");
+			try {
+				context.getScheduler().start();
+			}
+			catch (SchedulerException ex) {
+				throw new JobExecutionException(ex);
+			}
+		}
+
+	}
+
+	public static class Tick implements Job {
+
+		@Override
+		public void execute(JobExecutionContext context) {
+			Fixtures.work(500);
 		}
 
 	}

@@ -1,6 +1,7 @@
 package dev.drain.internal.integration;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
@@ -9,6 +10,8 @@ import org.apache.camel.Consumer;
 import org.apache.camel.Route;
 import org.apache.camel.Service;
 import org.apache.camel.ShutdownRoute;
+import org.apache.camel.StatefulService;
+import org.apache.camel.spi.RoutePolicy;
 import org.apache.camel.spi.ShutdownAware;
 import org.apache.camel.spi.ShutdownPrepared;
 import org.apache.camel.spi.ShutdownStrategy;
@@ -19,41 +22,41 @@ import org.springframework.context.Lifecycle;
 import org.springframework.util.Assert;
 
 import dev.drain.DrainAdapter;
+import dev.drain.DrainBacklog;
 import dev.drain.DrainTurn;
 import dev.drain.Drainable;
 import dev.drain.internal.engine.Engine;
 
 /**
- * Camel, which would stop under the tasks that call its routes. The routes from outside
- * are suspended when stock would stop them, and the others serve until the workers are
- * done.
+ * Camel, which would otherwise stop under the tasks that call its routes. The routes that
+ * consume from outside are suspended when Spring would stop them, and the others serve
+ * until the workers are done.
  */
 public final class CamelAdapter implements DrainAdapter {
 
 	private static final Duration DEFAULT_LIMIT = Duration.ofSeconds(45);
 
-	private final Engine engine;
+	private static final String THROTTLING = "org.apache.camel.throttling.";
 
 	public CamelAdapter(Engine engine) {
-		this.engine = engine;
 	}
 
 	@Override
 	public @Nullable Drainable adapt(String name, Object bean) {
-		return (bean instanceof CamelContext camel && bean instanceof Lifecycle) ? new Routes(camel, this.engine)
-				: null;
+		return (bean instanceof CamelContext camel && bean instanceof Lifecycle) ? new Routes(camel) : null;
 	}
 
-	private static final class Routes extends LibraryWork {
+	private static final class Routes implements Drainable {
 
 		private final CamelContext camel;
 
 		private final ShutdownStrategy strategy;
 
+		private volatile List<Consumer> suspended = List.of();
+
 		private volatile boolean draining;
 
-		Routes(CamelContext camel, Engine engine) {
-			super("camel", "org.apache.camel.processor.", engine);
+		Routes(CamelContext camel) {
 			this.camel = camel;
 			this.strategy = camel.getShutdownStrategy();
 		}
@@ -67,28 +70,54 @@ public final class CamelAdapter implements DrainAdapter {
 		public void drain(Duration timeLeft) throws Exception {
 			if (!this.draining) {
 				this.draining = true;
-				for (Route route : this.camel.getRoutes()) {
-					suspendIfFromOutside(route);
-				}
+				suspendExternalRoutes();
 				this.camel.getRoutes().forEach(Routes::announceTheStop);
+			}
+			while (isAwaited() && !wasResumed()) {
+				Thread.sleep(20);
+			}
+			if (wasResumed()) {
+				// Route policies are called until the context itself is stopping
+				this.camel.stop();
 			}
 			Assert.state(!wasCut(),
 					"Camel still had work in hand after its own wait. Raise its shutdown timeout, or leave that unset");
-			while (isAwaited()) {
-				Thread.sleep(20);
-			}
 		}
 
-		// By the rule of Camel's own stop
-		private static void suspendIfFromOutside(Route route) {
-			Consumer consumer = route.getConsumer();
-			if (route.getShutdownRoute() != ShutdownRoute.Defer && !(consumer instanceof ShutdownAware aware
-					&& aware.deferShutdown(route.getShutdownRunningTask()))) {
-				ServiceHelper.suspendService(consumer);
-			}
+		private void suspendExternalRoutes() {
+			List<Route> external = this.camel.getRoutes().stream().filter(Routes::isExternal).toList();
+			// They resume a consumer after each exchange. Other policies may hold a lock
+			// or a leadership that the exchanges in progress need, so they keep running.
+			List<RoutePolicy> throttlers = external.stream()
+				.flatMap((route) -> route.getRoutePolicyList().stream())
+				.filter((policy) -> policy.getClass().getName().startsWith(THROTTLING) && !hasInternalRoute(policy))
+				.toList();
+			throttlers.forEach(ServiceHelper::stopService);
+			List<Consumer> consumers = external.stream().map(Route::getConsumer).toList();
+			consumers.forEach(ServiceHelper::suspendService);
+			this.suspended = consumers;
 		}
 
-		// Some exchanges end only on hearing of it, such as a loop with breakOnShutdown
+		private boolean hasInternalRoute(RoutePolicy policy) {
+			return this.camel.getRoutes()
+				.stream()
+				.anyMatch((route) -> !isExternal(route) && route.getRoutePolicyList().contains(policy));
+		}
+
+		// The rule of Camel's DefaultShutdownStrategy
+		private static boolean isExternal(Route route) {
+			return route.getShutdownRoute() != ShutdownRoute.Defer
+					&& !(route.getConsumer() instanceof ShutdownAware aware
+							&& aware.deferShutdown(route.getShutdownRunningTask()));
+		}
+
+		private boolean wasResumed() {
+			return this.camel.isStarted() && this.suspended.stream()
+				.anyMatch((consumer) -> consumer instanceof StatefulService service && service.isStarted());
+		}
+
+		// Some exchanges end only when they are told of the stop, such as a loop with
+		// breakOnShutdown
 		private static void announceTheStop(Route route) {
 			for (Service service : route.getServices()) {
 				for (Service part : (service instanceof Consumer) ? Set.<Service>of()
@@ -102,14 +131,12 @@ public final class CamelAdapter implements DrainAdapter {
 
 		@Override
 		public boolean needsDraining(int left) {
-			return isAwaited() || wasCut();
+			return isAwaited() || wasResumed() || wasCut();
 		}
 
 		// A limit that the user has set is applied by Camel's stop
 		private boolean isAwaited() {
-			int count = remaining();
-			return count > 0 && configuredDrainWait().isZero()
-					&& count > working().stream().filter(engine().callers()::include).count();
+			return configuredDrainWait().isZero() && remaining() > 0;
 		}
 
 		private boolean wasCut() {
@@ -132,6 +159,18 @@ public final class CamelAdapter implements DrainAdapter {
 		}
 
 		@Override
+		public DrainBacklog drainBacklog() {
+			List<String> busy = this.camel.getRoutes()
+				.stream()
+				.map(Route::getId)
+				.filter((id) -> this.camel.getInflightRepository().size(id) > 0)
+				.toList();
+			int count = remaining();
+			return new DrainBacklog(Math.max(count, 1), "has " + count + " in progress on the routes " + busy,
+					List.of());
+		}
+
+		@Override
 		public Duration configuredDrainWait() {
 			Duration limit = Duration.of(this.strategy.getTimeout(), this.strategy.getTimeUnit().toChronoUnit());
 			return limit.equals(DEFAULT_LIMIT) ? Duration.ZERO : limit;
@@ -146,7 +185,6 @@ public final class CamelAdapter implements DrainAdapter {
 		public void onDrainGivenUp(boolean dropWork) {
 			this.strategy.setTimeUnit(TimeUnit.MILLISECONDS);
 			this.strategy.setTimeout(100);
-			super.onDrainGivenUp(dropWork);
 		}
 
 	}

@@ -1,59 +1,72 @@
 package dev.drain.internal.integration;
 
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.ThreadPoolExecutor;
 
+import com.github.kagkarlsson.scheduler.Executor;
+import com.github.kagkarlsson.scheduler.ExecutorUtils;
 import com.github.kagkarlsson.scheduler.Scheduler;
+import com.github.kagkarlsson.scheduler.SchedulerBuilder;
 import org.jspecify.annotations.Nullable;
 
-import org.springframework.boot.convert.DurationStyle;
 import org.springframework.core.env.Environment;
 
 import dev.drain.DrainAdapter;
+import dev.drain.DrainBacklog;
 import dev.drain.Drainable;
 import dev.drain.internal.engine.Budget;
 import dev.drain.internal.engine.Engine;
+import dev.drain.internal.process.ManagedProcess;
+import dev.drain.internal.support.Poll;
 
 /**
  * db-scheduler, which would go on taking jobs until it is destroyed.
  */
 public final class DbSchedulerAdapter implements DrainAdapter {
 
-	private static final String LIMIT = "db-scheduler.shutdown-max-wait";
+	private static final String LIMIT = "db-scheduler.shutdown-max-wait (shutdownMaxWait)";
 
 	private final Engine engine;
 
-	private final Environment environment;
-
 	public DbSchedulerAdapter(Engine engine, Environment environment) {
 		this.engine = engine;
-		this.environment = environment;
 	}
 
 	@Override
 	public @Nullable Drainable adapt(String name, Object bean) {
-		return (bean instanceof Scheduler scheduler) ? new Jobs(scheduler) : null;
+		return (bean instanceof Scheduler scheduler) ? new Jobs(scheduler, this.engine.process()) : null;
 	}
 
-	private final class Jobs extends LibraryWork {
+	private static final class Jobs implements Drainable {
 
 		private final Scheduler scheduler;
 
-		private final @Nullable Duration limit;
+		private final ManagedProcess process;
 
-		private volatile @Nullable CompletableFuture<?> stop;
+		private final Executor executor;
 
-		Jobs(Scheduler scheduler) {
-			super("dbScheduler", "com.github.kagkarlsson.scheduler.ExecutePicked", DbSchedulerAdapter.this.engine);
+		/**
+		 * Null if the application supplied the executor. A stop shuts that down, perhaps
+		 * under requests and tasks that share it, so the stop is then left to Spring.
+		 */
+		private final @Nullable ExecutorService ownPool;
+
+		private final Duration limit;
+
+		private final FutureTask<Boolean> stop;
+
+		Jobs(Scheduler scheduler, ManagedProcess process) {
 			this.scheduler = scheduler;
-
-			// Its starter reads a bare number as seconds
-			this.limit = Optional.ofNullable(DbSchedulerAdapter.this.environment.getProperty(LIMIT))
-				.map((text) -> DurationStyle.detectAndParse(text.strip(), ChronoUnit.SECONDS))
-				.orElse(null);
+			this.process = process;
+			this.executor = PrivateFields.require(scheduler, "executor", Executor.class);
+			ExecutorService pool = PrivateFields.require(this.executor, "executorService", ExecutorService.class);
+			this.ownPool = (pool instanceof ThreadPoolExecutor threads
+					&& threads.getThreadFactory().getClass().getEnclosingClass() == ExecutorUtils.class) ? pool : null;
+			this.limit = PrivateFields.require(scheduler, "shutdownMaxWait", Duration.class);
+			this.stop = new FutureTask<>(scheduler::stop, true);
 		}
 
 		@Override
@@ -62,24 +75,31 @@ public final class DbSchedulerAdapter implements DrainAdapter {
 		}
 
 		@Override
-
 		public void onDrainStart() {
 			this.scheduler.pause();
-			// Only a stop keeps it from the jobs that it has listed but not yet picked.
-			// That
-			// also starts the clock of its limit, so it waits if the user has set one.
-			if (this.limit == null) {
-				this.stop = aside(this.scheduler::stop);
+			// Only a stop skips the jobs that are listed but not yet picked. It also
+			// starts
+			// the clock of shutdownMaxWait, so it is put off if the user has set that.
+			if (this.ownPool != null && configuredDrainWait().isZero()) {
+				beginStop();
 			}
 		}
 
+		private void beginStop() {
+			this.process.spawn("drain-stop-dbScheduler", this.stop);
+		}
+
 		@Override
-		public void drain(Duration timeLeft) throws InterruptedException {
-			OwnLimit own = new OwnLimit(Objects.requireNonNullElse(this.limit, OwnLimit.LIFTED).toMillis());
-			CompletableFuture<?> stop = Objects.requireNonNullElseGet(this.stop, () -> aside(this.scheduler::stop));
-			own.await(stop::isDone, () -> remaining() > 0);
+		public void drain(Duration timeLeft) throws Exception {
+			if (this.ownPool == null) {
+				Poll.whileTrue(() -> this.executor.getNumberInQueueOrProcessing() > 0);
+				return;
+			}
+			OwnLimit own = new OwnLimit(this.limit.toMillis());
+			beginStop();
+			own.await(this.stop::isDone, () -> remaining() > 0);
+			this.stop.get();
 			own.assertNothingWasCut("db-scheduler", LIMIT);
-			stop.join();
 		}
 
 		@Override
@@ -88,13 +108,28 @@ public final class DbSchedulerAdapter implements DrainAdapter {
 		}
 
 		@Override
+		public DrainBacklog drainBacklog() {
+			int count = remaining();
+			return new DrainBacklog(Math.max(count, 1), "has " + count + " running", List.of());
+		}
+
+		// It waits once before it interrupts its jobs, and once after
+		@Override
 		public Duration configuredDrainWait() {
-			return Objects.requireNonNullElse(this.limit, Duration.ZERO);
+			return this.limit.equals(SchedulerBuilder.SHUTDOWN_MAX_WAIT) ? Duration.ZERO
+					: Budget.max(this.limit.multipliedBy(2), Duration.ofMillis(1));
 		}
 
 		@Override
 		public Duration drainLimit(Duration phaseTimeout) {
 			return Budget.FOR_EVER;
+		}
+
+		@Override
+		public void onDrainGivenUp(boolean dropWork) {
+			if (dropWork && this.ownPool != null) {
+				this.ownPool.shutdownNow();
+			}
 		}
 
 	}

@@ -2,15 +2,21 @@ package dev.drain.internal.integration;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.FutureTask;
 
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.context.SmartLifecycle;
+import org.springframework.util.Assert;
 
 import dev.drain.DrainAdapter;
+import dev.drain.DrainBacklog;
 import dev.drain.DrainGroup;
+import dev.drain.DrainTurn;
 import dev.drain.Drainable;
+import dev.drain.internal.engine.Budget;
 import dev.drain.internal.engine.Engine;
 import dev.drain.internal.process.ManagedProcess;
 import dev.drain.internal.support.Internals;
@@ -22,6 +28,10 @@ import dev.drain.internal.support.Internals;
 public final class GrpcAdapter implements DrainAdapter {
 
 	private static final String LIFECYCLE = "org.springframework.grpc.server.lifecycle.GrpcServerLifecycle";
+
+	private static final String CALL = "io.grpc.internal.ServerCallImpl$ServerStreamListenerImpl";
+
+	private static final Duration DEFAULT_GRACE = Duration.ofSeconds(30);
 
 	private final Engine engine;
 
@@ -35,27 +45,74 @@ public final class GrpcAdapter implements DrainAdapter {
 			return null;
 		}
 		Duration grace = Objects.requireNonNullElse(Internals.GRPC_GRACE.of(bean, Duration.class), Duration.ZERO);
-		ManagedProcess process = this.engine.process();
-		return new Intake("grpc", server, server.getPhase(), "io.grpc.internal.ServerCallImpl$ServerStreamListenerImpl",
-				this.engine) {
-			@Override
-			public DrainGroup group() {
-				return DrainGroup.WEB;
-			}
+		return new Calls(server, grace, this.engine.process(), new ExitCallers(this.engine.callers(), CALL));
+	}
 
-			@Override
-			protected void stop() {
-				Instant start = process.now();
-				if (server.isRunning()) {
-					server.stop();
-				}
-				// It does not say whether it had to cut any
-				if (grace.compareTo(Duration.ZERO) > 0 && !process.now().isBefore(start.plus(grace))) {
-					throw new IllegalStateException("Calls were cut at the end of gRPC's own shutdown grace period");
-				}
+	private record Calls(SmartLifecycle server, Duration grace, ManagedProcess process,
+			ExitCallers exitCallers) implements Drainable {
 
+		@Override
+		public String drainName(String beanName) {
+			return beanName.startsWith("org.springframework.") ? "grpc" : beanName;
+		}
+
+		@Override
+		public DrainGroup group() {
+			return DrainGroup.WEB;
+		}
+
+		@Override
+		public DrainTurn drainTurn() {
+			return (this.server.getPhase() < SmartLifecycle.DEFAULT_PHASE) ? DrainTurn.AT_STOP : DrainTurn.WITH_INTAKE;
+		}
+
+		@Override
+		public void drain(Duration timeLeft) throws Exception {
+			// On its own thread, since an interrupt makes the stop cancel every call
+			FutureTask<Boolean> stop = new FutureTask<>(this::stop, true);
+			this.process.spawn("drain-stop-grpc", stop);
+			while (!stop.isDone()) {
+				// A call that is waiting for the drain keeps the server from ever
+				// stopping
+				if (this.exitCallers.count() > 0) {
+					return;
+				}
+				Thread.sleep(20);
 			}
-		};
+			stop.get();
+		}
+
+		private void stop() {
+			Instant start = this.process.now();
+			if (this.server.isRunning()) {
+				this.server.stop();
+			}
+			// The server does not say whether it had to cancel any
+			Assert.state(!hasLimit() || this.process.now().isBefore(start.plus(this.grace)),
+					"Calls were cut at the end of gRPC's own shutdown grace period");
+		}
+
+		// With zero the server does not wait, and with less it waits for ever
+		private boolean hasLimit() {
+			return this.grace.compareTo(Duration.ZERO) > 0;
+		}
+
+		@Override
+		public DrainBacklog drainBacklog() {
+			return new DrainBacklog(1, "has calls in progress", List.of());
+		}
+
+		@Override
+		public Duration configuredDrainWait() {
+			return (hasLimit() && !this.grace.equals(DEFAULT_GRACE)) ? this.grace : Duration.ZERO;
+		}
+
+		// Its stop blocks, so Spring's phase timeout never applies
+		@Override
+		public Duration drainLimit(Duration phaseTimeout) {
+			return Budget.FOR_EVER;
+		}
+
 	}
 
 }

@@ -3,21 +3,21 @@ package dev.drain.internal.integration;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.IntStream;
 
-import org.jobrunr.server.BackgroundJobPerformer;
 import org.jobrunr.server.BackgroundJobServer;
 import org.jobrunr.server.JobSteward;
 import org.jobrunr.storage.InMemoryStorageProvider;
 import org.jspecify.annotations.Nullable;
 
 import dev.drain.DrainAdapter;
+import dev.drain.DrainBacklog;
 import dev.drain.Drainable;
 import dev.drain.internal.engine.Budget;
 import dev.drain.internal.engine.Engine;
 import dev.drain.internal.support.Poll;
-import dev.drain.internal.support.Stacks;
 
 /**
  * JobRunr, whose stop interrupts jobs after ten seconds, and strands one that it is just
@@ -38,20 +38,24 @@ public final class JobRunrAdapter implements DrainAdapter {
 		return (bean instanceof BackgroundJobServer server) ? new Jobs(server, this.engine) : null;
 	}
 
-	private static final class Jobs extends LibraryWork {
+	private static final class Jobs implements Drainable {
 
-		private static final String FETCHING = "org.jobrunr.server.tasks.steward.OnboardNewWorkTask";
+		private final Engine engine;
 
 		private final BackgroundJobServer server;
 
 		private final JobSteward steward;
 
+		private final ReentrantLock fetching;
+
 		private volatile int blocked;
 
 		Jobs(BackgroundJobServer server, Engine engine) {
-			super("jobRunr", BackgroundJobPerformer.class.getName(), engine);
+			this.engine = engine;
 			this.server = server;
 			this.steward = server.getJobSteward();
+			this.fetching = PrivateFields.require(this.steward, "onboardNewWorkTask.reentrantLock",
+					ReentrantLock.class);
 		}
 
 		@Override
@@ -77,28 +81,33 @@ public final class JobRunrAdapter implements DrainAdapter {
 		}
 
 		@Override
-		public void drain(Duration timeLeft) throws InterruptedException {
+		public void drain(Duration timeLeft) throws Exception {
 			takeNoMore();
-			Poll.whileTrue(() -> !Stacks.threadsInside(FETCHING).isEmpty());
+			Poll.whileTrue(this.fetching::isLocked);
 			if (configuredDrainWait().isZero()) {
 				do {
-					awaitWorking();
+					Poll.whileTrue(this::hasJobs);
 					// A job that was fetched last shows only once its worker has begun
 					Thread.sleep(20);
 				}
-				while (remaining() > working().stream().filter(engine().callers()::include).count());
+				while (hasJobs());
 			}
 			else {
 				stopWithinItsLimit();
 			}
 		}
 
-		private void stopWithinItsLimit() throws InterruptedException {
+		private boolean hasJobs() {
+			return remaining() > workers().stream().filter(this.engine.callers()::include).count();
+		}
+
+		private void stopWithinItsLimit() throws Exception {
 			// It keeps the last second for saving the jobs that it has interrupted
 			OwnLimit limit = new OwnLimit(configuredDrainWait().minusSeconds(1).toMillis());
-			CompletableFuture<?> stop = aside(this.server::stop);
+			FutureTask<Boolean> stop = new FutureTask<>(this.server::stop, true);
+			this.engine.process().spawn("drain-stop-jobRunr", stop);
 			limit.await(stop::isDone, () -> remaining() > 0);
-			stop.join();
+			stop.get();
 			limit.assertNothingWasCut("JobRunr", "interrupt-jobs-await-duration-on-stop");
 		}
 
@@ -108,7 +117,19 @@ public final class JobRunrAdapter implements DrainAdapter {
 		}
 
 		@Override
-		protected List<Thread> working() {
+		public DrainBacklog drainBacklog() {
+			List<Thread> workers = workers();
+			return new DrainBacklog(Math.max(workers.size(), 1), "has " + workers.size() + " running", workers);
+		}
+
+		@Override
+		public void onDrainGivenUp(boolean dropWork) {
+			if (dropWork) {
+				this.engine.callers().interruptOthers(workers());
+			}
+		}
+
+		private List<Thread> workers() {
 			return this.steward.getJobsInProgress()
 				.stream()
 				.map(this.steward::getThreadProcessingJob)

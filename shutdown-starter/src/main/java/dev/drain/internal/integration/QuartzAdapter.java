@@ -14,6 +14,7 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.scheduling.quartz.SchedulerFactoryBean;
 
 import dev.drain.DrainAdapter;
+import dev.drain.DrainBacklog;
 import dev.drain.DrainTurn;
 import dev.drain.Drainable;
 import dev.drain.internal.engine.Budget;
@@ -21,7 +22,6 @@ import dev.drain.internal.engine.Callers;
 import dev.drain.internal.engine.Engine;
 import dev.drain.internal.support.Internals;
 import dev.drain.internal.support.Poll;
-import dev.drain.internal.support.Stacks;
 
 /**
  * Quartz, whose running jobs Spring does not wait for.
@@ -47,7 +47,7 @@ public final class QuartzAdapter implements DrainAdapter {
 		return null;
 	}
 
-	private static final class Jobs extends Intake {
+	private static final class Jobs implements Drainable {
 
 		private final SchedulerFactoryBean factory;
 
@@ -58,11 +58,20 @@ public final class QuartzAdapter implements DrainAdapter {
 		private final Callers callers;
 
 		Jobs(SchedulerFactoryBean factory, QuartzScheduler core, Object pool, Engine engine) {
-			super("quartz", factory, SmartLifecycle.DEFAULT_PHASE, JOB, engine);
 			this.factory = factory;
 			this.core = core;
 			this.pool = pool;
 			this.callers = engine.callers();
+		}
+
+		@Override
+		public String drainName(String beanName) {
+			return beanName.startsWith("org.springframework.") ? "quartz" : beanName;
+		}
+
+		@Override
+		public DrainTurn drainTurn() {
+			return (this.factory.getPhase() < SmartLifecycle.DEFAULT_PHASE) ? DrainTurn.AT_STOP : DrainTurn.WITH_INTAKE;
 		}
 
 		// Another instance, or the next, runs what falls due from now on
@@ -74,8 +83,7 @@ public final class QuartzAdapter implements DrainAdapter {
 		}
 
 		@Override
-		protected void stop() throws Exception {
-			super.stop();
+		public void drain(Duration timeLeft) throws InterruptedException {
 			// Even in standby it fires a trigger that is this near
 			long near = this.core.supportsPersistence() ? 80 : 10;
 			do {
@@ -87,11 +95,15 @@ public final class QuartzAdapter implements DrainAdapter {
 
 		// In this order, since a job passes from the scheduler's thread to a worker
 		private boolean isActive() throws InterruptedException {
+			// Each time, since the end of a start-up delay starts the scheduler again
+			if (!this.core.isInStandbyMode()) {
+				this.factory.stop();
+			}
 			// If it was waiting for a worker, it takes one more trigger in standby
 			this.core.getSchedulerSignaler().signalSchedulingChange(0);
 			Thread.sleep(5);
-			List<Thread> working = working();
-			return !isParked(!working.isEmpty() && this.callers.includeAll(working)) || hasJobs();
+			long exitCallers = exitCallers();
+			return !isParked(exitCallers > 0 && busy() <= exitCallers) || busy() > exitCallers;
 		}
 
 		// Waiting for a worker counts only if they are all waiting for the drain
@@ -106,9 +118,14 @@ public final class QuartzAdapter implements DrainAdapter {
 		}
 
 		// A job is no longer listed as executing while its trigger's completion is stored
-		private boolean hasJobs() {
-			List<Thread> working = working();
-			return Math.max(remaining(), working.size()) > working.stream().filter(this.callers::include).count();
+		private int busy() {
+			return Math.max(remaining(), workers().size());
+		}
+
+		private long exitCallers() {
+			List<Thread> own = ownWorkers();
+			return (own != null) ? own.stream().filter(this.callers::include).count()
+					: new ExitCallers(this.callers, JOB).count();
 		}
 
 		@Override
@@ -117,15 +134,18 @@ public final class QuartzAdapter implements DrainAdapter {
 		}
 
 		@Override
-		protected List<Thread> working() {
-			List<Thread> own = ownWorkers();
-			if (own != null) {
-				return own;
-			}
-			// On an executor, which may be running another scheduler's jobs too
-			return (remaining() > 0) ? Stacks.threadsInside(JOB) : List.of();
+		public DrainBacklog drainBacklog() {
+			int busy = busy();
+			return new DrainBacklog(Math.max(busy, 1), "has " + busy + " running", workers());
 		}
 
+		private List<Thread> workers() {
+			return Objects.requireNonNullElse(ownWorkers(), List.of());
+		}
+
+		/**
+		 * Return the busy workers, or {@code null} if the jobs run on an executor.
+		 */
 		private @Nullable List<Thread> ownWorkers() {
 			List<?> busy = Internals.QUARTZ_WORKERS.of(this.pool, List.class);
 			Object lock = Internals.QUARTZ_LOCK.of(this.pool);
@@ -144,9 +164,9 @@ public final class QuartzAdapter implements DrainAdapter {
 
 		@Override
 		public void onDrainGivenUp(boolean dropWork) {
+			this.factory.setWaitForJobsToCompleteOnShutdown(false);
 			if (dropWork) {
-				this.factory.setWaitForJobsToCompleteOnShutdown(false);
-				this.callers.interruptOthers(Objects.requireNonNullElse(ownWorkers(), List.of()));
+				this.callers.interruptOthers(workers());
 			}
 		}
 

@@ -2,30 +2,31 @@ package dev.drain.internal.integration;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.context.SmartLifecycle;
+import org.springframework.core.task.SimpleAsyncTaskExecutor;
 import org.springframework.data.redis.listener.RedisMessageListenerContainer;
 import org.springframework.data.redis.stream.StreamMessageListenerContainer;
 import org.springframework.data.redis.stream.Subscription;
 
 import dev.drain.DrainAdapter;
+import dev.drain.DrainBacklog;
 import dev.drain.DrainTurn;
 import dev.drain.Drainable;
+import dev.drain.internal.engine.Callers;
 import dev.drain.internal.engine.Engine;
-import dev.drain.internal.support.Stacks;
+import dev.drain.internal.support.InFlight;
+import dev.drain.internal.support.Poll;
 
 /**
  * Redis's listener containers, for topics and for streams. Neither waits for its
  * listeners as it stops, and Redis does not deliver their messages again.
  */
 public final class RedisAdapter implements DrainAdapter {
-
-	private static final String TOPIC_LISTENER = RedisMessageListenerContainer.class.getName() + ".processMessage";
-
-	private static final String STREAM_LOOP = "org.springframework.data.redis.stream.StreamPollTask";
 
 	private final Engine engine;
 
@@ -36,55 +37,110 @@ public final class RedisAdapter implements DrainAdapter {
 	@Override
 	public @Nullable Drainable adapt(String name, Object bean) {
 		if (bean instanceof RedisMessageListenerContainer container) {
-			return new Intake("redisListeners", container, SmartLifecycle.DEFAULT_PHASE, TOPIC_LISTENER, this.engine) {
-
-				@Override
-				protected void stop() throws Exception {
-					super.stop();
-					awaitWorking();
-				}
-
-			};
+			return new Topics(container, this.engine.callers());
 		}
 		if (bean instanceof StreamMessageListenerContainer<?, ?> container) {
-			DrainTurn turn = (container.getPhase() < SmartLifecycle.DEFAULT_PHASE) ? DrainTurn.AT_STOP
-					: DrainTurn.WITH_INTAKE;
-			return new Streams(turn, container::stop, () -> !Stacks.threadsInside(STREAM_LOOP).isEmpty());
+			List<?> subscriptions = PrivateFields.require(container, "subscriptions", List.class);
+			Object lock = PrivateFields.require(container, "lifecycleMonitor", Object.class);
+			return new Streams(turnOf(container), container::stop, () -> {
+				synchronized (lock) {
+					return subscriptions.stream().map(Subscription.class::cast).anyMatch(Subscription::isActive);
+				}
+			});
 		}
-		// Its container is often no bean, and stock would then read on to the end
+		// Its container is often no bean, and nothing else would end the reading
 		return (bean instanceof Subscription subscription)
 				? new Streams(DrainTurn.WITH_GROUP, subscription::cancel, subscription::isActive) : null;
 	}
 
-	private final class Streams extends LibraryWork {
+	private static DrainTurn turnOf(SmartLifecycle container) {
+		return (container.getPhase() < SmartLifecycle.DEFAULT_PHASE) ? DrainTurn.AT_STOP : DrainTurn.WITH_INTAKE;
+	}
 
-		private final DrainTurn turn;
+	/**
+	 * Counts the threads of the executor that a container has created for itself. Tasks
+	 * on the application's executors are awaited like any others.
+	 */
+	private static final class Topics implements Drainable {
 
-		private final Runnable stop;
+		private final InFlight<Thread> listeners = new InFlight<>();
 
-		private final BooleanSupplier reading;
+		private final RedisMessageListenerContainer container;
 
-		Streams(DrainTurn turn, Runnable stop, BooleanSupplier reading) {
-			super("redisStreams", STREAM_LOOP + ".deserializeAndEmitRecords", RedisAdapter.this.engine);
-			this.turn = turn;
-			this.stop = stop;
-			this.reading = reading;
+		private final Callers callers;
+
+		Topics(RedisMessageListenerContainer container, Callers callers) {
+			this.container = container;
+			this.callers = callers;
+			if (PrivateFields.require(container, "manageExecutor", Boolean.class)
+					&& PrivateFields.read(container, "taskExecutor",
+							Object.class) instanceof SimpleAsyncTaskExecutor executor
+					&& executor.getThreadFactory() == null) {
+				executor.setThreadFactory((task) -> executor.createThread(() -> runCounted(task)));
+			}
+		}
+
+		private void runCounted(Runnable task) {
+			Runnable remove = this.listeners.add(Thread.currentThread());
+			try {
+				task.run();
+			}
+			finally {
+				remove.run();
+			}
+		}
+
+		@Override
+		public String drainName(String beanName) {
+			return beanName.startsWith("org.springframework.") ? "redisListeners" : beanName;
 		}
 
 		@Override
 		public DrainTurn drainTurn() {
-			return this.turn;
+			return turnOf(this.container);
 		}
 
 		@Override
 		public void drain(Duration timeLeft) throws InterruptedException {
-			this.stop.run();
-			// A read that is still open may yet bring messages, already acknowledged
-			Instant end = Instant.now().plus(engine().settings().patience());
-			while (this.reading.getAsBoolean() && Instant.now().isBefore(end)) {
-				Thread.sleep(50);
+			this.container.stop();
+			Poll.whileTrue(() -> !this.callers.includeAll(this.listeners.list()));
+		}
+
+		// With Jedis, the subscription itself holds a thread while the container runs
+		@Override
+		public int remaining() {
+			return this.container.isRunning() ? 0 : this.listeners.list().size();
+		}
+
+		@Override
+		public @Nullable DrainBacklog drainBacklog() {
+			List<Thread> threads = this.listeners.list();
+			return threads.isEmpty() ? null
+					: new DrainBacklog(threads.size(), "has " + threads.size() + " running", threads);
+		}
+
+		@Override
+		public void onDrainGivenUp(boolean dropWork) {
+			if (dropWork) {
+				this.callers.interruptOthers(this.listeners.list());
 			}
-			awaitWorking();
+		}
+
+	}
+
+	/**
+	 * A cancelled subscription is active until its last read has returned and its
+	 * listener has handled the result. An idle read cannot be told from a slow listener,
+	 * so both get half of the time, and the thread scan then waits for a listener that is
+	 * left.
+	 */
+	private record Streams(DrainTurn drainTurn, Runnable cancel, BooleanSupplier active) implements Drainable {
+
+		@Override
+		public void drain(Duration timeLeft) throws InterruptedException {
+			this.cancel.run();
+			Instant end = Instant.now().plus(timeLeft.dividedBy(2));
+			Poll.whileTrue(() -> this.active.getAsBoolean() && Instant.now().isBefore(end));
 		}
 
 	}
