@@ -4,11 +4,18 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
+import io.temporal.internal.worker.ShutdownManager;
+import io.temporal.internal.worker.Shutdownable;
 import io.temporal.worker.WorkerFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +64,11 @@ public final class TemporalAdapter implements DrainAdapter {
 
 		private final ExitCallers exitCallers = new ExitCallers(TemporalAdapter.this.engine.callers(), TASK);
 
+		private final FutureTask<Boolean> shutdown = new FutureTask<>(this::shutDown);
+
 		private volatile boolean inTheDelay = true;
+
+		private volatile boolean shuttingDown;
 
 		Activities(WorkerFactory factory) {
 			this.factory = factory;
@@ -67,16 +78,15 @@ public final class TemporalAdapter implements DrainAdapter {
 		@Override
 		public void onDrainStart() {
 			this.factory.suspendPolling();
-			// Here first, so that a field which is missing is reported
-			remaining();
-			TemporalAdapter.this.engine.process().spawn("drain-stop-temporal", this::shutDownOnceIdle);
+			TemporalAdapter.this.engine.process().spawn("drain-stop-temporal", this::shutDownOnceOthersAreIdle);
 		}
 
 		// Only a shutdown ends the polls that are open, each of which may bring a task
-		private void shutDownOnceIdle() {
-			while (this.inTheDelay && !this.factory.isShutdown()) {
-				if (!anyOtherHasWork((member) -> true) && remaining() == 0) {
-					this.factory.shutdown();
+		private void shutDownOnceOthersAreIdle() {
+			while (this.inTheDelay) {
+				if (!anyOtherHasWork((member) -> true) && this.inTheDelay) {
+					this.shutdown.run();
+					return;
 				}
 				LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
 			}
@@ -86,24 +96,42 @@ public final class TemporalAdapter implements DrainAdapter {
 		@Override
 		public void stopIntake() {
 			this.inTheDelay = false;
-			if (anyOtherHasWork((member) -> member.group() == DrainGroup.WEB)) {
+			if (!this.shuttingDown && anyOtherHasWork((member) -> member.group() == DrainGroup.WEB)) {
 				this.factory.resumePolling();
 			}
 		}
 
 		@Override
-		public void drain(Duration timeLeft) throws InterruptedException {
-			while (!this.factory.isShutdown() && anyOtherHasWork(Member::isWorking)) {
+		public void drain(Duration timeLeft) throws Exception {
+			while (!this.shuttingDown && anyOtherHasWork(Member::isWorking)) {
 				this.factory.resumePolling();
 				Thread.sleep(50);
 			}
+			this.shutdown.run();
+			this.shutdown.get();
+		}
+
+		/**
+		 * The factory's shutdown ends heartbeats first and polls second, so an activity
+		 * could arrive in between. This does the two the other way round.
+		 */
+		private boolean shutDown() throws InterruptedException {
+			this.shuttingDown = true;
 			this.factory.suspendPolling();
-			while (this.exitCallers.count() < remaining()) {
-				Thread.sleep(20);
+			try (ShutdownManager manager = new ShutdownManager()) {
+				Future<?> activities = CompletableFuture
+					.allOf(activityWorkers().map((worker) -> worker.shutdown(manager, false))
+						.toArray(CompletableFuture[]::new));
+				awaitUnlessOnlyExitCallersAreLeft(activities::isDone);
 			}
-			this.factory.shutdown();
 			// Workflow tasks and local activities send no heartbeats, and finish now
-			while (!this.factory.isTerminated() && this.exitCallers.count() == 0) {
+			this.factory.shutdown();
+			awaitUnlessOnlyExitCallersAreLeft(this.factory::isTerminated);
+			return true;
+		}
+
+		private void awaitUnlessOnlyExitCallersAreLeft(BooleanSupplier done) throws InterruptedException {
+			while (!done.getAsBoolean() && this.exitCallers.count() < Math.max(remaining(), 1)) {
 				Thread.sleep(20);
 			}
 		}
@@ -117,17 +145,17 @@ public final class TemporalAdapter implements DrainAdapter {
 		// An activity holds a slot of its worker, whatever kind of thread it runs on
 		@Override
 		public int remaining() {
-			int activities = 0;
-			for (Object worker : workers()) {
-				Map<?, ?> slots = PrivateFields.read(worker, "activityWorker.worker.slotSupplier.usedSlots", Map.class);
-				activities += (slots != null) ? slots.size() : 0;
-			}
-			return activities;
+			return activityWorkers()
+				.mapToInt((worker) -> PrivateFields.require(worker, "slotSupplier.usedSlots", Map.class).size())
+				.sum();
 		}
 
-		private List<?> workers() {
+		private Stream<Shutdownable> activityWorkers() {
 			synchronized (this.factory) {
-				return List.copyOf(this.workers.values());
+				return List.copyOf(this.workers.values())
+					.stream()
+					.flatMap((worker) -> Stream
+						.ofNullable(PrivateFields.read(worker, "activityWorker.worker", Shutdownable.class)));
 			}
 		}
 
