@@ -86,7 +86,8 @@ class RollingDeployIT {
 		assertThat(stopsOf(Variant.STARTER)).hasSize(RESTARTS).allSatisfy((stop) -> {
 			assertThat(stop.failed()).isZero();
 			assertThat(stop.tasksInHand()).isPositive();
-			assertThat(stop.millisAfterItsWork()).isLessThan(BENCHMARK ? 1_000 : 10_000);
+			// On an instance this young, a subscription is known by 5 s without data
+			assertThat(stop.millisAfterItsWork()).isLessThan(BENCHMARK ? 6_500 : 14_000);
 		});
 		assertThat(lost(Variant.STARTER)).as("lost tasks").isZero();
 		assertThat(repeated(Variant.STARTER)).as("repeated records").isZero();
@@ -193,11 +194,7 @@ class RollingDeployIT {
 
 	enum Variant {
 
-		/**
-		 * The instances are too young to have learned that their streams are
-		 * subscriptions.
-		 */
-		STARTER("drain.delay=" + DELAY, "drain.web.streams.timeout=0s"),
+		STARTER("drain.delay=" + DELAY),
 
 		/**
 		 * Stock Boot with the usual advice: this, and a sleep before SIGTERM.

@@ -79,6 +79,8 @@ public enum Stack {
 
 	REACTOR("reactor-core|reactive-streams"),
 
+	GRAPHQL("spring-(boot-)?graphql|graphql-java|java-dataloader|context-propagation|reactor-core|reactive-streams"),
+
 	KOTLIN("kotlin-stdlib|kotlinx-coroutines-core-jvm"),
 
 	JPA("spring-(orm|boot-(jpa|hibernate))|hibernate-(?!validator).*|jakarta.(persistence|transaction|inject|xml.bind|activation)-api|jboss-logging|byte-buddy|antlr4-runtime|jaxb-.*|txw2|istack-.*|classmate|jandex"),

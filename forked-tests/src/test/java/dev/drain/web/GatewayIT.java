@@ -37,8 +37,8 @@ class GatewayIT {
 				ForkedApp gateway = ForkedApp.of()
 					.on(Stack.NETTY)
 					.with(Stack.GATEWAY)
-					.properties("drain.web.streams.timeout=0s", ROUTE + "id=all",
-							ROUTE + "uri=http://127.0.0.1:" + backend.port(), ROUTE + "predicates[0]=Path=/**")
+					.properties(ROUTE + "id=all", ROUTE + "uri=http://127.0.0.1:" + backend.port(),
+							ROUTE + "predicates[0]=Path=/**")
 					.start()) {
 			SocketClient idle = new SocketClient(gateway, Transport.CLEAR, "/socket");
 			SocketClient asking = new SocketClient(gateway, Transport.CLEAR, "/socket").send("question");
@@ -50,7 +50,7 @@ class GatewayIT {
 			assertThat(asking.next()).isEqualTo("answer to question");
 			assertThat(asking.next()).isEqualTo("close 1001");
 			assertThat(events.get().body()).matches("data: ?0\n\n");
-			assertThat(gateway.assertExit(0).signalToExit()).isLessThan(Duration.ofSeconds(15));
+			assertThat(gateway.assertExit(0).signalToExit()).isLessThan(Duration.ofSeconds(18));
 			backend.awaitEvents("closed with 1001", 2);
 		}
 	}

@@ -85,11 +85,12 @@ class ServletEndpoints implements WebSocketConfigurer {
 	}
 
 	@GetMapping("/answer")
-	SseEmitter answer() throws IOException {
+	SseEmitter answer(@RequestParam(defaultValue = "0") long pause) throws IOException {
 		SseEmitter emitter = new SseEmitter();
 		emitter.send("first");
 		Fixtures.daemon("answer", () -> {
 			passGate("stream");
+			Fixtures.work(pause);
 			try {
 				emitter.send("last");
 			}

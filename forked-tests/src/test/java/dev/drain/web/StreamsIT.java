@@ -48,19 +48,6 @@ class StreamsIT {
 		}
 	}
 
-	@ParameterizedTest
-	@EnumSource
-	void answerFinishesAndAStreamOfUnknownKindEndsJustInTime(Server server) throws Exception {
-		try (ForkedApp app = server.fork().properties("drain.timeout=8s").start()) {
-			RawClient answer = new RawClient(app, Transport.CLEAR).get("/answer");
-			RawClient young = new RawClient(app, Transport.CLEAR).get("/subscription");
-			app.awaitEvent("at stream").awaitEvent("subscribed").sigterm().awaitEvent("web began").open("stream");
-			assertThat(answer.read().body()).isEqualToIgnoringWhitespace("data:first\n\ndata:last\n\n");
-			assertThat(young.read().body()).isEqualToIgnoringWhitespace("data:hello\n\n");
-			assertThat(app.assertExit(0).signalToExit()).isGreaterThan(Duration.ofSeconds(5));
-		}
-	}
-
 	@Test
 	void fluxAndFunctionalStreamsOnSpringMvcEndToo() throws Exception {
 		try (ForkedApp app = Server.TOMCAT.fork(OtherStyles.class)

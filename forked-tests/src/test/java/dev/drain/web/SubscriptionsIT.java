@@ -1,28 +1,37 @@
 package dev.drain.web;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import reactor.core.publisher.Flux;
 
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
 import org.springframework.scheduling.TaskScheduler;
+import org.springframework.scheduling.annotation.Async;
+import org.springframework.scheduling.annotation.EnableAsync;
 import org.springframework.scheduling.annotation.EnableScheduling;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.util.function.ThrowingConsumer;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.reactive.handler.SimpleUrlHandlerMapping;
 import org.springframework.web.reactive.socket.WebSocketHandler;
@@ -36,25 +45,23 @@ import org.springframework.web.socket.handler.TextWebSocketHandler;
 import dev.drain.testing.BesideStock;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
-import dev.drain.testing.Http;
 import dev.drain.testing.Ledger;
 import dev.drain.testing.Quick;
+import dev.drain.testing.Stack;
 import dev.drain.testing.Trial;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 /**
- * A subscription carries other work's answers to the end, and then ends at once.
+ * A subscription carries other work's answers to the end, and then ends promptly.
  */
 class SubscriptionsIT {
 
-	private static final String SHORT_FOR_STOCK = "spring.lifecycle.timeout-per-shutdown-phase=3s";
+	private static final Duration PROMPTLY = Duration.ofSeconds(15);
 
 	@ParameterizedTest
 	@CsvSource({ "TOMCAT, /ask", "TOMCAT, /ask-later", "TOMCAT, /ask-scheduled", "JETTY, /ask", "NETTY, /ask",
 			"NETTY, /ask-later" })
 	@Quick
-	void answerThatTravelsOnAnOldSilentStreamIsDelivered(Server server, String path) throws Exception {
+	void answerThatTravelsOnASubscriptionIsDelivered(Server server, String path) throws Exception {
 		BesideStock.stop(fork(server).properties("drain.timeout=5s"), (trial) -> {
 			trial.expect("answer", open(trial, "/events/1").thenApply((body) -> body.contains("answer")));
 			// Its age is what makes it a subscription
@@ -64,69 +71,64 @@ class SubscriptionsIT {
 	}
 
 	@ParameterizedTest
-	@EnumSource
-	void answerThatTravelsOnAWebSocketIsDelivered(Server server) throws Exception {
+	@CsvSource({ "TOMCAT, /ask-later", "TOMCAT, /ask", "JETTY, /ask", "NETTY, /ask-later" })
+	void answerThatTravelsOnAWebSocketIsDelivered(Server server, String path) throws Exception {
 		BesideStock.stop(fork(server), (trial) -> {
 			SocketClient client = new SocketClient(trial.app(), Transport.CLEAR, "/push");
 			trial.app().awaitEvent("subscribed");
-			trial.request("/ask").sigtermAt("asked");
+			trial.request(path).sigtermAt("asked");
 			trial.expect("answer", CompletableFuture.completedFuture("answer".equals(client.next())));
 		}).assertExit(0);
 	}
 
 	@ParameterizedTest
-	@EnumSource
-	void oldAndYoungStreamsWithAHeartbeatEndAtOnce(Server server) throws Exception {
-		try (ForkedApp app = fork(server).properties("drain.timeout=10s", "heartbeat=200").start();
-				RawClient old = new RawClient(app, Transport.CLEAR).get("/events/1")) {
-			// A client that goes away is no stream that has finished by itself
-			try (RawClient gone = new RawClient(app, Transport.CLEAR).get("/events/2")) {
-				gone.readHead();
+	@EnumSource(names = { "TOMCAT", "JETTY" })
+	void workThatLeavingSubscribersStartIsFinished(Server server) throws Exception {
+		BesideStock.stop(fork(server).sources(Tabs.class).properties("drain.timeout=20s"), (trial) -> {
+			for (int user = 0; user < 100; user++) {
+				open(trial, "/tab/" + user);
 			}
-			Fixtures.work(10_100);
-			try (RawClient young = new RawClient(app, Transport.CLEAR).get("/events/3")) {
-				app.awaitEvents("subscribed", 3).sigterm();
-				assertThat(List.of(old.read().head(), young.read().head())).allMatch((head) -> head.contains(" 200"));
-				assertThat(app.assertExit(0).signalToExit()).isLessThan(Duration.ofSeconds(5));
-			}
-		}
-	}
-
-	@ParameterizedTest
-	@EnumSource
-	void oldAnswerGetsItsTimeOnAnEndpointWhoseStreamsFinish(Server server) throws Exception {
-		BesideStock.stop(fork(server).properties("drain.timeout=5s"), (trial) -> {
-			CompletableFuture<String> earlier = open(trial, "/events/1");
-			Http.get(trial.app().port(), "/finish").join();
-			earlier.join();
-			trial.expect("answer", open(trial, "/events/2").thenApply((body) -> body.contains("answer")));
-			Fixtures.work(5_100);
-			Http.get(trial.app().port(), "/finish-later").join();
-			trial.sigtermAt("asked");
-		}).assertExit(0);
-	}
-
-	@ParameterizedTest
-	@EnumSource
-	void answerThatIsCutExitsOne(Server server) throws Exception {
-		BesideStock.stop(fork(server), (trial) -> {
-			CompletableFuture<String> earlier = open(trial, "/events/1");
-			Http.get(trial.app().port(), "/finish").join();
-			earlier.join();
-			trial.expect("answer", open(trial, "/events/2").thenApply((body) -> body.contains("answer")));
+			open(trial, "/tab/0");
 			trial.app().sigterm();
-		}).assertExit(1);
+		}).assertExit(0).app().awaitEvents("left", 101);
 	}
 
+	@Test
+	void streamThatASecondTabReplacesIsNotTakenForAnAnswer() throws Exception {
+		BesideStock.stop(fork(Server.TOMCAT).sources(Tabs.class), (trial) -> {
+			try (RawClient first = new RawClient(trial.app(), Transport.CLEAR).get("/tab/1")) {
+				String head = first.readHead();
+				open(trial, "/tab/1");
+				first.readBody(head);
+			}
+			trial.app().sigterm();
+		}).assertExit(0).assertFasterThan(PROMPTLY);
+	}
+
+	@ParameterizedTest
+	@ValueSource(strings = { "NETTY", "TOMCAT", "JETTY" })
+	void youngStreamsThatOnlyCarryHeartbeatsEndPromptly(Server server) throws Exception {
+		BesideStock.stop(fork(server).sources(Feeds.class).with(Stack.REACTOR).properties("heartbeat=200"), (trial) -> {
+			open(trial, "/comments");
+			// Its heartbeat is data, but comes from a periodic task
+			open(trial, "/events/1");
+			trial.app().sigterm();
+		}).assertExit(0).assertFasterThan(PROMPTLY);
+	}
+
+	/**
+	 * Plain Spring Boot waits out the phase for any open stream, so its phase is short.
+	 */
 	private static ForkedApp.Builder fork(Server server) {
 		return server.fork(Channel.class, (server != Server.NETTY) ? OnServlet.class : OnNetty.class)
-			.properties(SHORT_FOR_STOCK);
+			.properties("spring.lifecycle.timeout-per-shutdown-phase=${phase-${drain.enabled:true}}", "phase-false=2s",
+					"phase-true=20s");
 	}
 
 	/**
 	 * Open a stream, and return what it has carried by its end, however that comes.
 	 */
-	private static CompletableFuture<String> open(Trial trial, String path) throws Exception {
+	static CompletableFuture<String> open(Trial trial, String path) throws Exception {
 		int before = Collections.frequency(trial.app().events(), "subscribed");
 		RawClient client = new RawClient(trial.app(), Transport.CLEAR).get(path);
 		trial.app().awaitEvents("subscribed", before + 1);
@@ -138,8 +140,6 @@ class SubscriptionsIT {
 	static class Channel {
 
 		private final List<Consumer<String>> senders = new CopyOnWriteArrayList<>();
-
-		private final List<Runnable> finishers = new CopyOnWriteArrayList<>();
 
 		@Autowired
 		@Qualifier("applicationTaskExecutor")
@@ -158,7 +158,6 @@ class SubscriptionsIT {
 					finisher.run();
 				}
 			});
-			this.finishers.add(finisher);
 			Fixtures.event("subscribed");
 		}
 
@@ -178,19 +177,6 @@ class SubscriptionsIT {
 			this.scheduler.schedule(this::answer, Instant.now());
 		}
 
-		@GetMapping("/finish")
-		void finish() {
-			this.finishers.forEach(Runnable::run);
-		}
-
-		@GetMapping("/finish-later")
-		void finishLater() {
-			Fixtures.daemon("answer", () -> {
-				answer();
-				finish();
-			});
-		}
-
 		private void answer() {
 			Fixtures.event("asked");
 			Ledger.workIntoTheStop(300);
@@ -200,6 +186,45 @@ class SubscriptionsIT {
 		@Scheduled(fixedRateString = "${heartbeat:1h}", initialDelayString = "${heartbeat:1h}")
 		void beat() {
 			this.senders.forEach((sender) -> sender.accept("beat"));
+		}
+
+	}
+
+	/**
+	 * Keeps one emitter for each user, and notes in the background when one ends.
+	 */
+	@RestController
+	@EnableAsync
+	@Import(Presence.class)
+	static class Tabs {
+
+		private final Map<String, SseEmitter> emitters = new ConcurrentHashMap<>();
+
+		@Autowired
+		private Presence presence;
+
+		@GetMapping("/tab/{user}")
+		SseEmitter tab(@PathVariable String user) throws IOException {
+			SseEmitter emitter = new SseEmitter();
+			emitter.onCompletion(() -> {
+				Ledger.accept(user);
+				this.presence.leave(user);
+			});
+			emitter.send("hello");
+			Optional.ofNullable(this.emitters.put(user, emitter)).ifPresent(SseEmitter::complete);
+			Fixtures.event("subscribed");
+			return emitter;
+		}
+
+	}
+
+	static class Presence {
+
+		@Async("applicationTaskExecutor")
+		void leave(String user) {
+			Fixtures.work(300);
+			Ledger.finish(user);
+			Fixtures.event("left");
 		}
 
 	}

@@ -1,14 +1,20 @@
 package dev.drain.web;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
 
 import jakarta.websocket.OnMessage;
 import jakarta.websocket.server.ServerEndpoint;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.annotation.Import;
 import org.springframework.messaging.Message;
 import org.springframework.messaging.MessageChannel;
@@ -22,9 +28,14 @@ import org.springframework.messaging.simp.config.MessageBrokerRegistry;
 import org.springframework.messaging.support.ExecutorChannelInterceptor;
 import org.springframework.stereotype.Component;
 import org.springframework.stereotype.Controller;
+import org.springframework.web.socket.TextMessage;
+import org.springframework.web.socket.WebSocketSession;
 import org.springframework.web.socket.config.annotation.EnableWebSocketMessageBroker;
 import org.springframework.web.socket.config.annotation.StompEndpointRegistry;
+import org.springframework.web.socket.config.annotation.WebSocketConfigurer;
+import org.springframework.web.socket.config.annotation.WebSocketHandlerRegistry;
 import org.springframework.web.socket.config.annotation.WebSocketMessageBrokerConfigurer;
+import org.springframework.web.socket.handler.TextWebSocketHandler;
 import org.springframework.web.socket.server.standard.ServerEndpointExporter;
 
 import dev.drain.testing.Fixtures;
@@ -34,13 +45,13 @@ import dev.drain.testing.Quick;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
- * A WebSocket gets the answer to the message in hand, and then close code 1001.
+ * A WebSocket gets the answer to the message being handled, and then close code 1001.
  */
 class WebSocketsIT {
 
 	@OnEveryServer
 	@Quick
-	void messageInHandIsAnsweredAndThenTheSocketCloses(Server server, Transport transport) throws Exception {
+	void messageInProgressIsAnsweredAndThenTheSocketCloses(Server server, Transport transport) throws Exception {
 		try (ForkedApp app = server.fork().properties(transport.properties()).properties("drain.timeout=5m").start()) {
 			SocketClient idle = new SocketClient(app, transport, "/socket");
 			SocketClient listening = new SocketClient(app, transport, "/ticker");
@@ -77,6 +88,30 @@ class WebSocketsIT {
 	}
 
 	@ParameterizedTest
+	@CsvSource({ "TOMCAT, CLEAR, /thread", "TOMCAT, TLS, /task", "JETTY, CLEAR, /task" })
+	void sendsToClientsThatNeverReadFail(Server server, Transport transport, String path) throws Exception {
+		try (ForkedApp app = server.fork(Senders.class).properties(transport.properties()).start()) {
+			List<RawClient> clients = new ArrayList<>();
+			for (int i = 0; i < 5; i++) {
+				clients.add(new RawClient(app, transport).upgrade(path));
+			}
+			app.awaitEvents("flooding", 5).sigterm().assertExit(0);
+			assertThat(app.events()).endsWith("pool closed").filteredOn("send failed"::equals).hasSameSizeAs(clients);
+			assertThat(app.signalToExit()).isLessThan(Duration.ofSeconds(10));
+		}
+	}
+
+	@Test
+	void socketThatIsClosedWithAMessageUnansweredIsUnconfirmed() throws Exception {
+		try (ForkedApp app = Server.NETTY.fork().properties("drain.groups.web.timeout=3s").start()) {
+			SocketClient client = new SocketClient(app, Transport.CLEAR, "/socket").send("question");
+			app.awaitEvent("at message").sigterm();
+			assertThat(client.next()).isEqualTo("close 1001");
+			assertThat(app.open("message").assertExit(143).output()).contains("/socket");
+		}
+	}
+
+	@ParameterizedTest
 	@EnumSource
 	void clientThatReadsSlowlyIsNotTakenForWedged(Server server) throws Exception {
 		try (ForkedApp app = server.fork().properties("drain.timeout=5m").start();
@@ -93,7 +128,7 @@ class WebSocketsIT {
 
 	@ParameterizedTest
 	@EnumSource(names = { "TOMCAT", "JETTY" })
-	void stompMessageIsAnsweredAndALateOneIsCounted(Server server) throws Exception {
+	void stompMessageIsAnswered(Server server) throws Exception {
 		try (ForkedApp app = server.fork(Stomp.class).start()) {
 			SocketClient client = new SocketClient(app, Transport.CLEAR, "/stomp")
 				.send("CONNECT\naccept-version:1.2\n\n\0");
@@ -101,14 +136,23 @@ class WebSocketsIT {
 			client.send("SUBSCRIBE\nid:1\ndestination:/topic/ask\n\n\0");
 			app.awaitEvent("subscribed");
 			client.send("SEND\ndestination:/app/ask\n\nquestion\0");
-			SocketClient idle = new SocketClient(app, Transport.CLEAR, "/stomp");
-			app.awaitEvent("at message").sigterm();
-			assertThat(idle.next()).isEqualTo("close 1001");
-			client.send("SEND\ndestination:/app/ask\n\ntoo late\0").flush();
-			app.open("message");
+			app.awaitEvent("at message").sigterm().awaitEvent("web began").open("message");
 			assertThat(client.next()).startsWith("MESSAGE").contains("answer to question");
 			assertThat(client.next()).isEqualTo("close 1001");
-			assertThat(app.assertExit(0).output()).contains("1 refused message");
+			app.assertExit(0);
+		}
+	}
+
+	@Test
+	void messageThatComesTooLateIsCounted() throws Exception {
+		try (ForkedApp app = Server.TOMCAT.fork(Senders.class).properties("drain.timeout=5m").start()) {
+			SocketClient idle = new SocketClient(app, Transport.CLEAR, "/socket");
+			SocketClient client = new SocketClient(app, Transport.CLEAR, "/handover").send("question");
+			app.awaitEvent("socket opened").awaitEvent("at message").sigterm();
+			assertThat(idle.next()).isEqualTo("close 1001");
+			app.open("message").awaitEvent("at task");
+			client.send("too late").flush();
+			assertThat(app.open("task").assertExit(0).output()).contains("1 refused message");
 		}
 	}
 
@@ -138,6 +182,52 @@ class WebSocketsIT {
 			app.sigterm().assertExit(0);
 			assertThat(client.next()).isEqualTo("close 1006");
 		}
+	}
+
+	static class Senders implements WebSocketConfigurer {
+
+		@Autowired
+		@Qualifier("applicationTaskExecutor")
+		private Executor executor;
+
+		@Override
+		public void registerWebSocketHandlers(WebSocketHandlerRegistry registry) {
+			registry.addHandler(flooding((sender) -> new Thread(sender).start()), "/thread");
+			registry.addHandler(flooding(this.executor), "/task");
+			registry.addHandler(new TextWebSocketHandler() {
+
+				@Override
+				protected void handleTextMessage(WebSocketSession session, TextMessage message) {
+					Fixtures.passGate("message");
+					Senders.this.executor.execute(() -> Fixtures.passGate("task"));
+				}
+
+			}, "/handover");
+		}
+
+		private static TextWebSocketHandler flooding(Executor executor) {
+			return new TextWebSocketHandler() {
+
+				@Override
+				public void afterConnectionEstablished(WebSocketSession session) {
+					executor.execute(() -> flood(session));
+				}
+
+			};
+		}
+
+		private static void flood(WebSocketSession session) {
+			Fixtures.event("flooding");
+			try {
+				while (true) {
+					session.sendMessage(new TextMessage("x".repeat(1_000_000)));
+				}
+			}
+			catch (IOException | IllegalStateException ex) {
+				Fixtures.event("send failed");
+			}
+		}
+
 	}
 
 	@Controller

@@ -28,7 +28,6 @@ public final class EmbeddedServer {
 
 	public EmbeddedServer(ConfigurableApplicationContext context) {
 		this.context = context;
-
 	}
 
 	/**
@@ -65,21 +64,23 @@ public final class EmbeddedServer {
 
 	/**
 	 * Close the connections that are idle.
-	 * @param callers how many requests are waiting for the drain themselves
+	 * @param notAwaited how many of the requests in flight are not awaited
 	 * @return whether the server has more to do than those
 	 */
-	boolean closeIdle(int callers) {
+	boolean closeIdle(int notAwaited) {
 		Connections connections = this.connections;
-		return (connections != null) ? connections.closeIdle() > callers
-				: callers == 0 && this.bootDrained.getCount() > 0;
+		return (connections != null) ? connections.closeIdle() > notAwaited
+				: notAwaited == 0 && this.bootDrained.getCount() > 0;
 	}
 
 	/**
-	 * Keep Spring Boot and the server from waiting for requests that will not finish.
+	 * Keep Spring Boot from waiting a second time for the requests that are left.
+	 * @param dropWork whether the server's own waits, which the user may have set, are
+	 * skipped too
 	 */
-	void stopWaiting() {
+	void giveUp(boolean dropWork) {
 		Connections connections = this.connections;
-		if (connections != null) {
+		if (connections != null && dropWork) {
 			connections.stopWaiting();
 		}
 		startBootDrain();

@@ -1,6 +1,7 @@
 package dev.drain.internal.web;
 
 import java.time.Instant;
+import java.util.function.IntUnaryOperator;
 
 import org.jspecify.annotations.Nullable;
 
@@ -15,23 +16,31 @@ public final class EventStream {
 
 	private final ManagedProcess process;
 
+	private final StreamEndpoint endpoint;
+
 	private final Runnable end;
 
-	private final StreamEndpoint endpoint;
+	private volatile @Nullable Instant lastData;
 
 	private volatile boolean completed;
 
 	private volatile boolean broken;
 
+	private volatile boolean subscription;
+
 	private volatile @Nullable Instant ended;
 
 	private volatile boolean dropped;
 
-	public EventStream(ManagedProcess process, StreamEndpoint endpoint, Runnable end) {
+	/**
+	 * The first byte of the line that is being written. Writes never overlap.
+	 */
+	private int lineStart = '\n';
+
+	EventStream(ManagedProcess process, StreamEndpoint endpoint, Runnable end) {
 		this.process = process;
 		this.endpoint = endpoint;
 		this.end = end;
-
 	}
 
 	public static boolean isTypeOf(@Nullable Object contentType) {
@@ -43,10 +52,45 @@ public final class EventStream {
 	}
 
 	/**
-	 * Note that the application has completed it.
+	 * Note bytes of the body. Comment lines, which begin with a colon, are not data.
+	 * @param length how many bytes
+	 * @param byteAt gives each by its index
+	 */
+	public void onWrite(int length, IntUnaryOperator byteAt) {
+		boolean data = false;
+		for (int i = 0; i < length; i++) {
+			int next = byteAt.applyAsInt(i);
+			if (next == '\n' || next == '\r') {
+				this.lineStart = '\n';
+			}
+			else if (this.lineStart == '\n') {
+				this.lineStart = next;
+			}
+			data |= this.lineStart != '\n' && this.lineStart != ':';
+		}
+		if (data) {
+			onData();
+		}
+	}
+
+	/**
+	 * Note that it has sent data, or may have.
+	 */
+	public void onData() {
+		this.lastData = this.process.now();
+	}
+
+	boolean hasSentDataSince(Instant time) {
+		Instant lastData = this.lastData;
+		return lastData != null && lastData.isAfter(time);
+	}
+
+	/**
+	 * Note that the application has completed it. An answer ends with its last data, so
+	 * completing a silent stream is only hanging up.
 	 */
 	public void onCompletion() {
-		this.completed = true;
+		this.completed = hasSentDataSince(this.process.now().minus(ConnectionDeadlines.SILENCE));
 	}
 
 	/**
@@ -60,7 +104,15 @@ public final class EventStream {
 		return this.completed && !this.broken && this.ended == null;
 	}
 
-	public void end() {
+	boolean isSubscription() {
+		return this.subscription;
+	}
+
+	void setSubscription(boolean subscription) {
+		this.subscription = subscription;
+	}
+
+	void end() {
 		this.ended = this.process.now();
 		this.end.run();
 	}

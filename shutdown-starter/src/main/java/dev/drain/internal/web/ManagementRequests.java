@@ -10,7 +10,7 @@ import dev.drain.internal.support.Poll;
 
 /**
  * The requests on a separate management port. That port stays open, so only those are
- * awaited that stock Spring Boot would have taken: the ones in flight once {@code web} is
+ * awaited that plain Spring Boot would have taken: the ones in flight once {@code web} is
  * over.
  */
 public final class ManagementRequests implements Drainable {

@@ -12,6 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 
 import org.jspecify.annotations.Nullable;
 
@@ -36,10 +37,10 @@ public final class Requests implements Drainable {
 	public static final String NAME = "requests";
 
 	/**
-	 * Stock Spring Boot polls for the end of the requests, so it lives about this much
+	 * Plain Spring Boot polls for the end of the requests, so it lives about this much
 	 * longer.
 	 */
-	private static final Duration STOCK_LAG = Duration.ofMillis(250);
+	private static final Duration BOOT_LAG = Duration.ofMillis(250);
 
 	private final Map<String, StreamEndpoint> endpoints = new ConcurrentHashMap<>();
 
@@ -49,7 +50,7 @@ public final class Requests implements Drainable {
 
 	private final LongAdder finished = new LongAdder();
 
-	private final List<BiConsumer<Patience, Instant>> sweeps = new CopyOnWriteArrayList<>();
+	private final List<BiConsumer<ConnectionDeadlines, Instant>> sweeps = new CopyOnWriteArrayList<>();
 
 	private final ManagedProcess process;
 
@@ -84,7 +85,7 @@ public final class Requests implements Drainable {
 		return () -> {
 			EventStream stream = request.stream();
 			if (stream != null) {
-				stream.endpoint().note(request, stream, this.process.now(), this.progress.settings().timeout());
+				count(request, stream);
 			}
 			else if (this.counting) {
 				this.finished.increment();
@@ -93,14 +94,36 @@ public final class Requests implements Drainable {
 		};
 	}
 
+	private void count(TrackedRequest request, EventStream stream) {
+		if (stream.hasFinishedByItself()) {
+			stream.endpoint().countFinished();
+		}
+		else if (!isDraining()
+				&& request.started().plus(this.progress.settings().timeout()).isBefore(this.process.now())) {
+			stream.endpoint().countOutlivedTheTimeout();
+		}
+	}
+
+	/**
+	 * Return whether the current thread is serving another request for the same path, as
+	 * when a second browser tab makes the application complete the first one's stream.
+	 */
+	public boolean isBeingReplaced(TrackedRequest request) {
+		return this.inFlight.list()
+			.stream()
+			.anyMatch((other) -> other != request && other.thread() == Thread.currentThread()
+					&& other.hasSamePathAs(request));
+	}
+
 	/**
 	 * Note that a request is an event stream.
 	 * @param pattern the pattern of its endpoint, if known. A path would not do, since
 	 * clients choose those
 	 */
 	public EventStream stream(TrackedRequest request, @Nullable Object pattern, Runnable end) {
-		StreamEndpoint endpoint = (pattern != null) ? this.endpoints.computeIfAbsent(
-				(request.isGet() ? "GET " : "") + pattern, (key) -> new StreamEndpoint()) : new StreamEndpoint();
+		// Without a pattern, as on a gateway, a GET stream is judged alone
+		StreamEndpoint endpoint = (pattern == null && request.isGet()) ? new StreamEndpoint() : this.endpoints
+			.computeIfAbsent((request.isGet() ? "GET " : "") + pattern, (key) -> new StreamEndpoint());
 		EventStream stream = new EventStream(this.process, endpoint, end);
 		request.becomes(stream);
 		return stream;
@@ -116,22 +139,13 @@ public final class Requests implements Drainable {
 	List<TrackedRequest> inFlight() {
 		List<TrackedRequest> requests = this.inFlight.list();
 		for (TrackedRequest request : requests) {
-			request.look();
+			request.refresh();
 		}
 		return requests;
 	}
 
-	/**
-	 * Return whether a request is awaited whose answer may travel on a subscription or a
-	 * WebSocket.
-	 */
-	boolean mayNeedChannels() {
-		for (TrackedRequest request : inFlight()) {
-			if (!request.isChannel() && isAwaited(request)) {
-				return !this.progress.settings().ignores(NAME);
-			}
-		}
-		return false;
+	boolean awaits(Predicate<TrackedRequest> kind) {
+		return inFlight().stream().anyMatch((request) -> kind.test(request) && isAwaited(request));
 	}
 
 	public boolean isDraining() {
@@ -139,9 +153,9 @@ public final class Requests implements Drainable {
 	}
 
 	/**
-	 * Have something looked after for as long as requests are awaited.
+	 * Have an action run repeatedly for as long as requests are awaited.
 	 */
-	void whileDraining(BiConsumer<Patience, Instant> sweep) {
+	void whileDraining(BiConsumer<ConnectionDeadlines, Instant> sweep) {
 		this.sweeps.add(sweep);
 	}
 
@@ -163,45 +177,49 @@ public final class Requests implements Drainable {
 
 	@Override
 	public void drain(Duration timeLeft) throws InterruptedException {
-
-		Patience patience = new Patience(this.process.now(), timeLeft);
+		ConnectionDeadlines deadlines = new ConnectionDeadlines(this.process.now(), timeLeft);
 		// First, or a client whose stream is ended would connect again
 		this.server.closePort();
-		Poll.whileTrue(() -> isServing(patience));
-		if (!inFlight().isEmpty() || this.orphans.get() > 0) {
-			this.server.stopWaiting();
+		Poll.whileTrue(() -> isServing(TrackedRequest::isOrdinary, deadlines));
+		if (awaits((request) -> true)) {
+			// A periodic heartbeat would make a subscription pass for an answer
+			awaitLastFlushes(deadlines);
+			this.periodicTasks.endWithWeb();
 		}
-		Duration untilLastCall = Duration.between(this.process.now(), patience.lastCall());
-		TimeUnit.NANOSECONDS.sleep(Budget.min(untilLastFlushes(), untilLastCall).toNanos());
+		Poll.whileTrue(() -> isServing((request) -> true, deadlines));
+		if (!inFlight().isEmpty() || this.orphans.get() > 0) {
+			this.server.giveUp(true);
+		}
+		awaitLastFlushes(deadlines);
 	}
 
 	/**
-	 * A request may have left something in a buffer. So the periodic tasks that stock
-	 * would have lived to run once more get that turn.
+	 * A request may have left something in a buffer. So the periodic tasks that plain
+	 * Spring Boot would have lived to run once more get that run.
 	 */
-	private Duration untilLastFlushes() {
-		Duration lag = (this.finished.sum() > 0) ? STOCK_LAG : Duration.ZERO;
-		Duration longest = this.periodicTasks.untilNextRuns(lag, this.server.isNetty() ? QuietPeriod.STOCK : lag);
-		// Its thread has to wake up too
-		return longest.isZero() ? longest : longest.plusMillis(50);
+	private void awaitLastFlushes(ConnectionDeadlines deadlines) throws InterruptedException {
+		Duration lag = (this.finished.sum() > 0) ? BOOT_LAG : Duration.ZERO;
+		Duration longest = this.periodicTasks.untilNextRuns(lag, this.server.isNetty() ? QuietPeriod.DEFAULT : lag);
+		if (!longest.isZero()) {
+			// The scheduler's thread has to wake up too
+			Duration untilLastCall = Duration.between(this.process.now(), deadlines.lastCall());
+			TimeUnit.NANOSECONDS.sleep(Budget.min(longest.plusMillis(50), untilLastCall).toNanos());
+		}
 	}
 
 	// So that streams have all of the phase, and a moment to end in
 	@Override
 	public Duration drainLimit(Duration phase) {
-		return phase.plus(Patience.LONGEST_MARGIN);
+		return phase.plus(ConnectionDeadlines.LONGEST_MARGIN);
 	}
 
-	private boolean isServing(Patience patience) {
-		for (BiConsumer<Patience, Instant> sweep : this.sweeps) {
-			sweep.accept(patience, this.process.now());
+	private boolean isServing(Predicate<TrackedRequest> kind, ConnectionDeadlines deadlines) {
+		for (BiConsumer<ConnectionDeadlines, Instant> sweep : this.sweeps) {
+			sweep.accept(deadlines, this.process.now());
 		}
 		List<TrackedRequest> requests = inFlight();
-		int notAwaited = 0;
-		while (notAwaited < requests.size() && !isAwaited(requests.get(notAwaited))) {
-			notAwaited++;
-		}
-		return this.server.closeIdle(notAwaited) || notAwaited < requests.size();
+		int others = (int) requests.stream().filter((request) -> !(kind.test(request) && isAwaited(request))).count();
+		return this.server.closeIdle(others) || others < requests.size();
 	}
 
 	boolean isAwaited(TrackedRequest request) {
@@ -226,7 +244,6 @@ public final class Requests implements Drainable {
 			return new DrainBacklog(1, "has a connection that the server is still busy with", List.of());
 		}
 		requests.sort(Comparator.comparing(TrackedRequest::started));
-
 		String text = TrackedRequest.describe(requests, this.process.now());
 		return new DrainBacklog(requests.size(), "has " + requests.size() + " in flight: " + text, threadsOf(requests));
 	}
@@ -234,7 +251,7 @@ public final class Requests implements Drainable {
 	@Override
 	public void onDrainGivenUp(boolean dropWork) {
 		this.counting = false;
-		this.server.stopWaiting();
+		this.server.giveUp(dropWork);
 		if (dropWork) {
 			this.callers.interruptOthers(threadsOf(inFlight()));
 		}

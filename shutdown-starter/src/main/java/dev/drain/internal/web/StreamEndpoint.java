@@ -1,37 +1,36 @@
 package dev.drain.internal.web;
 
-import java.time.Duration;
-import java.time.Instant;
+import java.util.concurrent.atomic.LongAdder;
 
 /**
- * What the event streams of one endpoint have shown. On GET, its streams are
- * subscriptions once one has outlived the timeout, and none has ever finished by itself.
- * Any other may be an answer in progress, such as a model's tokens.
+ * Counts how the event streams of one endpoint have ended. It serves subscriptions when
+ * the streams that behave like one outnumber those that have finished by themselves. Any
+ * other stream may be an answer in progress, such as a model's tokens.
  */
 final class StreamEndpoint {
 
-	private volatile boolean outlivedTheTimeout;
+	private final LongAdder finished = new LongAdder();
 
-	private volatile boolean finishes;
+	private final LongAdder outlivedTheTimeout = new LongAdder();
 
-	void note(TrackedRequest request, EventStream stream, Instant now, Duration timeout) {
-		if (stream.hasFinishedByItself()) {
-			this.finishes = true;
-		}
-		if (request.started().plus(timeout).isBefore(now)) {
-			this.outlivedTheTimeout = true;
-		}
+	void countFinished() {
+		this.finished.increment();
+	}
+
+	void countOutlivedTheTimeout() {
+		this.outlivedTheTimeout.increment();
 	}
 
 	/**
-	 * Whether its streams are known to finish, and in less than the timeout.
+	 * Return whether its streams are subscriptions.
+	 * @param oldOrQuiet how many of its open streams behave like one
 	 */
-	boolean servesAnswers() {
-		return this.finishes && !this.outlivedTheTimeout;
+	boolean servesSubscriptions(int oldOrQuiet) {
+		return this.outlivedTheTimeout.sum() + oldOrQuiet > this.finished.sum();
 	}
 
-	boolean servesSubscriptions() {
-		return this.outlivedTheTimeout && !this.finishes;
+	boolean servesAnswers() {
+		return this.finished.sum() > this.outlivedTheTimeout.sum();
 	}
 
 }

@@ -3,9 +3,10 @@ package dev.drain.internal.web;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ import dev.drain.DrainBacklog;
 import dev.drain.DrainGroup;
 import dev.drain.Drainable;
 import dev.drain.internal.engine.Budget;
+import dev.drain.internal.engine.Doubt;
 import dev.drain.internal.engine.Failure;
 import dev.drain.internal.engine.Progress;
 
@@ -25,72 +27,108 @@ public final class Streams implements Drainable {
 	private static final String NAME = "streams";
 
 	/**
-	 * What has just been sent may still be on its way to the server's thread.
+	 * A subscription that has sent data this recently may be a long answer after all.
 	 */
-	private static final Duration LAST_EVENT = Duration.ofMillis(100);
+	private static final Duration RECENTLY = Duration.ofSeconds(1);
+
+	private static final String ADVICE = "Allow more time, or set drain.web.streams.timeout if they may be ended";
 
 	private final Requests requests;
 
 	private final Progress progress;
 
+	private final PendingAnswers pendingAnswers;
+
 	private final @Nullable Duration timeout;
+
+	/**
+	 * When each subscription ends, once that has been decided.
+	 */
+	private final Map<EventStream, Instant> endTimes = new HashMap<>();
 
 	private final AtomicLong ended = new AtomicLong();
 
 	private final AtomicLong dropped = new AtomicLong();
 
-	private volatile @Nullable Instant requestsEnded;
-
-	private volatile @Nullable Instant subscriptionsEnd;
-
 	public Streams(Requests requests, Progress progress, @Nullable Duration timeout) {
 		this.requests = requests;
 		this.progress = progress;
+		this.pendingAnswers = new PendingAnswers(requests, progress);
 		this.timeout = timeout;
-		requests.whileDraining(this::endThoseDue);
+		requests.whileDraining(this::sweep);
 	}
 
-	private void endThoseDue(Patience patience, Instant now) {
-		Instant timeUp = (this.timeout != null) ? Budget.min(patience.start().plus(this.timeout), patience.lastCall())
-				: patience.lastCall();
-		List<TrackedRequest> inFlight = this.requests.inFlight();
-		if (hasSubscriptions(inFlight, patience) && this.subscriptionsEnd == null && !mayCarryMore(patience, now)) {
-			this.subscriptionsEnd = now.plus(LAST_EVENT);
-		}
-		boolean subscriptionsEnd = !now.isBefore(Objects.requireNonNullElse(this.subscriptionsEnd, Instant.MAX));
-		List<TrackedRequest> cut = new ArrayList<>();
-		for (TrackedRequest request : inFlight) {
+	private void sweep(ConnectionDeadlines deadlines, Instant now) {
+		Map<EventStream, TrackedRequest> open = new HashMap<>();
+		for (TrackedRequest request : this.requests.inFlight()) {
 			EventStream stream = request.stream();
-			if (stream == null || stream.isDropped()) {
-				continue;
+			if (stream != null && !stream.isDropped()) {
+				open.put(stream, request);
 			}
+		}
+		if (open.isEmpty()) {
+			return;
+		}
+		Instant signal = now.minus(this.progress.elapsed());
+		findSubscriptions(open, signal, now);
+		scheduleEnds(open.keySet(), deadlines, signal, now);
+		endThoseDue(open, deadlines, now);
+	}
+
+	private void findSubscriptions(Map<EventStream, TrackedRequest> open, Instant signal, Instant now) {
+		// Age counts up to the signal, or the wait itself would make any answer old
+		Instant old = signal.minus(this.progress.settings().timeout());
+		// While a task runs, a silent stream may be waiting for that task's result
+		Instant quiet = this.pendingAnswers.hasTasks() ? Instant.MIN : now.minus(ConnectionDeadlines.SILENCE);
+		Map<StreamEndpoint, Integer> oldOrQuiet = new HashMap<>();
+		open.forEach((stream, request) -> {
+			if (request.started().isBefore(old)
+					|| (request.isGet() && request.started().isBefore(quiet) && !stream.hasSentDataSince(quiet))) {
+				oldOrQuiet.merge(stream.endpoint(), 1, Integer::sum);
+			}
+		});
+		for (EventStream stream : open.keySet()) {
+			stream.setSubscription(this.endTimes.containsKey(stream)
+					|| stream.endpoint().servesSubscriptions(oldOrQuiet.getOrDefault(stream.endpoint(), 0)));
+		}
+	}
+
+	private void scheduleEnds(Set<EventStream> open, ConnectionDeadlines deadlines, Instant signal, Instant now) {
+		List<EventStream> waiting = open.stream()
+			.filter((stream) -> stream.isSubscription() && !this.endTimes.containsKey(stream))
+			.toList();
+		if (!waiting.isEmpty() && this.pendingAnswers.find(deadlines, now) == PendingAnswers.Source.NONE) {
+			Instant soon = deadlines.afterHandover(now);
+			Instant later = Budget.max(soon, signal.plus(ConnectionDeadlines.SILENCE));
+			for (EventStream stream : waiting) {
+				this.endTimes.put(stream, stream.hasSentDataSince(now.minus(RECENTLY)) ? later : soon);
+			}
+		}
+	}
+
+	private void endThoseDue(Map<EventStream, TrackedRequest> open, ConnectionDeadlines deadlines, Instant now) {
+		Instant timeUp = (this.timeout != null) ? Budget.min(deadlines.start().plus(this.timeout), deadlines.lastCall())
+				: deadlines.lastCall();
+		List<TrackedRequest> answers = new ArrayList<>();
+		List<TrackedRequest> unknown = new ArrayList<>();
+		open.forEach((stream, request) -> {
 			Instant endedAt = stream.ended();
-			if (endedAt == null && (!now.isBefore(timeUp) || (subscriptionsEnd && request.isSubscription()))) {
-				if (this.timeout == null && stream.endpoint().servesAnswers()) {
-					cut.add(request);
+			if (endedAt == null && !now.isBefore(Budget.min(timeUp, this.endTimes.getOrDefault(stream, timeUp)))) {
+				if (this.timeout == null && !stream.isSubscription()) {
+					(stream.endpoint().servesAnswers() ? answers : unknown).add(request);
 				}
-				this.ended.incrementAndGet();
 				end(stream);
 			}
-			else if (endedAt != null && patience.isUsedUpBy(endedAt, now)) {
+			else if (endedAt != null && deadlines.isCloseOverdue(endedAt, now)) {
 				this.dropped.incrementAndGet();
 				stream.drop();
 			}
-		}
-		if (!cut.isEmpty()) {
-			fail(cut, now);
-		}
+		});
+		report(answers, unknown, now);
 	}
 
-	private void fail(List<TrackedRequest> answers, Instant now) {
-		String text = TrackedRequest.describe(answers, now);
-		DrainBacklog backlog = new DrainBacklog(answers.size(),
-				"has " + answers.size() + " in the middle of an answer: " + text, List.of(),
-				"Allow more time, or set drain.web.streams.timeout if they may be ended");
-		this.progress.fail(new Failure.Abandoned(NAME, group(), this.progress.elapsed(), backlog, Map.of()));
-	}
-
-	private static void end(EventStream stream) {
+	private void end(EventStream stream) {
+		this.ended.incrementAndGet();
 		try {
 			stream.end();
 		}
@@ -99,35 +137,17 @@ public final class Streams implements Drainable {
 		}
 	}
 
-	private boolean hasSubscriptions(List<TrackedRequest> inFlight, Patience patience) {
-		boolean any = false;
-		for (TrackedRequest request : inFlight) {
-			EventStream stream = request.stream();
-			if (stream != null) {
-				stream.endpoint().note(request, stream, patience.start(), this.progress.settings().timeout());
-				any |= request.isSubscription();
-			}
+	private void report(List<TrackedRequest> answers, List<TrackedRequest> unknown, Instant now) {
+		if (!answers.isEmpty()) {
+			String text = "has " + answers.size() + " in the middle of an answer: "
+					+ TrackedRequest.describe(answers, now);
+			this.progress.fail(new Failure.Abandoned(NAME, group(), this.progress.elapsed(),
+					new DrainBacklog(answers.size(), text, List.of(), ADVICE), Map.of()));
 		}
-		return any;
-	}
-
-	/**
-	 * An answer may come from another request, or from a task or a message in hand. Those
-	 * get half of the time that is left, since a task may be what feeds the subscription
-	 * for ever.
-	 */
-	private boolean mayCarryMore(Patience patience, Instant now) {
-		if (this.requests.mayNeedChannels()) {
-			this.requestsEnded = null;
-			return true;
+		if (!unknown.isEmpty()) {
+			String text = "event streams that may have been answers: " + TrackedRequest.describe(unknown, now);
+			this.progress.findings().add(NAME, group(), new Doubt(text, ADVICE));
 		}
-		Instant requestsEnded = Objects.requireNonNullElse(this.requestsEnded, now);
-		this.requestsEnded = requestsEnded;
-
-		Duration wait = Duration.between(requestsEnded, patience.lastCall()).dividedBy(2);
-		return now.isBefore(requestsEnded.plus(wait)) && this.progress.awaitedMembers()
-			.stream()
-			.anyMatch((member) -> member.group() == DrainGroup.WORKERS && member.isWorking());
 	}
 
 	@Override

@@ -30,9 +30,9 @@ public final class TrackedRequest {
 
 	private volatile boolean carriesASocket;
 
-	private volatile @Nullable Runnable look;
+	private volatile @Nullable Runnable refresh;
 
-	public TrackedRequest(String method, String path, Instant started) {
+	TrackedRequest(String method, String path, Instant started) {
 		this.method = method;
 		this.path = path;
 		this.started = started;
@@ -70,28 +70,35 @@ public final class TrackedRequest {
 	}
 
 	/**
-	 * Whether it only carries what other work sends.
+	 * Whether it is neither an event stream nor a SockJS transport.
 	 */
-	boolean isChannel() {
-		return this.carriesASocket || isSubscription();
+	boolean isOrdinary() {
+		return this.stream == null && !this.carriesASocket;
 	}
 
-	boolean isSubscription() {
+	/**
+	 * Whether it is work of its own, and does not only carry what other work sends.
+	 */
+	boolean isAnswer() {
 		EventStream stream = this.stream;
-		return stream != null && isGet() && stream.endpoint().servesSubscriptions();
+		return !this.carriesASocket && (stream == null || !stream.isSubscription());
+	}
+
+	boolean hasSamePathAs(TrackedRequest other) {
+		return this.path.equals(other.path);
 	}
 
 	/**
 	 * Set the way to find out what the server does not report.
 	 */
-	public void onLook(Runnable look) {
-		this.look = look;
+	public void onRefresh(Runnable refresh) {
+		this.refresh = refresh;
 	}
 
-	public void look() {
-		Runnable look = this.look;
-		if (look != null) {
-			look.run();
+	void refresh() {
+		Runnable refresh = this.refresh;
+		if (refresh != null) {
+			refresh.run();
 		}
 	}
 
@@ -103,7 +110,6 @@ public final class TrackedRequest {
 	}
 
 	private String describe(Instant now) {
-
 		return StringUtils.truncate(this.method + " " + withoutParameters(this.path), LONGEST_PATH) + " for "
 				+ Duration.between(this.started, now).toSeconds() + "s";
 	}

@@ -13,6 +13,12 @@ public abstract class TrackedSocket {
 
 	private final String path;
 
+	private boolean stopping;
+
+	private boolean stopped;
+
+	private @Nullable Instant closeAt;
+
 	private @Nullable Instant closing;
 
 	private @Nullable Instant stalled;
@@ -24,11 +30,15 @@ public abstract class TrackedSocket {
 	}
 
 	/**
-	 * Take no more messages if the last has been answered.
-	 * @param lastCall whether there is no more time to wait for answers
-	 * @return whether it is now for the caller to close
+	 * Pass no more messages to the handler.
+	 * @return whether the handler has been given the last one
 	 */
-	protected abstract boolean tryFinish(Instant now, boolean lastCall);
+	protected abstract boolean stopReceiving();
+
+	/**
+	 * Whether the messages that it has received seem to have been answered.
+	 */
+	protected abstract boolean isAnswered(Instant now);
 
 	/**
 	 * Send close code 1001. May block.
@@ -67,25 +77,38 @@ public abstract class TrackedSocket {
 	 * Move on towards being closed.
 	 * @return what to do, on a thread that may block
 	 */
-	final Step advance(Patience patience, Instant now) {
-		if (this.closing == null && tryFinish(now, !now.isBefore(patience.lastCall()))) {
+	final Step advance(PendingAnswers.Source pending, ConnectionDeadlines deadlines, Instant now) {
+		if (this.closing != null) {
+			return deadlines.isCloseOverdue(this.closing, now) ? Step.DROP : Step.WAIT;
+		}
+		boolean idle = pending == PendingAnswers.Source.NONE;
+		this.stopping |= idle;
+		if (!this.stopped) {
+			// The last message may have started a task, which only the next sweep sees
+			this.stopped = this.stopping && stopReceiving();
+		}
+		else if (this.closeAt == null && idle && isAnswered(now)) {
+			this.closeAt = deadlines.afterHandover(now);
+		}
+		else if (!now.isBefore(Objects.requireNonNullElse(this.closeAt, deadlines.lastCall()))) {
 			this.closing = now;
-			return Step.CLOSE;
+			return (this.closeAt != null) ? Step.CLOSE : Step.CLOSE_UNANSWERED;
 		}
-		if (this.closing == null) {
-			long mark = writeMark();
-			// A client that reads slowly is not wedged
-			this.stalled = (mark == this.lastMark && isWriteBlocked()) ? Objects.requireNonNullElse(this.stalled, now)
-					: null;
-			this.lastMark = mark;
-		}
-		Instant since = (this.closing != null) ? this.closing : this.stalled;
-		return (since != null && patience.isUsedUpBy(since, now)) ? Step.DROP : Step.WAIT;
+		// Not only once it is closing, since the blocked sender may be the awaited task
+		return (pending != PendingAnswers.Source.REQUESTS && hasStoppedReading(deadlines, now)) ? Step.DROP : Step.WAIT;
+	}
+
+	private boolean hasStoppedReading(ConnectionDeadlines deadlines, Instant now) {
+		long mark = writeMark();
+		this.stalled = (mark == this.lastMark && isWriteBlocked()) ? Objects.requireNonNullElse(this.stalled, now)
+				: null;
+		this.lastMark = mark;
+		return this.stalled != null && deadlines.isCloseOverdue(this.stalled, now);
 	}
 
 	enum Step {
 
-		WAIT, CLOSE, DROP
+		WAIT, CLOSE, CLOSE_UNANSWERED, DROP
 
 	}
 

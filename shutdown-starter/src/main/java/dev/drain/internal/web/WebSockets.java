@@ -2,6 +2,7 @@ package dev.drain.internal.web;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,17 +17,22 @@ import dev.drain.DrainBacklog;
 import dev.drain.DrainGroup;
 import dev.drain.Drainable;
 import dev.drain.internal.engine.Callers;
+import dev.drain.internal.engine.Doubt;
 import dev.drain.internal.engine.Engine;
 import dev.drain.internal.engine.Failure;
+import dev.drain.internal.engine.Progress;
 import dev.drain.internal.process.ManagedProcess;
 import dev.drain.internal.support.InFlight;
 import dev.drain.internal.support.Poll;
+import dev.drain.internal.web.TrackedSocket.Step;
 
 /**
- * The open WebSockets. Once the requests have been answered, each gets the answer to the
- * message being handled, and then close code 1001.
+ * The open WebSockets. Once no {@linkplain PendingAnswers answer is pending}, each gets
+ * the answer to the message being handled, and then close code 1001.
  */
 public final class WebSockets implements Drainable {
+
+	private static final String NAME = "websockets";
 
 	private final InFlight<TrackedSocket> open = new InFlight<>();
 
@@ -48,6 +54,10 @@ public final class WebSockets implements Drainable {
 
 	private final Requests requests;
 
+	private final Progress progress;
+
+	private final PendingAnswers pendingAnswers;
+
 	private volatile boolean closing;
 
 	private long choresBegunBefore = -1;
@@ -57,6 +67,8 @@ public final class WebSockets implements Drainable {
 		this.callers = engine.callers();
 		this.server = server;
 		this.requests = requests;
+		this.progress = engine.progress();
+		this.pendingAnswers = new PendingAnswers(requests, this.progress);
 		// A handshake in flight may yet open one
 		requests.whileDraining(this::sweep);
 	}
@@ -84,7 +96,7 @@ public final class WebSockets implements Drainable {
 
 	@Override
 	public String drainName(String beanName) {
-		return "websockets";
+		return NAME;
 	}
 
 	@Override
@@ -95,34 +107,49 @@ public final class WebSockets implements Drainable {
 	@Override
 	public void drain(Duration timeLeft) throws InterruptedException {
 		if (this.server.isGraceful()) {
-			Patience patience = new Patience(this.process.now(), timeLeft);
+			ConnectionDeadlines deadlines = new ConnectionDeadlines(this.process.now(), timeLeft);
 			this.server.closePort();
 			Poll.whileTrue(() -> {
-				sweep(patience, this.process.now());
+				sweep(deadlines, this.process.now());
 				return needsDraining(0);
 			});
 		}
 	}
 
-	private synchronized void sweep(Patience patience, Instant now) {
-		if (!this.closing && now.isBefore(patience.lastCall()) && this.requests.mayNeedChannels()) {
+	private synchronized void sweep(ConnectionDeadlines deadlines, Instant now) {
+		List<TrackedSocket> sockets = awaited();
+		if (sockets.isEmpty()) {
 			return;
 		}
+		PendingAnswers.Source pending = this.pendingAnswers.find(deadlines, now);
 		this.closing = true;
-		for (TrackedSocket socket : awaited()) {
-			TrackedSocket.Step step = this.dropped.contains(socket) ? TrackedSocket.Step.WAIT
-					: socket.advance(patience, now);
-			if (step == TrackedSocket.Step.CLOSE) {
+		List<TrackedSocket> unanswered = new ArrayList<>();
+		for (TrackedSocket socket : sockets) {
+			Step step = this.dropped.contains(socket) ? Step.WAIT : socket.advance(pending, deadlines, now);
+			if (step == Step.CLOSE_UNANSWERED) {
+				unanswered.add(socket);
+			}
+			if (step == Step.CLOSE || step == Step.CLOSE_UNANSWERED) {
 				this.closed.incrementAndGet();
 				this.chores.add(socket::close);
 			}
-			else if (step == TrackedSocket.Step.DROP) {
+			else if (step == Step.DROP) {
 				this.dropped.add(socket);
 				this.process.spawn("drain-websocket", socket::drop);
 			}
 		}
-		// One thread gets through thousands. Another joins in whenever they are all
-		// stuck.
+		if (!unanswered.isEmpty() && !this.progress.settings().ignores(NAME)) {
+			this.progress.findings()
+				.add(NAME, group(), new Doubt("WebSockets with a message unanswered: " + pathsOf(unanswered),
+						"Allow more time, or add websockets to drain.ignore if such messages need no answer"));
+		}
+		startChores();
+	}
+
+	/**
+	 * One thread closes thousands of sockets. Another joins in whenever all are blocked.
+	 */
+	private void startChores() {
 		long begun = this.choresBegun.get();
 		if (!this.chores.isEmpty() && (this.choresBegunBefore < 0 || begun - this.choresBegunBefore < 10)) {
 			this.process.spawn("drain-websocket", this::doChores);
@@ -156,13 +183,16 @@ public final class WebSockets implements Drainable {
 	@Override
 	public DrainBacklog drainBacklog() {
 		List<TrackedSocket> sockets = awaited();
-		String paths = sockets.stream()
+		return new DrainBacklog(sockets.size(), "has " + sockets.size() + " open: " + pathsOf(sockets),
+				sockets.stream().map(TrackedSocket::thread).filter(Objects::nonNull).toList());
+	}
+
+	private static String pathsOf(List<TrackedSocket> sockets) {
+		return sockets.stream()
 			.map(TrackedSocket::path)
 			.distinct()
 			.limit(Failure.SHOWN)
 			.collect(Collectors.joining(", "));
-		return new DrainBacklog(sockets.size(), "has " + sockets.size() + " open: " + paths,
-				sockets.stream().map(TrackedSocket::thread).filter(Objects::nonNull).toList());
 	}
 
 	@Override
@@ -172,7 +202,7 @@ public final class WebSockets implements Drainable {
 
 	@Override
 	public void onDrainGivenUp(boolean dropWork) {
-		this.server.stopWaiting();
+		this.server.giveUp(dropWork);
 		if (dropWork) {
 			drainBacklog().threads().forEach(Thread::interrupt);
 		}

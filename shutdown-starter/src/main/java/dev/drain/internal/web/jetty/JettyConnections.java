@@ -17,6 +17,7 @@ import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.internal.HttpConnection;
 import org.eclipse.jetty.util.component.Graceful;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.jspecify.annotations.Nullable;
 
 import dev.drain.internal.support.Internals;
 import dev.drain.internal.web.Connections;
@@ -99,11 +100,16 @@ public final class JettyConnections implements Connections {
 				&& Internals.JETTY_WRITE_FAILED.isTrueOf(written.getWriteFlusher());
 	}
 
+	public static boolean isWriteBlocked(@Nullable Object connection) {
+		return connection instanceof Connection jetty && jetty.getEndPoint() instanceof AbstractEndPoint endPoint
+				&& endPoint.getWriteFlusher().isPending();
+	}
+
 	private static boolean isAboutToBeUsed(EndPoint socket, Connection connection) {
-		Duration patience = (connection.getMessagesIn() > 0) ? NEXT_REQUEST : FIRST_REQUEST;
+		Duration grace = (connection.getMessagesIn() > 0) ? NEXT_REQUEST : FIRST_REQUEST;
 		boolean young = System.currentTimeMillis() - socket.getCreatedTimeStamp() < FIRST_REQUEST.toMillis();
 		return Connections.hasUnreadBytes(socket.getTransport()) || (socket instanceof IdleTimeout idle
-				&& idle.getIdleFor() < patience.toMillis() && (young || connection.getMessagesIn() > 0));
+				&& idle.getIdleFor() < grace.toMillis() && (young || connection.getMessagesIn() > 0));
 	}
 
 	private static boolean hasHttp2Streams(Connection connection) {

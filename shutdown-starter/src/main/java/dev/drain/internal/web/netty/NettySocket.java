@@ -27,7 +27,7 @@ import org.springframework.web.reactive.socket.adapter.ReactorNettyWebSocketSess
 import org.springframework.web.reactive.socket.adapter.ReactorNettyWebSocketSession.WebSocketConnection;
 
 import dev.drain.internal.process.ManagedProcess;
-import dev.drain.internal.web.Patience;
+import dev.drain.internal.web.ConnectionDeadlines;
 import dev.drain.internal.web.TrackedSocket;
 import dev.drain.internal.web.WebSockets;
 
@@ -94,7 +94,7 @@ final class NettySocket extends TrackedSocket {
 	}
 
 	@Override
-	protected boolean tryFinish(Instant now, boolean lastCall) {
+	protected boolean stopReceiving() {
 		if (!this.finishing) {
 			this.finishing = true;
 			// On the thread that delivers them, so that none is half delivered
@@ -103,12 +103,14 @@ final class NettySocket extends TrackedSocket {
 				this.messagesEnded = true;
 			});
 		}
-		if (!this.messagesEnded) {
-			return false;
-		}
+		return this.messagesEnded;
+	}
+
+	@Override
+	protected boolean isAnswered(Instant now) {
 		Instant last = this.lastMessage;
-		return lastCall || this.handlerEnded || last == null
-				|| now.isAfter(last.plus((this.unanswered.get() > 0) ? this.subscriptionAge : Patience.SILENCE));
+		return this.handlerEnded || last == null || now
+			.isAfter(last.plus((this.unanswered.get() > 0) ? this.subscriptionAge : ConnectionDeadlines.SILENCE));
 	}
 
 	@Override
@@ -143,7 +145,7 @@ final class NettySocket extends TrackedSocket {
 	}
 
 	/**
-	 * Of the same class as the session that it stands for, since handlers may cast it.
+	 * Of the same class as the session that it replaces, since handlers may cast it.
 	 */
 	private final class Session extends ReactorNettyWebSocketSession {
 

@@ -21,7 +21,7 @@ import dev.drain.internal.support.Internals;
  */
 public final class QuietPeriod implements SmartLifecycle {
 
-	public static final Duration STOCK = Duration.ofSeconds(2);
+	public static final Duration DEFAULT = Duration.ofSeconds(2);
 
 	private final ConfigurableApplicationContext context;
 
@@ -54,7 +54,7 @@ public final class QuietPeriod implements SmartLifecycle {
 	public void stop() {
 		for (ReactorResourceFactory resources : this.context.getBeansOfType(ReactorResourceFactory.class, false, false)
 			.values()) {
-			Duration period = Objects.requireNonNullElse(Internals.QUIET_PERIOD.of(resources, Duration.class), STOCK);
+			Duration period = Objects.requireNonNullElse(Internals.QUIET_PERIOD.of(resources, Duration.class), DEFAULT);
 			if (this.loopsStopLast.getAsBoolean()) {
 				sleep(fitted(period, DrainGroup.WORKERS));
 				resources.setShutdownQuietPeriod(Duration.ZERO);
@@ -66,8 +66,9 @@ public final class QuietPeriod implements SmartLifecycle {
 	}
 
 	private Duration fitted(Duration period, DrainGroup group) {
-		return this.progress.isProcessEnding() ? Budget.min(period, this.progress.untilLimit(group).dividedBy(2))
-				: period;
+		// A period that the user has raised is a wait for work, and is honoured
+		return (this.progress.isProcessEnding() && period.compareTo(DEFAULT) <= 0)
+				? Budget.min(period, this.progress.untilLimit(group).dividedBy(2)) : period;
 	}
 
 	private static void sleep(Duration duration) {

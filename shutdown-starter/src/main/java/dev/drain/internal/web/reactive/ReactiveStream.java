@@ -1,7 +1,7 @@
 package dev.drain.internal.web.reactive;
 
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
-import reactor.core.publisher.SignalType;
 import reactor.core.publisher.Sinks;
 import reactor.netty.Connection;
 
@@ -14,6 +14,7 @@ import org.springframework.util.ClassUtils;
 import dev.drain.internal.web.EventStream;
 import dev.drain.internal.web.Requests;
 import dev.drain.internal.web.TrackedRequest;
+import dev.drain.internal.web.netty.StreamWatcher;
 
 /**
  * A reactive request that may be an event stream. Handlers cast their response, so it is
@@ -45,16 +46,39 @@ final class ReactiveStream {
 	}
 
 	Mono<Void> serve(Mono<Void> handled, Runnable untrack) {
-		// A stream that has had no event yet has not been committed either
-		this.tracked.onLook(() -> {
-			if (!this.response.isCommitted()) {
-				look();
-			}
-		});
-		return handled.takeUntilOther(this.end.asMono()).doFinally((signal) -> onEnd(signal, untrack));
+		this.tracked.onRefresh(this::refresh);
+		return handled.doOnSuccess((none) -> onCompletion())
+			.takeUntilOther(this.end.asMono())
+			.doFinally((signal) -> onEnd(untrack));
 	}
 
-	synchronized void look() {
+	void beforeCommit() {
+		recognize();
+		EventStream stream = this.tracked.stream();
+		Connection connection = (stream != null) ? nettyConnection() : null;
+		if (stream != null && connection != null) {
+			StreamWatcher.watch(connection, stream);
+		}
+	}
+
+	private void refresh() {
+		EventStream stream = this.tracked.stream();
+		if (!this.response.isCommitted()) {
+			// A stream that has had no event yet has not been committed either
+			recognize();
+		}
+		else if (stream != null && nettyConnection() == null) {
+			// On other servers the body cannot be seen, so it never counts as quiet
+			stream.onData();
+		}
+	}
+
+	private @Nullable Connection nettyConnection() {
+		Object response = ServerHttpResponseDecorator.getNativeResponse(this.response);
+		return (NETTY_PRESENT && response instanceof Connection connection) ? connection : null;
+	}
+
+	private synchronized void recognize() {
 		if (this.tracked.stream() == null
 				&& EventStream.isTypeOf(this.response.getHeaders().getFirst(HttpHeaders.CONTENT_TYPE))) {
 			this.requests.stream(this.tracked, this.request.getAttributes().get(PATTERN),
@@ -65,19 +89,23 @@ final class ReactiveStream {
 		}
 	}
 
-	private void onEnd(SignalType signal, Runnable untrack) {
+	// Ahead of Reactor Netty, which detaches the channel as the response completes
+	private void onCompletion() {
 		EventStream stream = this.tracked.stream();
-		if (stream == null) {
-			untrack.run();
-			return;
+		if (stream != null) {
+			refresh();
+			Connection connection = nettyConnection();
+			// WebFlux takes a write to a client that has gone for a completion
+			if (connection == null || connection.channel().isActive()) {
+				stream.onCompletion();
+			}
 		}
-		Object channel = ServerHttpResponseDecorator.getNativeResponse(this.response);
-		Connection connection = (NETTY_PRESENT && channel instanceof Connection netty) ? netty : null;
-		// WebFlux takes a write to a client that has gone for a completion
-		if (signal == SignalType.ON_COMPLETE && (connection == null || connection.channel().isActive())) {
-			stream.onCompletion();
-		}
-		if (connection != null && stream.ended() != null) {
+	}
+
+	private void onEnd(Runnable untrack) {
+		EventStream stream = this.tracked.stream();
+		Connection connection = (stream != null && stream.ended() != null) ? nettyConnection() : null;
+		if (connection != null) {
 			// Its client has yet to take the last chunk
 			connection.onTerminate().onErrorComplete().doFinally((last) -> untrack.run()).subscribe();
 		}

@@ -50,7 +50,7 @@ public final class TrackingHttpHandler implements HttpHandler {
 		TrackedRequest tracked = this.requests.create(request.getMethod().name(), request.getPath().value());
 		ReactiveStream stream = new ReactiveStream(this.requests, tracked, request, response);
 		response.beforeCommit(() -> {
-			stream.look();
+			stream.beforeCommit();
 			if (this.requests.isDraining() && mayClose(request)) {
 				response.getHeaders().setConnection("close");
 			}

@@ -1,16 +1,19 @@
 package dev.drain.internal.web.servlet;
 
+import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
 
 import org.jspecify.annotations.Nullable;
 
 import dev.drain.internal.support.Internals;
-import dev.drain.internal.web.Patience;
+import dev.drain.internal.web.ConnectionDeadlines;
+import dev.drain.internal.web.jetty.JettyConnections;
+import dev.drain.internal.web.tomcat.TomcatWrites;
 
 /**
  * What the WebSocket API does not offer, from inside Tomcat and Jetty. On another
- * container a wedged client is merely no longer waited for.
+ * container a client that does not read is merely no longer waited for.
  */
 final class ContainerSocket {
 
@@ -30,15 +33,26 @@ final class ContainerSocket {
 	 * Return a number that changes whenever the client has taken more bytes.
 	 */
 	long writeMark() {
-		Long mark = (this.tomcat != null)
-				? Internals.TOMCAT_LAST_WRITE.of(Internals.TOMCAT_WS_SOCKET.of(this.tomcat), Long.class)
+		Long mark = (this.tomcat != null) ? Internals.TOMCAT_LAST_WRITE.of(tomcatSocket(), Long.class)
 				: Internals.JETTY_WS_BYTES.of(Internals.JETTY_WS_CONNECTION.of(this.jetty), Long.class);
 		return Objects.requireNonNullElse(mark, 0L);
 	}
 
+	boolean isWriteBlocked() {
+		if (this.tomcat != null) {
+			return TomcatWrites.isBlocked(tomcatSocket());
+		}
+		return this.jetty != null && JettyConnections.isWriteBlocked(Internals.JETTY_WS_CONNECTION.of(this.jetty));
+	}
+
+	private @Nullable Object tomcatSocket() {
+		return Internals.TOMCAT_WS_SOCKET.of(this.tomcat);
+	}
+
 	/**
 	 * Tomcat allows close code 1001 just 50 ms to be sent, which one garbage collection
-	 * can use up.
+	 * can use up. When the time is over it closes the socket and leaves a sender blocked,
+	 * so {@link #cut()} has to come first.
 	 */
 	@SuppressWarnings("unchecked")
 	void allowTimeToClose() {
@@ -46,7 +60,7 @@ final class ContainerSocket {
 				? Internals.TOMCAT_WS_PROPERTIES.of(this.session, Map.class) : null;
 		if (properties != null) {
 			properties.putIfAbsent("org.apache.tomcat.websocket.ABNORMAL_SESSION_CLOSE_SEND_TIMEOUT",
-					Patience.GOODBYE.toMillis());
+					ConnectionDeadlines.CLOSE_TIMEOUT.multipliedBy(2).toMillis());
 		}
 	}
 
@@ -58,17 +72,13 @@ final class ContainerSocket {
 	}
 
 	/**
-	 * Close the connection without a handshake.
-	 * @param sender a thread that is stuck sending on it
+	 * Close the connection without a handshake, and fail the sends that are blocked.
 	 */
-	void cut(@Nullable Thread sender) {
+	void cut() {
 		Internals.JETTY_WS_ABORT.of(this.jetty);
 		if (this.tomcat != null) {
+			TomcatWrites.failBlocked(Collections.singletonList(tomcatSocket()));
 			Internals.TOMCAT_WS_CLOSE.of(this.tomcat);
-			// It would sit out its send timeout
-			if (sender != null) {
-				sender.interrupt();
-			}
 		}
 	}
 

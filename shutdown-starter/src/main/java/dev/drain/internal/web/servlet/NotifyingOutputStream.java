@@ -4,31 +4,30 @@ import java.io.IOException;
 
 import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.WriteListener;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Gives notice before anything that may commit a response, and of a write that fails.
+ * Notifies a response before anything that may commit it, of the bytes that are written,
+ * and of a write that fails.
  */
 final class NotifyingOutputStream extends ServletOutputStream {
 
 	private final ServletOutputStream delegate;
 
-	private final Runnable beforeWrite;
+	private final TrackedResponse response;
 
-	private final Runnable onFailure;
-
-	NotifyingOutputStream(ServletOutputStream delegate, Runnable beforeWrite, Runnable onFailure) {
+	NotifyingOutputStream(ServletOutputStream delegate, TrackedResponse response) {
 		this.delegate = delegate;
-		this.beforeWrite = beforeWrite;
-		this.onFailure = onFailure;
+		this.response = response;
 	}
 
 	private void notifying(Write write) throws IOException {
-		this.beforeWrite.run();
+		this.response.beforeWrite();
 		try {
 			write.run();
 		}
 		catch (IOException ex) {
-			this.onFailure.run();
+			this.response.onFailedWrite();
 			throw ex;
 		}
 	}
@@ -36,17 +35,22 @@ final class NotifyingOutputStream extends ServletOutputStream {
 	@Override
 	public void write(int value) throws IOException {
 		notifying(() -> this.delegate.write(value));
+		this.response.afterWrite(1, (index) -> value);
 	}
 
 	@Override
 	public void write(byte[] bytes, int offset, int length) throws IOException {
 		notifying(() -> this.delegate.write(bytes, offset, length));
+		this.response.afterWrite(length, (index) -> bytes[offset + index]);
 	}
 
 	// Containers differ in the encoding
 	@Override
-	public void print(String text) throws IOException {
+	public void print(@Nullable String text) throws IOException {
 		notifying(() -> this.delegate.print(text));
+		if (text != null) {
+			this.response.afterWrite(text.length(), text::charAt);
+		}
 	}
 
 	@Override

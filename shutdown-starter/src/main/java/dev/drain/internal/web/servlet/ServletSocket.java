@@ -12,10 +12,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.web.socket.CloseStatus;
 import org.springframework.web.socket.WebSocketHandler;
 import org.springframework.web.socket.WebSocketSession;
-import org.springframework.web.socket.adapter.AbstractWebSocketSession;
 import org.springframework.web.socket.adapter.NativeWebSocketSession;
 
-import dev.drain.internal.support.Stacks;
 import dev.drain.internal.web.TrackedSocket;
 
 /**
@@ -29,13 +27,13 @@ final class ServletSocket extends TrackedSocket {
 
 	private final WebSocketHandler handler;
 
-	private final Predicate<String> hasMessagesInHand;
+	private final Predicate<String> hasPendingMessages;
 
-	private final AtomicBoolean telling = new AtomicBoolean();
+	private final AtomicBoolean notifying = new AtomicBoolean();
 
 	private volatile @Nullable Thread thread;
 
-	private volatile boolean told;
+	private volatile boolean notified;
 
 	private volatile boolean dropped;
 
@@ -45,17 +43,17 @@ final class ServletSocket extends TrackedSocket {
 
 	private boolean finished;
 
-	ServletSocket(WebSocketSession session, WebSocketHandler handler, Predicate<String> hasMessagesInHand) {
+	ServletSocket(WebSocketSession session, WebSocketHandler handler, Predicate<String> hasPendingMessages) {
 		super(session.getUri());
 		this.session = session;
 		this.handler = handler;
-		this.hasMessagesInHand = hasMessagesInHand;
+		this.hasPendingMessages = hasPendingMessages;
 	}
 
 	/**
 	 * Note that a message is being handled, unless it is too late to answer one.
 	 */
-	synchronized boolean beginHandling() {
+	synchronized boolean begpendingling() {
 		if (!this.finished) {
 			this.handling++;
 			this.thread = Thread.currentThread();
@@ -72,10 +70,15 @@ final class ServletSocket extends TrackedSocket {
 	}
 
 	@Override
-	protected synchronized boolean tryFinish(Instant now, boolean lastCall) {
+	protected synchronized boolean stopReceiving() {
 		this.finishing = true;
 		this.finished |= this.handling == 0;
-		return this.finished && (lastCall || !this.hasMessagesInHand.test(this.session.getId()));
+		return this.finished;
+	}
+
+	@Override
+	protected boolean isAnswered(Instant now) {
+		return !this.hasPendingMessages.test(this.session.getId());
 	}
 
 	@Override
@@ -91,8 +94,7 @@ final class ServletSocket extends TrackedSocket {
 
 	@Override
 	protected boolean isWriteBlocked() {
-		Thread thread = this.thread;
-		return thread != null && Stacks.isInside(thread, AbstractWebSocketSession.class.getName() + ".sendMessage");
+		return container().isWriteBlocked();
 	}
 
 	@Override
@@ -103,29 +105,29 @@ final class ServletSocket extends TrackedSocket {
 	@Override
 	protected void drop() {
 		try {
-			container().cut(isWriteBlocked() ? this.thread : null);
-			tellClosed(CloseStatus.GOING_AWAY);
+			container().cut();
+			notifyClosed(CloseStatus.GOING_AWAY);
 		}
 		catch (Exception ex) {
-			logger.debug("Could not drop a WebSocket, which the server's stop will cut", ex);
+			logger.warn("Could not drop a WebSocket, which the server's stop will cut", ex);
 		}
 		this.dropped = true;
 	}
 
-	void tellClosed(CloseStatus status) throws Exception {
-		if (this.telling.compareAndSet(false, true)) {
+	void notifyClosed(CloseStatus status) throws Exception {
+		if (this.notifying.compareAndSet(false, true)) {
 			try {
 				this.handler.afterConnectionClosed(this.session, status);
 			}
 			finally {
-				this.told = true;
+				this.notified = true;
 			}
 		}
 	}
 
 	@Override
 	protected boolean isGone() {
-		return this.told && this.thread == null && (this.dropped || !container().awaitsClosingHandshake());
+		return this.notified && this.thread == null && (this.dropped || !container().awaitsClosingHandshake());
 	}
 
 	private ContainerSocket container() {

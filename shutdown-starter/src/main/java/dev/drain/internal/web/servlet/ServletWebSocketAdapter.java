@@ -28,16 +28,17 @@ public final class ServletWebSocketAdapter implements HandlerAdapter, Ordered {
 
 	private final WebSockets webSockets;
 
-	private final Predicate<String> hasMessagesInHand;
+	private final Predicate<String> hasPendingMessages;
 
 	/**
 	 * Create the adapter.
 	 * @param webSockets where to track
-	 * @param hasMessagesInHand whether other threads are working for a session, by its id
+	 * @param hasPendingMessages whether other threads are working for a session, by its
+	 * id
 	 */
-	public ServletWebSocketAdapter(WebSockets webSockets, Predicate<String> hasMessagesInHand) {
+	public ServletWebSocketAdapter(WebSockets webSockets, Predicate<String> hasPendingMessages) {
 		this.webSockets = webSockets;
-		this.hasMessagesInHand = hasMessagesInHand;
+		this.hasPendingMessages = hasPendingMessages;
 	}
 
 	@Override
@@ -97,8 +98,8 @@ public final class ServletWebSocketAdapter implements HandlerAdapter, Ordered {
 		@Override
 		public void afterConnectionEstablished(WebSocketSession session) throws Exception {
 			ServletSocket socket = new ServletSocket(session, getDelegate(),
-					ServletWebSocketAdapter.this.hasMessagesInHand);
-			socket.beginHandling();
+					ServletWebSocketAdapter.this.hasPendingMessages);
+			socket.begpendingling();
 			this.socket = socket;
 			this.untrack = ServletWebSocketAdapter.this.webSockets.track(socket);
 			try {
@@ -115,7 +116,7 @@ public final class ServletWebSocketAdapter implements HandlerAdapter, Ordered {
 			if (socket == null) {
 				super.handleMessage(session, message);
 			}
-			else if (socket.beginHandling()) {
+			else if (socket.begpendingling()) {
 				try {
 					super.handleMessage(session, message);
 				}
@@ -136,7 +137,7 @@ public final class ServletWebSocketAdapter implements HandlerAdapter, Ordered {
 				return;
 			}
 			try {
-				socket.tellClosed(status);
+				socket.notifyClosed(status);
 			}
 			finally {
 				this.untrack.run();

@@ -22,23 +22,23 @@ import org.springframework.messaging.support.ExecutorSubscribableChannel;
  */
 public final class StompMessages implements ExecutorChannelInterceptor {
 
-	private final Map<String, Integer> inHand = new ConcurrentHashMap<>();
+	private final Map<String, Integer> pending = new ConcurrentHashMap<>();
 
 	/**
 	 * Count on the channels that a context has.
 	 * @param beanFactory the context's beans
-	 * @return whether a session has messages in hand, by its id
+	 * @return whether a session has pending messages, by its id
 	 */
 	public static Predicate<String> countIn(BeanFactory beanFactory) {
 		StompMessages messages = new StompMessages();
 		for (String name : List.of("clientInboundChannel", "clientOutboundChannel")) {
 			if (beanFactory.containsBean(name)
 					&& beanFactory.getBean(name) instanceof ExecutorSubscribableChannel channel) {
-				// First, so that it hears the end of what another interceptor refuses
+				// First, so that it is notified of what another interceptor refuses
 				channel.addInterceptor(0, messages);
 			}
 		}
-		return messages.inHand::containsKey;
+		return messages.pending::containsKey;
 	}
 
 	@Override
@@ -67,7 +67,7 @@ public final class StompMessages implements ExecutorChannelInterceptor {
 	private void count(Message<?> message, int change) {
 		String session = SimpMessageHeaderAccessor.getSessionId(message.getHeaders());
 		if (session != null) {
-			this.inHand.compute(session, (key, before) -> {
+			this.pending.compute(session, (key, before) -> {
 				int after = Objects.requireNonNullElse(before, 0) + change;
 				return (after > 0) ? after : null;
 			});

@@ -2,7 +2,9 @@ package dev.drain.internal.web.servlet;
 
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntUnaryOperator;
 
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -89,7 +91,7 @@ final class TrackedResponse extends HttpServletResponseWrapper implements Deferr
 		}
 	}
 
-	private void onFailedWrite() {
+	void onFailedWrite() {
 		this.writeFailed = true;
 		if (this.tracked.thread() == null) {
 			this.clientGone.complete(true);
@@ -113,7 +115,8 @@ final class TrackedResponse extends HttpServletResponseWrapper implements Deferr
 	@Override
 	public <T> void postProcess(NativeWebRequest request, DeferredResult<T> result, @Nullable Object outcome) {
 		EventStream events = this.tracked.stream();
-		if (events != null && !(outcome instanceof Throwable) && !this.writeFailed) {
+		if (events != null && !(outcome instanceof Throwable) && !this.writeFailed
+				&& !this.requests.isBeingReplaced(this.tracked)) {
 			events.onCompletion();
 		}
 	}
@@ -129,7 +132,7 @@ final class TrackedResponse extends HttpServletResponseWrapper implements Deferr
 		});
 	}
 
-	private void beforeWrite() {
+	void beforeWrite() {
 		closeIfDraining();
 		DeferredResult<?> result = this.undecided;
 		if (result != null) {
@@ -138,7 +141,13 @@ final class TrackedResponse extends HttpServletResponseWrapper implements Deferr
 				streamUntil(result);
 			}
 		}
+	}
 
+	void afterWrite(int length, IntUnaryOperator byteAt) {
+		EventStream events = this.tracked.stream();
+		if (events != null) {
+			events.onWrite(length, byteAt);
+		}
 	}
 
 	// The header is illegal on HTTP/2, and would spoil an upgrade
@@ -152,14 +161,19 @@ final class TrackedResponse extends HttpServletResponseWrapper implements Deferr
 	@Override
 	public ServletOutputStream getOutputStream() throws IOException {
 		if (this.stream == null) {
-			this.stream = new NotifyingOutputStream(super.getOutputStream(), this::beforeWrite, this::onFailedWrite);
+			this.stream = new NotifyingOutputStream(super.getOutputStream(), this);
 		}
 		return this.stream;
 	}
 
 	@Override
 	public PrintWriter getWriter() throws IOException {
-		return new NotifyingWriter(super.getWriter(), this::beforeWrite);
+		// Spring MVC sends no events through a writer, so its text is not searched for
+		// comments
+		return new NotifyingWriter(super.getWriter(), () -> {
+			beforeWrite();
+			Optional.ofNullable(this.tracked.stream()).ifPresent(EventStream::onData);
+		});
 	}
 
 	@Override

@@ -1,18 +1,12 @@
 package dev.drain.internal.web.tomcat;
 
-import java.io.IOException;
-import java.nio.channels.SelectionKey;
-import java.nio.channels.SocketChannel;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 import org.apache.catalina.Container;
@@ -37,9 +31,7 @@ import dev.drain.internal.web.Connections;
  */
 public final class TomcatConnections implements Connections {
 
-	private static final int STEADY_LOOKS = 10;
-
-	private static final Duration LONGEST_RELEASE = Duration.ofMillis(250);
+	private static final int STEADY_POLLS = 10;
 
 	private final Tomcat tomcat;
 
@@ -49,7 +41,7 @@ public final class TomcatConnections implements Connections {
 
 	private int lastBusy;
 
-	private int looksWithSameCounts;
+	private int pollsWithSameCounts;
 
 	private TomcatConnections(Tomcat tomcat) {
 		this.tomcat = tomcat;
@@ -90,9 +82,9 @@ public final class TomcatConnections implements Connections {
 		}
 		// Every request passes through that stage, so only a lasting count is believed
 		long discarding = this.endpoints.stream().mapToLong(TomcatConnections::discardingInput).sum();
-		this.looksWithSameCounts = (busy == this.lastBusy && discarding > 0) ? this.looksWithSameCounts + 1 : 0;
+		this.pollsWithSameCounts = (busy == this.lastBusy && discarding > 0) ? this.pollsWithSameCounts + 1 : 0;
 		this.lastBusy = busy;
-		return (this.looksWithSameCounts > STEADY_LOOKS) ? busy - (int) discarding : busy;
+		return (this.pollsWithSameCounts > STEADY_POLLS) ? busy - (int) discarding : busy;
 	}
 
 	private boolean isBusyElseClose(AbstractEndpoint<?, ?> endpoint, SocketWrapperBase<?> socket) {
@@ -171,45 +163,20 @@ public final class TomcatConnections implements Connections {
 				// A servlet waits a twentieth of this at a time, and zero is for ever
 				context.setUnloadDelay(20);
 				for (Container servlet : context.findChildren()) {
-					// Which is when it reads the delay
+					// StandardWrapper copies unloadDelay only in setParent()
 					servlet.setParent(context);
 				}
 			}
 		}
 	}
 
-	/**
-	 * Fail the writes that wait for a client which has been dropped. Tomcat's stop wakes
-	 * no such thread, so it would sit out the write timeout.
-	 */
 	private void releaseSenders() {
-		List<NioSocketWrapper> blocked = new ArrayList<>();
 		for (AbstractEndpoint<?, ?> endpoint : this.endpoints) {
-			for (SocketWrapperBase<?> socket : endpoint.getConnections()) {
-				boolean upgraded = socket.getCurrentProcessor() instanceof Processor processor && processor.isUpgrade();
-				if (!upgraded && socket instanceof NioSocketWrapper nio && awaitsWrite(nio) && shutDownOutput(nio)) {
-					blocked.add(nio);
-				}
-			}
-		}
-		// It is the poller that wakes them, and the stop ends that
-		long end = System.nanoTime() + LONGEST_RELEASE.toNanos();
-		while (blocked.stream().anyMatch(TomcatConnections::awaitsWrite) && System.nanoTime() - end < 0) {
-			LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
-		}
-	}
-
-	private static boolean awaitsWrite(NioSocketWrapper socket) {
-		return !socket.isClosed() && (socket.interestOps() & SelectionKey.OP_WRITE) != 0;
-	}
-
-	private static boolean shutDownOutput(NioSocketWrapper socket) {
-		SocketChannel channel = socket.getSocket().getIOChannel();
-		try {
-			return channel != null && channel.shutdownOutput() != null;
-		}
-		catch (IOException ex) {
-			return false;
+			TomcatWrites.failBlocked(endpoint.getConnections()
+				.stream()
+				.filter((socket) -> !(socket.getCurrentProcessor() instanceof Processor processor
+						&& processor.isUpgrade()))
+				.toList());
 		}
 	}
 
