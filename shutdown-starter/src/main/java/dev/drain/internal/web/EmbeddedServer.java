@@ -75,12 +75,12 @@ public final class EmbeddedServer {
 
 	/**
 	 * Keep Spring Boot from waiting a second time for the requests that are left.
-	 * @param dropWork whether the server's own waits, which the user may have set, are
-	 * skipped too
+	 * @param skipServerWaits whether the server's own waits, which the user may have set,
+	 * are skipped too
 	 */
-	void giveUp(boolean dropWork) {
+	void giveUp(boolean skipServerWaits) {
 		Connections connections = this.connections;
-		if (connections != null && dropWork) {
+		if (connections != null && skipServerWaits) {
 			connections.stopWaiting();
 		}
 		startBootDrain();

@@ -251,10 +251,16 @@ public final class Requests implements Drainable {
 	@Override
 	public void onDrainGivenUp(boolean dropWork) {
 		this.counting = false;
-		this.server.giveUp(dropWork);
+		giveUpOnServer();
 		if (dropWork) {
 			this.callers.interruptOthers(threadsOf(inFlight()));
 		}
+	}
+
+	void giveUpOnServer() {
+		// After a phase timeout that the user has set, the server waits as it would
+		// without the starter
+		this.server.giveUp(this.progress.settings().phaseTimeout(group()) == null || this.progress.isInReserve());
 	}
 
 	private static List<Thread> threadsOf(List<TrackedRequest> requests) {

@@ -202,7 +202,7 @@ public final class WebSockets implements Drainable {
 
 	@Override
 	public void onDrainGivenUp(boolean dropWork) {
-		this.server.giveUp(dropWork);
+		this.requests.giveUpOnServer();
 		if (dropWork) {
 			drainBacklog().threads().forEach(Thread::interrupt);
 		}
