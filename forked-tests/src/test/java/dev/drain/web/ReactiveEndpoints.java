@@ -64,6 +64,11 @@ class ReactiveEndpoints {
 			.doFinally((signal) -> event("stream completed"));
 	}
 
+	@GetMapping(path = "/answer", produces = MediaType.TEXT_EVENT_STREAM_VALUE)
+	Flux<String> answer() {
+		return Flux.just("first").concatWith(after("stream", "last"));
+	}
+
 	@GetMapping(path = "/firehose", produces = MediaType.TEXT_EVENT_STREAM_VALUE)
 	Flux<String> firehose() {
 		return flood();
