@@ -34,6 +34,12 @@ public final class TemporalAdapter implements DrainAdapter {
 
 	private static final String TASK = "io.temporal.internal.worker.PollTaskExecutor.lambda$process";
 
+	/**
+	 * A poll that has brought nothing for this long is taken to be idle. One that is
+	 * ended while the server answers it strands an activity until that times out.
+	 */
+	private static final Duration QUIET_PERIOD = Duration.ofMillis(300);
+
 	private final Set<String> factories = ConcurrentHashMap.newKeySet();
 
 	private final Engine engine;
@@ -78,13 +84,13 @@ public final class TemporalAdapter implements DrainAdapter {
 		@Override
 		public void onDrainStart() {
 			this.factory.suspendPolling();
-			TemporalAdapter.this.engine.process().spawn("drain-stop-temporal", this::shutDownOnceOthersAreIdle);
+			TemporalAdapter.this.engine.process().spawn("drain-stop-temporal", this::shutDownOnceIdle);
 		}
 
 		// Only a shutdown ends the polls that are open, each of which may bring a task
-		private void shutDownOnceOthersAreIdle() {
+		private void shutDownOnceIdle() {
 			while (this.inTheDelay) {
-				if (!anyOtherHasWork((member) -> true) && this.inTheDelay) {
+				if (!anyOtherHasWork((member) -> true) && remaining() == 0 && this.inTheDelay) {
 					this.shutdown.run();
 					return;
 				}
@@ -118,6 +124,7 @@ public final class TemporalAdapter implements DrainAdapter {
 		private boolean shutDown() throws InterruptedException {
 			this.shuttingDown = true;
 			this.factory.suspendPolling();
+			awaitQuietPeriod();
 			try (ShutdownManager manager = new ShutdownManager()) {
 				Future<?> activities = CompletableFuture
 					.allOf(activityWorkers().map((worker) -> worker.shutdown(manager, false))
@@ -128,6 +135,17 @@ public final class TemporalAdapter implements DrainAdapter {
 			this.factory.shutdown();
 			awaitUnlessOnlyExitCallersAreLeft(this.factory::isTerminated);
 			return true;
+		}
+
+		// A poller that was waiting for a slot polls once more, even when suspended
+		private void awaitQuietPeriod() throws InterruptedException {
+			long quietSince = System.nanoTime();
+			while (System.nanoTime() - quietSince < QUIET_PERIOD.toNanos()) {
+				Thread.sleep(20);
+				if (remaining() > this.exitCallers.count()) {
+					quietSince = System.nanoTime();
+				}
+			}
 		}
 
 		private void awaitUnlessOnlyExitCallersAreLeft(BooleanSupplier done) throws InterruptedException {
