@@ -87,7 +87,7 @@ class RollingDeployIT {
 			assertThat(stop.failed()).isZero();
 			assertThat(stop.tasksInHand()).isPositive();
 			// On an instance this young, a subscription is known by 5 s without data
-			assertThat(stop.millisAfterItsWork()).isLessThan(BENCHMARK ? 6_500 : 14_000);
+			assertThat(stop.millisAfterItsWork()).isLessThan(BENCHMARK ? 6_500 : 10_000);
 		});
 		assertThat(lost(Variant.STARTER)).as("lost tasks").isZero();
 		assertThat(repeated(Variant.STARTER)).as("repeated records").isZero();
