@@ -25,21 +25,36 @@ import org.springframework.kafka.annotation.KafkaListener;
 import org.springframework.kafka.config.StreamsBuilderFactoryBeanConfigurer;
 import org.springframework.kafka.config.TopicBuilder;
 import org.springframework.kafka.core.ConsumerFactory;
+import org.springframework.kafka.core.DefaultKafkaProducerFactory;
 import org.springframework.kafka.core.KafkaTemplate;
 import org.springframework.kafka.listener.ConcurrentMessageListenerContainer;
 import org.springframework.kafka.listener.ContainerProperties;
 import org.springframework.kafka.listener.adapter.RecordFilterStrategy;
 import org.springframework.util.function.ThrowingSupplier;
 
+import dev.drain.testing.Fixtures;
 import dev.drain.testing.Ledger;
 
 /**
- * The applications of {@link KafkaIT} that use Reactor, Spring Integration or Kafka
- * Streams.
+ * The applications of {@link KafkaIT} that have no plain listener.
  */
 final class KafkaApplications {
 
 	private KafkaApplications() {
+	}
+
+	static class Unsent {
+
+		Unsent(Client client, DefaultKafkaProducerFactory<?, ?> producers) {
+			producers.setPhysicalCloseTimeout(1);
+			client.confirm("out", "connected");
+			Fixtures.daemon("sender", () -> {
+				Fixtures.passGate("send");
+				client.write("out", "unsent");
+				Fixtures.event("sent");
+			});
+		}
+
 	}
 
 	static class FilteredMono {

@@ -35,7 +35,6 @@ import org.springframework.kafka.annotation.KafkaListener;
 import org.springframework.kafka.config.ConcurrentKafkaListenerContainerFactory;
 import org.springframework.kafka.config.ContainerCustomizer;
 import org.springframework.kafka.core.ConsumerFactory;
-import org.springframework.kafka.core.DefaultKafkaProducerFactory;
 import org.springframework.kafka.core.ProducerFactory;
 import org.springframework.kafka.event.ConsumerStoppingEvent;
 import org.springframework.kafka.listener.AbstractMessageListenerContainer;
@@ -52,6 +51,7 @@ import dev.drain.stores.KafkaApplications.FilteredMono;
 import dev.drain.stores.KafkaApplications.InboundAdapter;
 import dev.drain.stores.KafkaApplications.InboundGateway;
 import dev.drain.stores.KafkaApplications.LoweredStreams;
+import dev.drain.stores.KafkaApplications.Unsent;
 import dev.drain.testing.BesideStock;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
@@ -362,20 +362,6 @@ class KafkaIT {
 		@Bean
 		static ContainerCustomizer<Object, Object, ConcurrentMessageListenerContainer<Object, Object>> lowered() {
 			return (container) -> container.setPhase(0);
-		}
-
-	}
-
-	static class Unsent {
-
-		Unsent(Client client, DefaultKafkaProducerFactory<?, ?> producers) {
-			producers.setPhysicalCloseTimeout(1);
-			client.confirm("out", "connected");
-			Fixtures.daemon("sender", () -> {
-				Fixtures.passGate("send");
-				client.write("out", "unsent");
-				Fixtures.event("sent");
-			});
 		}
 
 	}

@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.ApplicationContext;
-import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.annotation.Order;
@@ -173,9 +172,8 @@ class DrainAdapterConfiguration {
 		// As its own type, by which the binder factory finds it
 		@Bean
 		@Order
-		CloudStreamAdapter drainCloudStreamAdapter(DrainRuntime runtime, ConfigurableApplicationContext context,
-				ObjectProvider<DrainAdapter> adapters) {
-			return new CloudStreamAdapter(runtime.engine(), context.getBeanFactory(), adapters);
+		CloudStreamAdapter drainCloudStreamAdapter(DrainRuntime runtime, ObjectProvider<DrainAdapter> adapters) {
+			return new CloudStreamAdapter(runtime.engine(), adapters);
 		}
 
 	}

@@ -4,11 +4,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
-import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
@@ -16,15 +11,12 @@ import org.jspecify.annotations.Nullable;
 
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.cloud.stream.binder.AbstractMessageChannelBinder;
 import org.springframework.cloud.stream.binder.DefaultBinderFactory;
 import org.springframework.cloud.stream.binding.InputBindingLifecycle;
 import org.springframework.cloud.stream.config.ListenerContainerCustomizer;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.Lifecycle;
-import org.springframework.core.ResolvableType;
-import org.springframework.messaging.Message;
 
 import dev.drain.DrainAdapter;
 import dev.drain.Drainable;
@@ -47,15 +39,11 @@ public final class CloudStreamAdapter implements DrainAdapter, DefaultBinderFact
 
 	private final Engine engine;
 
-	private final ConfigurableListableBeanFactory beanFactory;
-
 	private final ObjectProvider<DrainAdapter> adapters;
 
-	public CloudStreamAdapter(Engine engine, ConfigurableListableBeanFactory beanFactory,
-			ObjectProvider<DrainAdapter> adapters) {
+	public CloudStreamAdapter(Engine engine, ObjectProvider<DrainAdapter> adapters) {
 		this.adapters = adapters;
 		this.engine = engine;
-		this.beanFactory = beanFactory;
 	}
 
 	// A customizer bean would clash with the application's, since Kafka's binder takes
@@ -86,30 +74,11 @@ public final class CloudStreamAdapter implements DrainAdapter, DefaultBinderFact
 			this.containers.add(container);
 			this.adapters.forEach((adapter) -> {
 				if (adapter instanceof KafkaAdapter kafka) {
-					new Misfits(this.engine.progress())
-						.runIfItLinks(() -> kafka.beforeBinding(container, functionsSeeHeaders()));
+					new Misfits(this.engine.progress()).runIfItLinks(() -> kafka.beforeBinding(container));
 				}
 			});
 		}
 		return result;
-	}
-
-	private boolean functionsSeeHeaders() {
-		return Stream.of(this.beanFactory.getBeanDefinitionNames()).anyMatch((name) -> {
-			ResolvableType type = this.beanFactory.getMergedBeanDefinition(name).getResolvableType();
-			return !type.toClass().getName().startsWith("org.springframework.") && seesHeaders(type);
-		});
-	}
-
-	private static boolean seesHeaders(ResolvableType bean) {
-		Class<?> type = bean.toClass();
-		if (Consumer.class.isAssignableFrom(type) || Function.class.isAssignableFrom(type)) {
-			ResolvableType input = bean.as(Consumer.class.isAssignableFrom(type) ? Consumer.class : Function.class)
-				.getGeneric(0);
-			return input.toClass() == Object.class || input.toString().contains(Message.class.getName());
-		}
-		return BiConsumer.class.isAssignableFrom(type) || BiFunction.class.isAssignableFrom(type)
-				|| type.getName().startsWith("kotlin.");
 	}
 
 	@Override

@@ -64,8 +64,10 @@ public final class KafkaAdapter implements DrainAdapter {
 	// A container reads these only as it starts
 	private void prepare(MessageListenerContainer container) {
 		ContainerProperties properties = container.getContainerProperties();
-		if (container.isAutoStartup() && !KafkaCommits.handsOutTheConsumer(container)
-				&& mayStopImmediately(container)) {
+		// Spring Boot applies a true to its own factory only. It does not vouch for the
+		// commits of any other container.
+		if (setting("immediate-stop", true) && container.isAutoStartup() && !KafkaCommits.handsOutTheConsumer(container)
+				&& KafkaCommits.followTheRecordsHandled(container, this.context)) {
 			properties.setStopImmediate(true);
 		}
 		if (KafkaStop.CAN_AWAIT_FUTURES && KafkaCommits.isAsynchronous(container) && awaitsFutures()) {
@@ -74,31 +76,24 @@ public final class KafkaAdapter implements DrainAdapter {
 	}
 
 	/**
-	 * Prepare the container of a Spring Cloud Stream binding, which has no listener yet.
+	 * Prepare the container of a Spring Cloud Stream binding. Its consumer travels in a
+	 * header to code that cannot be checked, so it stops within a poll only on request.
 	 * @param bean the container, of whichever binder
-	 * @param seesHeaders whether the application may be handed headers, one of which is
-	 * the consumer
 	 */
-	public void beforeBinding(Object bean, boolean seesHeaders) {
-		if (bean instanceof MessageListenerContainer container && !seesHeaders && mayStopImmediately(container)) {
+	public void beforeBinding(Object bean) {
+		if (bean instanceof MessageListenerContainer container && setting("immediate-stop", false)) {
 			container.getContainerProperties().setStopImmediate(true);
 		}
 	}
 
-	// Spring Boot applies the property to its own factory only, so a true does not vouch
-	// for the commits of any other container
-	private boolean mayStopImmediately(MessageListenerContainer container) {
-		return !isSwitchedOff("immediate-stop") && KafkaCommits.followTheRecordsHandled(container, this.context);
-	}
-
 	private boolean awaitsFutures() {
-		return !KafkaStop.CAN_AWAIT_FUTURES || !isSwitchedOff("await-async-results-on-stop");
+		return !KafkaStop.CAN_AWAIT_FUTURES || setting("await-async-results-on-stop", true);
 	}
 
-	private boolean isSwitchedOff(String name) {
-		return !Binder.get(this.context.getEnvironment())
+	private boolean setting(String name, boolean ifUnset) {
+		return Binder.get(this.context.getEnvironment())
 			.bind("spring.kafka.listener." + name, Boolean.class)
-			.orElseGet(() -> true);
+			.orElseGet(() -> ifUnset);
 	}
 
 	private Drainable listeners(SmartLifecycle bean) {
