@@ -16,7 +16,7 @@
 	<properties>
 		<!-- How many tests run side by side -->
 		<forks>4</forks>
-		<full>false</full>
+		<cases>first</cases>
 		<tags>quick</tags>
 		<maven.install.skip>true</maven.install.skip>
 	</properties>
@@ -361,7 +361,7 @@
 				<configuration>
 					<groups>${tags}</groups>
 					<systemPropertyVariables>
-						<full>${full}</full>
+						<cases>${cases}</cases>
 					</systemPropertyVariables>
 					<properties>
 						<!-- Forked applications spend much of their time waiting -->
@@ -379,11 +379,19 @@
 	</build>
 
 	<profiles>
+		<!-- Each kind of behaviour once. Needs PostgreSQL, Redis, RabbitMQ and Prometheus to be installed -->
+		<profile>
+			<id>ci</id>
+			<properties>
+				<cases>marked</cases>
+				<tags>!slow</tags>
+			</properties>
+		</profile>
 		<!-- Every test, on every server. Needs PostgreSQL, Redis, RabbitMQ, HAProxy, nginx, Prometheus and its Pushgateway to be installed -->
 		<profile>
 			<id>full</id>
 			<properties>
-				<full>true</full>
+				<cases>all</cases>
 				<tags/>
 			</properties>
 		</profile>

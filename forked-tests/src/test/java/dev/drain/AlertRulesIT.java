@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 import dev.drain.stores.ServerProcess;
+import dev.drain.testing.EveryCase;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -23,6 +24,7 @@ import static org.assertj.core.api.Assertions.assertThat;
  * The shipped alert rules under {@code promtool}, for histories that are too long to wait
  * for. {@link AlertsIT} shows that a real application produces these series.
  */
+@EveryCase
 class AlertRulesIT {
 
 	static final Path RULES = Path.of("../docs/drain-alerts.yml").toAbsolutePath().normalize();

@@ -23,6 +23,7 @@ import dev.drain.stores.ServerProcess;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
+import dev.drain.testing.Slow;
 import dev.drain.testing.Stack;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -32,6 +33,7 @@ import static org.assertj.core.api.Assertions.assertThat;
  * real Pushgateway. The gateway is scraped both with and without {@code honor_labels},
  * and its grouping key is not {@code instance}.
  */
+@Slow
 class AlertsIT {
 
 	private static final String GATEWAY = "management.prometheus.metrics.export.pushgateway.";

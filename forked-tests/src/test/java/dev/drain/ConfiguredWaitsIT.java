@@ -23,7 +23,7 @@ import org.springframework.scheduling.TaskScheduler;
 import org.springframework.scheduling.annotation.EnableScheduling;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 
-import dev.drain.testing.BesideStock;
+import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
 import dev.drain.testing.Ledger;
@@ -50,12 +50,12 @@ class ConfiguredWaitsIT {
 	private static final String PERIOD = "spring.task.execution.shutdown.await-termination-period=";
 
 	@ParameterizedTest
-	@CsvSource({ "TOMCAT, /subscription, subscribed, 0", "TOMCAT, /deferred, at request, 1",
-			"NETTY, /subscription, subscribed, 0", "JETTY, /deferred, at request, 1" })
+	@CsvSource({ "TOMCAT, /subscription, subscribed, 143", "TOMCAT, /deferred, at request, 1",
+			"NETTY, /subscription, subscribed, 143", "JETTY, /deferred, at request, 1" })
 	@Quick
 	void phaseTimeoutCapsTheWebButNoDestroyCallback(Server server, String path, String event, int code)
 			throws Exception {
-		BesideStock.stop(server.fork(SlowDestroy.class).properties(PHASE + "1s"), (trial) -> {
+		BesidePlainBoot.stop(server.fork(SlowDestroy.class).properties(PHASE + "1s"), (trial) -> {
 			Http.get(trial.app().port(), path);
 			trial.sigtermAt(event);
 		}).assertExit(code).assertFasterThan(SHORT);
@@ -63,14 +63,14 @@ class ConfiguredWaitsIT {
 
 	@Test
 	void shortAwaitTerminationPeriodStands() throws Exception {
-		BesideStock.stop(ForkedApp.of(Task.class).properties(AWAIT, PERIOD + "2s", "millis=600000"))
+		BesidePlainBoot.stop(ForkedApp.of(Task.class).properties(AWAIT, PERIOD + "2s", "millis=600000"))
 			.assertExit(1)
 			.assertFasterThan(SHORT);
 	}
 
 	@Test
 	void awaitTerminationPeriodOutlastsAShorterPhaseTimeout() throws Exception {
-		BesideStock.stop(ForkedApp.of(Task.class).properties(AWAIT, PERIOD + "20s", PHASE + "1s", "millis=3000"))
+		BesidePlainBoot.stop(ForkedApp.of(Task.class).properties(AWAIT, PERIOD + "20s", PHASE + "1s", "millis=3000"))
 			.assertExit(0);
 	}
 
@@ -78,14 +78,14 @@ class ConfiguredWaitsIT {
 	@DisabledIfSystemProperty(named = "forked.virtual-threads", matches = "true",
 			disabledReason = "Virtual threads end with the JVM")
 	void plainCloseLetsTheQueueRunOn() throws Exception {
-		Trial trial = BesideStock.stop(ForkedApp.of(Backlog.class).properties("drain.timeout=2s", AWAIT),
+		Trial trial = BesidePlainBoot.stop(ForkedApp.of(Backlog.class).properties("drain.timeout=2s", AWAIT),
 				(run) -> run.app().awaitEvent("arrived").callClose());
 		assertThat(trial.assertExit(0).finished()).hasSize(16);
 	}
 
 	@Test
-	void plainCloseGivesARunningTaskAsLongAsStockDoes() throws Exception {
-		BesideStock
+	void plainCloseGivesARunningTaskAsLongAsPlainBootDoes() throws Exception {
+		BesidePlainBoot
 			.stop(ForkedApp.of(Task.class).properties("drain.grace-period=2s", "millis=3000"),
 					(trial) -> trial.app().awaitEvent("arrived").callClose())
 			.assertExit(0);
@@ -93,9 +93,9 @@ class ConfiguredWaitsIT {
 
 	@Test
 	@DisabledIfSystemProperty(named = "forked.virtual-threads", matches = "true",
-			disabledReason = "Stock drops it on virtual threads")
+			disabledReason = "Plain Spring Boot drops it on virtual threads")
 	void taskThatFallsDueWithinTheSchedulersPeriodRuns() throws Exception {
-		BesideStock.stop(ForkedApp.of(Retry.class)
+		BesidePlainBoot.stop(ForkedApp.of(Retry.class)
 			.properties(AWAIT.replace("execution", "scheduling"), PERIOD.replace("execution", "scheduling") + "20s"))
 			.assertExit(0)
 			.assertFasterThan(SHORT);
@@ -103,7 +103,7 @@ class ConfiguredWaitsIT {
 
 	@Test
 	void plainCloseLetsDelayedTasksRunWhenTheirTimeComes() throws Exception {
-		BesideStock.stop(ForkedApp.of(PlainRetries.class), (trial) -> trial.app().awaitEvent("arrived").callClose())
+		BesidePlainBoot.stop(ForkedApp.of(PlainRetries.class), (trial) -> trial.app().awaitEvent("arrived").callClose())
 			.assertExit(0);
 	}
 

@@ -20,7 +20,7 @@ import org.springframework.core.env.Environment;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.util.Assert;
 
-import dev.drain.testing.BesideStock;
+import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
@@ -41,7 +41,7 @@ class ContextsIT {
 	@ParameterizedTest
 	@EnumSource(names = { "TOMCAT", "NETTY" })
 	void closedEventOfTheManagementContextFindsThePoolOpen(Stack server) throws Exception {
-		BesideStock
+		BesidePlainBoot
 			.stop(ForkedApp.of(Query.class)
 				.on(server)
 				.with(Stack.ACTUATOR, Stack.JDBC)
@@ -53,7 +53,7 @@ class ContextsIT {
 	@ParameterizedTest
 	@EnumSource
 	void webChildHasItsDelayAndItsParentClosesLast(Parent parent) throws Exception {
-		Trial trial = BesideStock.stop(
+		Trial trial = BesidePlainBoot.stop(
 				parent.fork()
 					.environment("KUBERNETES_SERVICE_HOST", "127.0.0.1")
 					.environment("KUBERNETES_SERVICE_PORT", "1")
@@ -99,7 +99,7 @@ class ContextsIT {
 	@DisabledIfSystemProperty(named = "forked.classpath", matches = ".+",
 			disabledReason = "The library's version goes with Spring Boot 4.2")
 	void bootstrapContextLeavesTheDelayAlone() throws Exception {
-		Trial trial = BesideStock.stop(ForkedApp.of(WithPool.class)
+		Trial trial = BesidePlainBoot.stop(ForkedApp.of(WithPool.class)
 			.on(Stack.TOMCAT)
 			.with(Stack.CLOUD)
 			.properties("spring.main.cloud-platform=kubernetes")
@@ -110,7 +110,7 @@ class ContextsIT {
 	@ParameterizedTest
 	@EnumSource(names = { "TOMCAT", "NETTY" })
 	void requestOnTheManagementPortFindsThePoolOpen(Stack server) throws Exception {
-		BesideStock
+		BesidePlainBoot
 			.stop(ForkedApp.of(Report.class)
 				.on(server)
 				.with(Stack.ACTUATOR, Stack.JDBC)

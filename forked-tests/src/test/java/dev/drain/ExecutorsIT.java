@@ -21,6 +21,7 @@ import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.annotation.EnableAsync;
 import org.springframework.security.concurrent.DelegatingSecurityContextExecutorService;
 
+import dev.drain.testing.EveryCase;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Launcher;
@@ -46,6 +47,7 @@ class ExecutorsIT {
 	@ParameterizedTest
 	@MethodSource("kinds")
 	@Quick
+	@EveryCase
 	void runningQueuedAndFollowUpTasksFinishBeforeTheStoresClose(Kind kind) throws Exception {
 		try (ForkedApp app = kind.fork(Chains.class).start()) {
 			app.awaitEvent("at task").sigterm().awaitEvent("workers began");
@@ -69,6 +71,7 @@ class ExecutorsIT {
 
 	@ParameterizedTest
 	@MethodSource("kinds")
+	@EveryCase
 	void backlogThatDoesNotFitIsCountedAndInterrupted(Kind kind) throws Exception {
 		try (ForkedApp app = kind.fork(Chains.class)
 			.properties("drain.groups.workers.timeout=1s", "drain.groups.stores.timeout=2s")
@@ -84,6 +87,7 @@ class ExecutorsIT {
 
 	@ParameterizedTest
 	@MethodSource("kinds")
+	@EveryCase
 	void taskThatCallsExitIsNotAwaited(Kind kind) throws Exception {
 		try (ForkedApp app = kind.fork(Exit.class).start()) {
 			assertThat(app.open("exit").assertExit(3).events()).contains("pool closed");

@@ -220,8 +220,8 @@ class FitIT {
 	@FeignClient(name = "inventory", url = "http://127.0.0.1:${local.server.port:0}")
 	interface Inventory {
 
-		@GetMapping("/stock")
-		String stock();
+		@GetMapping("/plain Spring Boot")
+		String plainBoot();
 
 	}
 

@@ -24,7 +24,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
 
-import dev.drain.testing.BesideStock;
+import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
@@ -64,7 +64,7 @@ class ForecastIT {
 			assertThat(app.awaitOutput("Drain warnings: ").output())
 				.containsPattern("If thread \"ticker\" at .* does not end, a stop exits 143. End it in a @PreDestroy");
 			String json = forecast(app);
-			assertThat(read(json, "$.threads[?(@.name == 'ticker')].kind")).containsExactly("loop");
+			assertThat(read(json, "$.threads[?(@.name == 'ticker')].kind")).containsExactly("unsure");
 			assertThat(read(json, "$.threads[?(@.name == 'ticker')].frame")).singleElement()
 				.asString()
 				.contains("Fixtures.work");
@@ -93,7 +93,7 @@ class ForecastIT {
 
 	@Test
 	void forecastLeavesTheDrainToFindWhatComesLater() throws Exception {
-		BesideStock.stop(fork(Latecomers.class), (trial) -> {
+		BesidePlainBoot.stop(fork(Latecomers.class), (trial) -> {
 			forecast(trial.app());
 			Http.get(trial.app().port(), "/work").get();
 			forecast(trial.app());
@@ -193,7 +193,7 @@ class ForecastIT {
 	}
 
 	/**
-	 * More work than fits the patience, on a pool whose queue shows only in a field.
+	 * More work than fits the stall timeout, on a pool whose queue shows only in a field.
 	 */
 	@RestController
 	static class Latecomers {
@@ -203,7 +203,7 @@ class ForecastIT {
 		@GetMapping("/work")
 		void work() {
 			this.pool = Executors.newFixedThreadPool(1);
-			IntStream.range(0, 10).forEach((id) -> this.pool.execute(Ledger.job(id, 300)));
+			IntStream.range(0, 10).forEach((id) -> this.pool.execute(Ledger.job(id, 400)));
 		}
 
 	}

@@ -17,7 +17,7 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 
-import dev.drain.testing.BesideStock;
+import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Launcher;
@@ -35,7 +35,7 @@ class HonestZeroIT {
 	@ParameterizedTest
 	@ValueSource(classes = { FailingMono.class, FailingFuture.class })
 	void destroyMethodThatFailsOnAnotherThreadExitsOne(Class<?> bean) throws Exception {
-		Trial trial = BesideStock.stop(ForkedApp.of(bean).with(Stack.REACTOR), (run) -> run.sigtermAt("ready"));
+		Trial trial = BesidePlainBoot.stop(ForkedApp.of(bean).with(Stack.REACTOR), (run) -> run.sigtermAt("ready"));
 		assertThat(trial.assertExit(1).app().output()).containsPattern("Failed to stop outbox.*disk full");
 	}
 
@@ -50,7 +50,7 @@ class HonestZeroIT {
 	@DisabledIfSystemProperty(named = "forked.virtual-threads", matches = "true",
 			disabledReason = "The fixture needs platform threads")
 	void taskOnAPrestartedPoolFinishesWhileAnotherPoolsThreadExits() throws Exception {
-		BesideStock.stop(ForkedApp.of(Prestarted.class), (trial) -> trial.app().awaitExit()).assertExit(0);
+		BesidePlainBoot.stop(ForkedApp.of(Prestarted.class), (trial) -> trial.app().awaitExit()).assertExit(0);
 	}
 
 	static class FailingMono {

@@ -4,10 +4,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedTransferQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
 import jakarta.annotation.PreDestroy;
@@ -35,7 +37,7 @@ import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 import org.springframework.util.Assert;
 
-import dev.drain.testing.BesideStock;
+import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Ledger;
@@ -58,8 +60,15 @@ class OrderIT {
 	@Test
 	@Quick
 	void hookFlushesToABeanBeforeThatBeanCloses() throws Exception {
-		Trial trial = BesideStock.stop(ForkedApp.of(FlushingHook.class), (run) -> run.sigtermAt("ready"));
+		Trial trial = BesidePlainBoot.stop(ForkedApp.of(FlushingHook.class), (run) -> run.sigtermAt("ready"));
 		assertThat(trial.assertExit(0).finished()).hasSize(5);
+	}
+
+	@Test
+	void hookThatWaitsForADestroyCallbackDoesNotHoldItUp() throws Exception {
+		BesidePlainBoot.stop(ForkedApp.of(WaitingHook.class), (run) -> run.sigtermAt("ready"))
+			.assertExit(0)
+			.assertFasterThan(Duration.ofSeconds(5));
 	}
 
 	@Test
@@ -76,7 +85,7 @@ class OrderIT {
 	@ParameterizedTest
 	@ValueSource(classes = { JdkPool.class, SpringPool.class })
 	void jobCheckpointsWhenItsDestroyCallbackAsksHoweverLate(Class<?> pool) throws Exception {
-		Trial trial = BesideStock.stop(ForkedApp.of(pool, Export.class, WithPool.class)
+		Trial trial = BesidePlainBoot.stop(ForkedApp.of(pool, Export.class, WithPool.class)
 			.properties("drain.timeout=20s", "drain.groups.workers.timeout=1s",
 					"spring.lifecycle.timeout-per-shutdown-phase=1s"));
 		assertThat(trial.assertExit(1).app().events()).containsSubsequence("finished checkpoint", "pool closed");
@@ -93,14 +102,14 @@ class OrderIT {
 
 	@Test
 	void consumerThatALazyBeanStartsIsIdleWhileItWaitsForWork() throws Exception {
-		BesideStock.stop(ForkedApp.of(JdkPool.class, LazyConsumer.class, FirstUse.class))
+		BesidePlainBoot.stop(ForkedApp.of(JdkPool.class, LazyConsumer.class, FirstUse.class))
 			.assertExit(0)
 			.assertFasterThan(Duration.ofSeconds(5));
 	}
 
 	@Test
 	void manyTimersAndManyBeansStopInTimeWithTheirSum() throws Exception {
-		Trial trial = BesideStock.stop(ForkedApp.of(ManyTimers.class, WithPool.class));
+		Trial trial = BesidePlainBoot.stop(ForkedApp.of(ManyTimers.class, WithPool.class));
 		assertThat(trial.assertExit(0).assertFasterThan(Duration.ofSeconds(10)).app().events()).contains("pool closed");
 	}
 
@@ -121,6 +130,31 @@ class OrderIT {
 			IntStream.range(0, 5).forEach(Ledger::accept);
 			Runtime.getRuntime().addShutdownHook(new Thread(() -> IntStream.range(0, 5).forEach(writer::write)));
 			return writer;
+		}
+
+	}
+
+	static class WaitingHook {
+
+		private final CountDownLatch destroyed = new CountDownLatch(1);
+
+		WaitingHook() {
+			Ledger.accept("report");
+			Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+				try {
+					if (this.destroyed.await(5, TimeUnit.SECONDS)) {
+						Ledger.finish("report");
+					}
+				}
+				catch (InterruptedException ex) {
+					Thread.currentThread().interrupt();
+				}
+			}));
+		}
+
+		@PreDestroy
+		void destroy() {
+			this.destroyed.countDown();
 		}
 
 	}

@@ -7,7 +7,7 @@ import org.springframework.boot.actuate.endpoint.web.annotation.WebEndpoint;
 import org.springframework.context.annotation.Bean;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 
-import dev.drain.testing.BesideStock;
+import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
 import dev.drain.testing.Quick;
@@ -24,7 +24,7 @@ class OwnNamesIT {
 	@Test
 	@Quick
 	void applicationThatUsesTheNameDrainItselfStartsAndDrains() throws Exception {
-		Trial trial = BesideStock.stop(ForkedApp.of(Plumbing.class)
+		Trial trial = BesidePlainBoot.stop(ForkedApp.of(Plumbing.class)
 			.on(Stack.TOMCAT)
 			.with(Stack.ACTUATOR)
 			.environment("DRAIN", "1")

@@ -30,7 +30,7 @@ import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-import dev.drain.testing.BesideStock;
+import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Ledger;
@@ -50,7 +50,7 @@ class PeriodicTasksIT {
 	@ValueSource(booleans = { true, false })
 	@Quick
 	void requestThatWaitsForAFlushIsAnswered(boolean kept) throws Exception {
-		BesideStock
+		BesidePlainBoot
 			.stop(ForkedApp.of(Buffer.class).on(Stack.TOMCAT).properties(KEPT + kept, SHORT),
 					(trial) -> trial.request("/wait").sigtermAt("accepted item"))
 			.assertExit(0);
@@ -61,38 +61,40 @@ class PeriodicTasksIT {
 	void whatTheLastRequestLeavesInABufferIsFlushed(Stack server, boolean kept, int period) throws Exception {
 		ForkedApp.Builder app = ForkedApp.of(Buffer.class).on(server).properties(KEPT + kept, "period=" + period);
 		if (kept) {
-			// Stock keeps no periodic task running on virtual threads
+			// Plain Spring Boot keeps no periodic task running on virtual threads
 			app.properties("spring.threads.virtual.enabled=false");
 		}
-		BesideStock.stop(app, (trial) -> trial.request("/fill").sigtermAt("accepted item")).assertExit(0);
+		BesidePlainBoot.stop(app, (trial) -> trial.request("/fill").sigtermAt("accepted item")).assertExit(0);
 	}
 
 	@Test
 	@DisabledIfSystemProperty(named = "forked.virtual-threads", matches = "true",
-			disabledReason = "Stock keeps no periodic task running on virtual threads")
-	void taskThatWaitsForAFlushFinishesWhereStockKeepsItRunning() throws Exception {
-		BesideStock.stop(ForkedApp.of(Buffer.class, WaitingTask.class).properties(KEPT + true)).assertExit(0);
+			disabledReason = "Plain Spring Boot keeps no periodic task running on virtual threads")
+	void taskThatWaitsForAFlushFinishesWherePlainBootKeepsItRunning() throws Exception {
+		BesidePlainBoot.stop(ForkedApp.of(Buffer.class, WaitingTask.class).properties(KEPT + true)).assertExit(0);
 	}
 
 	@Test
 	void integrationPollerAnswersTheRequestsInFlight() throws Exception {
-		BesideStock.stop(ForkedApp.of(Poller.class).on(Stack.TOMCAT).with(Stack.INTEGRATION).properties(KEPT + true),
-				(trial) -> {
-					IntStream.range(0, 5).forEach((i) -> trial.request("/ask?n=" + i));
-					trial.app().awaitEvents("asking", 5).sigterm();
-				})
+		BesidePlainBoot
+			.stop(ForkedApp.of(Poller.class).on(Stack.TOMCAT).with(Stack.INTEGRATION).properties(KEPT + true),
+					(trial) -> {
+						IntStream.range(0, 5).forEach((i) -> trial.request("/ask?n=" + i));
+						trial.app().awaitEvents("asking", 5).sigterm();
+					})
 			.assertExit(0);
 	}
 
 	@Test
 	void runningReactiveMethodFinishes() throws Exception {
-		BesideStock.stop(ForkedApp.of(Reactive.class).with(Stack.REACTOR), (trial) -> trial.sigtermAt("accepted run"))
+		BesidePlainBoot
+			.stop(ForkedApp.of(Reactive.class).with(Stack.REACTOR), (trial) -> trial.sigtermAt("accepted run"))
 			.assertExit(0);
 	}
 
 	@Test
-	void triggerThatFallsDueWhileTasksDrainFiresAsInStock() throws Exception {
-		BesideStock.stop(ForkedApp.of(Reminder.class)).assertExit(0);
+	void triggerThatFallsDueWhileTasksDrainFiresAsInPlainBoot() throws Exception {
+		BesidePlainBoot.stop(ForkedApp.of(Reminder.class)).assertExit(0);
 	}
 
 	@RestController

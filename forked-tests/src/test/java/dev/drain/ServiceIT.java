@@ -38,7 +38,7 @@ class ServiceIT {
 	@Test
 	@Quick
 	void webThenWorkersThenStoresWithMetersAllTheWay(@TempDir Path folder) throws Exception {
-		String url = "jdbc:h2:" + folder.resolve("orders");
+		String url = "jdbc:h2:" + folder.resolve("orders") + ";DB_CLOSE_ON_EXIT=FALSE";
 		try (ForkedApp app = ForkedApp.of(Service.class, Fulfilment.class)
 			.on(Stack.TOMCAT)
 			.with(Stack.ACTUATOR, Stack.JDBC)

@@ -3,7 +3,7 @@ package dev.drain;
 import java.util.List;
 
 /**
- * What a {@link Drainable} has in hand.
+ * What a {@link Drainable} has in progress.
  *
  * @param count how many requests, tasks or the like
  * @param text the same in words that follow its name, such as {@code has 2 running}

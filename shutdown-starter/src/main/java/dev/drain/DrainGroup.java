@@ -11,7 +11,7 @@ public enum DrainGroup {
 	WEB,
 
 	/**
-	 * Tasks, jobs and messages in hand.
+	 * Tasks, jobs and messages in progress.
 	 */
 	WORKERS,
 

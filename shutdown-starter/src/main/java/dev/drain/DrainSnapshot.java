@@ -9,7 +9,7 @@ import java.util.List;
  * @param stage the current stage
  * @param elapsed the time since the drain began; zero before one
  * @param untilDeadline the time until the watchdog's deadline; the timeout before a drain
- * @param work what each resource has in hand
+ * @param work what each resource has in progress
  */
 public record DrainSnapshot(Stage stage, Duration elapsed, Duration untilDeadline, List<Work> work) {
 
@@ -50,7 +50,7 @@ public record DrainSnapshot(Stage stage, Duration elapsed, Duration untilDeadlin
 	}
 
 	/**
-	 * What one resource has in hand.
+	 * What one resource has in progress.
 	 *
 	 * @param group the group that it drains in
 	 * @param resource its name, for a bean the bean name

@@ -21,8 +21,8 @@ import org.springframework.context.Lifecycle;
 public interface Drainable {
 
 	/**
-	 * Block until the work in hand is finished or checkpointed. Called before this bean's
-	 * destroy callbacks and while the pools are open, and after that only if it
+	 * Block until the work in progress is finished or checkpointed. Called before this
+	 * bean's destroy callbacks and while the pools are open, and after that only if it
 	 * {@linkplain #needsDraining has been handed more}. If the time runs out, the thread
 	 * is interrupted and the work counts as abandoned.
 	 * @param timeLeft how long this method may take
@@ -48,8 +48,8 @@ public interface Drainable {
 	}
 
 	/**
-	 * Return how much work is in hand, for meters and log lines, and to tell when there
-	 * is more. Called from any thread, before a drain too.
+	 * Return how much work is in progress, for meters and log lines, and to tell when
+	 * there is more. Called from any thread, before a drain too.
 	 * @return the count, in whatever unit suits the bean
 	 */
 	default int remaining() {
@@ -103,7 +103,7 @@ public interface Drainable {
 	}
 
 	/**
-	 * Say what is in hand, for a report. Must not block, since the watchdog asks.
+	 * Say what is in progress, for a report. Must not block, since the watchdog asks.
 	 * @return the state at this moment, or {@code null} to be described by
 	 * {@link #remaining()} and the thread that is inside {@link #drain}
 	 */

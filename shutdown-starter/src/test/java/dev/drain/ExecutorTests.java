@@ -263,7 +263,7 @@ class ExecutorTests extends AbstractTaskTests {
 			startTask(executor, () -> assertThatThrownBy(this.gate::await).isInstanceOf(InterruptedException.class));
 		}
 		assertThat(this.app.sigterm().exits.awaitCode(Fixtures.PATIENCE)).isZero();
-		assertThat(this.app.summary()).contains("Ignored: ignored (1 in hand), 2 threads (");
+		assertThat(this.app.summary()).contains("Ignored: ignored (1 in progress), 2 threads (");
 	}
 
 	@Test

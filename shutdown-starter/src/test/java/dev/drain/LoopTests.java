@@ -6,17 +6,18 @@ import java.lang.invoke.MethodType;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedTransferQueue;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -27,7 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-import org.springframework.core.task.SimpleAsyncTaskExecutor;
+import org.springframework.beans.factory.DisposableBean;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 
 import dev.drain.testing.Fixtures;
@@ -39,7 +40,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * Tasks from start-up, and executors that are fed until a callback stops the feeder. The
- * patience is five seconds.
+ * stall timeout is eight seconds.
  */
 class LoopTests extends AbstractTaskTests {
 
@@ -49,70 +50,53 @@ class LoopTests extends AbstractTaskTests {
 
 	@ParameterizedTest
 	@MethodSource("threadsAndPlainPools")
-	void loopThatADestroyCallbackEndsStopsAtOnce(Supplier<Executor> factory) throws Exception {
-		loopOn(factory.get()).disposable("owner", this.gate::countDown)
-			.bean("pool", new Pool(noteDone("pool")))
+	void loopEndsAfterItsOwnersCallbackAndBeforeTheNextBeans(Supplier<Executor> factory) throws Exception {
+		Executor executor = factory.get();
+		Worker worker = new Worker();
+		this.app.disposable("writer", noteDone("writer"))
+			.bean("executor", executor)
+			.bean("worker", worker, "writer")
+			.atStartUp(() -> worker.startOn(executor))
 			.start()
 			.sigterm();
 		assertThat(exitCode()).isZero();
-		assertThat(this.app.events()).containsExactly("pool after 1");
+		assertThat(this.app.events()).containsExactly("writer after 1");
+	}
+
+	@Test
+	void loopThatOutlivesItsOwnersCallbackIsNamed() throws Exception {
+		Worker worker = new Worker();
+		this.app.bean("worker", new Holder(worker))
+			.atStartUp(() -> worker.startOn((task) -> new Thread(task, "poller").start()))
+			.start();
+		assertThat(this.app.sigterm().advance(60_000).exits.codes()).containsExactly(143);
+		assertThat(this.app.summary()).contains("Cannot vouch for thread \"poller\"");
 	}
 
 	@ParameterizedTest
-	@MethodSource("executors")
+	@MethodSource("countedExecutors")
 	void loopThatItsHoldersStopEndsStopsAtOnce(Supplier<Executor> factory) throws Exception {
 		loopOn(factory.get()).bean("owner", new Phase(0, this.gate::countDown), "executor").start().sigterm();
 		assertThat(exitCode()).isZero();
 	}
 
 	@Test
-	void loopThatNothingEndsGetsThePatienceAtTheLastLookAndIsNamed() throws Exception {
+	void startUpTaskWithoutAnOwnerIsAwaitedUntilItStallsAndIsNamed() throws Exception {
 		loopOn((task) -> new Thread(task, "importer").start()).disposable("outbox", this.app.note("outbox"));
 		this.app.bean("pool", new Pool(this.app.note("pool"))).start().sigterm().advance(60_000);
-		assertThat(this.app.millisAt("outbox")).isZero();
-		assertThat(this.app.millisAt("pool")).isEqualTo(5_000);
+		assertThat(this.app.millisAt("outbox")).isEqualTo(8_000);
+		assertThat(this.app.millisAt("pool")).isEqualTo(16_000);
 		assertThat(exitCode()).isEqualTo(143);
 		assertThat(this.app.summary()).contains(
 				"Cannot vouch for thread \"importer\" at dev.drain.AbstractTaskTests.task(", "End it in a @PreDestroy");
 	}
 
-	@ParameterizedTest
-	@MethodSource("plainServices")
-	void startUpTaskOnABeansPoolKeepsTheStoresOpenBeyondThePatience(Supplier<Executor> factory) throws Exception {
-		loopOn(factory.get()).bean("pool", new Pool(noteDone("pool"))).start().sigterm().advance(20_000);
-		this.gate.countDown();
-		assertThat(exitCode()).isZero();
-		assertThat(this.app.events()).containsExactly("pool after 1");
-	}
-
 	@Test
-	void loopOnAPoolThatHasRunOtherTasksIsUnsure() throws Exception {
-		ExecutorService executor = Executors.newFixedThreadPool(2);
-		loopOn(executor).disposable("owner", this.gate::countDown)
-			.disposable("outbox", this.app.note("outbox"))
-			.start()
-			.advance(200);
-		executor.submit(Thread::onSpinWait).get();
-		Awaitility.await().until(() -> ((ThreadPoolExecutor) executor).getCompletedTaskCount() == 1);
-		assertThat(this.app.sigterm().advance(5_000).millisAt("outbox")).isEqualTo(200 + 5_000);
-		assertThat(exitCode()).isEqualTo(143);
-	}
-
-	@Test
-	void startUpTaskIsAwaitedForAsLongAsStockAwaitsItsPool() throws Exception {
+	void startUpTaskIsAwaitedForAsLongAsSpringAwaitsItsPool() throws Exception {
 		loopOn(new ThreadPoolTaskExecutor()).disposable("outbox", noteDone("outbox")).start().sigterm().advance(20_000);
 		this.gate.countDown();
 		assertThat(exitCode()).isZero();
 		assertThat(this.app.events()).containsExactly("outbox after 1");
-	}
-
-	@Test
-	void startUpTaskThatADestroyCallbackCutsOnSpringsExecutorIsNotPassedOffAsFinished() throws Exception {
-		loopOn(new SimpleAsyncTaskExecutor()).disposable("owner", this.gate::countDown)
-			.start()
-			.sigterm()
-			.advance(5_000);
-		assertThat(exitCode()).isEqualTo(143);
 	}
 
 	@Test
@@ -134,7 +118,7 @@ class LoopTests extends AbstractTaskTests {
 	}
 
 	@Test
-	void daemonThatHasBeenSeenWaitingForWorkIsAwaitedWhenItHasSome() throws Exception {
+	void daemonThatWaitedForWorkAtStartUpIsAwaitedWhenItHasSome() throws Exception {
 		LinkedTransferQueue<Runnable> queue = new LinkedTransferQueue<>();
 		this.app.atStartUp(() -> Fixtures.daemon("consumer", () -> consume(queue)))
 			.disposable("outbox", noteDone("outbox"))
@@ -156,44 +140,6 @@ class LoopTests extends AbstractTaskTests {
 		catch (InterruptedException ex) {
 			Thread.currentThread().interrupt();
 		}
-	}
-
-	@Test
-	void laterTaskOfTheSameMethodIsNotTakenForOneFromStartUp() throws Exception {
-		ExecutorService executor = Executors.newSingleThreadExecutor();
-		Semaphore turns = new Semaphore(0);
-		Runnable job = () -> {
-			turns.acquireUninterruptibly();
-			this.done.incrementAndGet();
-		};
-		this.app.bean("executor", executor)
-			.atStartUp(() -> startTask(executor, job))
-			.disposable("writer", noteDone("writer"))
-			.start()
-			.advance(200);
-		turns.release();
-		executor.submit(() -> this.app.advance(1_000)).get();
-		startTask(executor, job);
-		this.app.sigterm();
-		turns.release();
-		assertThat(exitCode()).isZero();
-		assertThat(this.app.events()).containsExactly("writer after 2");
-	}
-
-	@Test
-	void consumerThatIsBusyAsStartUpEndsIsKnownOnceItWaits() throws Exception {
-		LinkedTransferQueue<Runnable> queue = new LinkedTransferQueue<>();
-		Semaphore backlog = new Semaphore(0);
-		this.app.atStartUp(() -> {
-			Fixtures.daemon("consumer", () -> consume(queue));
-			startTask(queue::add, backlog::acquireUninterruptibly);
-		}).disposable("outbox", noteDone("outbox")).start().advance(200);
-		backlog.release();
-		Awaitility.await().until(queue::hasWaitingConsumer);
-		this.app.advance(1_000);
-		startTask(queue::add, this::task);
-		assertThat(signalAndOpenGate()).isZero();
-		assertThat(this.app.events()).containsExactly("outbox after 1");
 	}
 
 	@Test
@@ -224,7 +170,7 @@ class LoopTests extends AbstractTaskTests {
 			};
 			this.app.bean("executor", executor)
 				.atStartUp(() -> executor.execute(loop))
-				.disposable("owner", this.gate::countDown)
+				.bean("owner", new Phase(0, this.gate::countDown), "executor")
 				.start()
 				.advance(200);
 			new Socket(server.getInetAddress(), server.getLocalPort()).close();
@@ -249,12 +195,12 @@ class LoopTests extends AbstractTaskTests {
 		Executor executor = Executors.newFixedThreadPool(1);
 		this.app.bean("executor", executor).disposable("owner", this.gate::countDown, "executor").start();
 		startTask(executor, this::task);
-		this.app.sigterm().advance(22_500);
+		this.app.sigterm().advance(24_900);
 		assertThat(exitCode()).isOne();
 	}
 
 	@Test
-	void poolThatIsBeingRefilledGetsThePatienceAndWhatItTookFinishes() throws Exception {
+	void poolThatIsBeingRefilledIsAwaitedUntilItStallsAndWhatItTookFinishes() throws Exception {
 		ExecutorService executor = Executors.newFixedThreadPool(1);
 		Feeder feeder = new Feeder(executor);
 		this.app.properties("drain.ignore=feeder")
@@ -271,12 +217,54 @@ class LoopTests extends AbstractTaskTests {
 		}
 		assertThat(exitCode()).isEqualTo(143);
 		assertThat(this.app.events()).containsExactly("writer after " + feeder.fed);
-		assertThat(this.app.millisAt("writer after " + feeder.fed)).isBetween(5_000L, 20_000L);
+		assertThat(this.app.millisAt("writer after " + feeder.fed)).isBetween(8_000L, 20_000L);
 		assertThat(this.app.summary()).contains("executor, which is being refilled");
 	}
 
 	private NulledApp loopOn(Executor executor) {
 		return this.app.bean("executor", executor).atStartUp(() -> startTask(executor, this::task));
+	}
+
+	/**
+	 * A loop that finishes its batch once its destroy callback has run.
+	 */
+	private final class Worker implements Runnable, DisposableBean {
+
+		private final CountDownLatch started = new CountDownLatch(1);
+
+		void startOn(Executor executor) throws InterruptedException {
+			executor.execute(this);
+			this.started.await();
+		}
+
+		@Override
+		public void run() {
+			this.started.countDown();
+			task();
+		}
+
+		@Override
+		public void destroy() {
+			LoopTests.this.gate.countDown();
+		}
+
+	}
+
+	/**
+	 * Owns a loop, and forgets to end it.
+	 */
+	private static final class Holder implements DisposableBean {
+
+		private final List<Runnable> workers = new ArrayList<>();
+
+		Holder(Runnable worker) {
+			this.workers.add(worker);
+		}
+
+		@Override
+		public void destroy() {
+		}
+
 	}
 
 	/**

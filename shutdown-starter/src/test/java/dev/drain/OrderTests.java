@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -122,7 +123,7 @@ class OrderTests {
 	}
 
 	@Test
-	void holdThatTheClosingThreadKeepsIsGivenUpWithTheMend() throws Exception {
+	void holdThatTheClosingThreadKeepsIsGivenUpWithTheFix() throws Exception {
 		Drain drain = this.app.start().context.getBean(Drain.class);
 		CompletableFuture<Void> closed = CompletableFuture.runAsync(() -> {
 			try (Drain.Hold hold = drain.hold("export")) {
@@ -145,6 +146,17 @@ class OrderTests {
 		this.app.context.stop();
 		assertThat(this.app.context.getBean(Drain.class).isDraining()).isFalse();
 		assertThat(this.app.sigterm().events()).containsExactly("stop", "stop", "stop", "job");
+	}
+
+	@Test
+	void springStopsTheCoordinatorAndTheCoordinatorDrains() {
+		this.app.bean("consumer",
+				new Phase(5,
+						() -> Stream.of(new Throwable().getStackTrace())
+							.filter((frame) -> frame.getMethodName().equals("stop")
+									&& frame.getClassName().endsWith("DrainCoordinator"))
+							.forEach((frame) -> this.app.record("inside stop()"))));
+		assertThat(this.app.start().sigterm().events()).containsExactly("inside stop()");
 	}
 
 	@Test

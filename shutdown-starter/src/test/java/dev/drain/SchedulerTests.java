@@ -77,7 +77,7 @@ class SchedulerTests extends AbstractTaskTests {
 		Awaitility.await().until(() -> this.app.events().contains("outbox began"));
 		triggers.drainPermits();
 		rates.drainPermits();
-		// As in stock, a trigger's next firing stays in the queue
+		// As in plain Spring Boot, a trigger's next firing stays in the queue
 		assertThat(triggers.tryAcquire(2, 200, TimeUnit.MILLISECONDS) || rates.tryAcquire()).isFalse();
 		assertThat(this.app.advance(1_000).exits.awaitCode(Fixtures.PATIENCE)).isZero();
 	}
@@ -99,7 +99,7 @@ class SchedulerTests extends AbstractTaskTests {
 
 	@ParameterizedTest
 	@ValueSource(booleans = { true, false })
-	void periodicTasksServeTheWorkersOnlyWhereStockKeepsThemRunning(boolean kept) {
+	void periodicTasksServeTheWorkersOnlyWherePlainBootKeepsThemRunning(boolean kept) {
 		ThreadPoolTaskScheduler scheduler = new ThreadPoolTaskScheduler();
 		scheduler.setWaitForTasksToCompleteOnShutdown(kept);
 		this.app.bean("scheduler", scheduler).drainable("job", DrainGroup.WORKERS, this.app.work("job", 1)).start();

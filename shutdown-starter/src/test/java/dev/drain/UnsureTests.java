@@ -24,7 +24,7 @@ import dev.drain.testing.Pool;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
- * Threads that only a look finds. The patience is five seconds.
+ * Threads that only a scan finds. The stall timeout is eight seconds.
  */
 class UnsureTests extends AbstractTaskTests {
 
@@ -40,7 +40,7 @@ class UnsureTests extends AbstractTaskTests {
 
 	@ParameterizedTest
 	@CsvSource({ "SIGTERM, 143", "SIGINT, 130" })
-	void threadThatNeverEndsGetsThePatienceTwiceAndTheSignalsCode(Signal signal, int code) throws Exception {
+	void threadThatNeverEndsGetsTwoStallTimeoutsAndTheSignalsCode(Signal signal, int code) throws Exception {
 		MeterRegistry registry = new SimpleMeterRegistry();
 		this.app.bean("registry", registry)
 			.disposable("outbox", this.app.note("outbox"))
@@ -49,12 +49,12 @@ class UnsureTests extends AbstractTaskTests {
 		startTask(this.thread, this::task);
 		this.app.process.simulateSignal(signal);
 		assertThat(this.app.advance(60_000).exits.codes()).containsExactly(code);
-		assertThat(this.app.millisAt("outbox")).isEqualTo(5_000);
-		assertThat(this.app.millisAt("pool")).isEqualTo(10_000);
+		assertThat(this.app.millisAt("outbox")).isEqualTo(8_000);
+		assertThat(this.app.millisAt("pool")).isEqualTo(16_000);
 		assertThat(this.app.summary())
 			.contains("Cannot vouch for thread \"mailer\" at dev.drain.AbstractTaskTests.task(", "take a Drain.hold")
 			.endsWith("Exit " + code);
-		assertThat(registry.get("drain.group.duration").tags("group", "workers", "outcome", "unsure").timer().count())
+		assertThat(registry.get("drain.group.duration").tags("group", "stores", "outcome", "unsure").timer().count())
 			.isOne();
 	}
 
@@ -72,12 +72,12 @@ class UnsureTests extends AbstractTaskTests {
 	void workThatEndsOnlyAfterADestroyCallbackHasRunIsNotVouchedFor() throws Exception {
 		this.app.disposable("writer", this.gate::countDown).start();
 		startTask(this.thread, this::task);
-		this.app.sigterm().advance(5_000);
+		this.app.sigterm().advance(8_000);
 		assertThat(exitCode()).isEqualTo(143);
 	}
 
 	@Test
-	void patienceThatDoesNotFitIsNoFailure() throws Exception {
+	void stallTimeoutThatDoesNotFitIsNoFailure() throws Exception {
 		this.app.drainable("upload", DrainGroup.WEB, this.app.work("upload", 21))
 			.bean("pool", new Pool(this.app.note("pool")))
 			.start();
@@ -108,6 +108,18 @@ class UnsureTests extends AbstractTaskTests {
 		assertThat(exitCode()).isZero();
 		assertThat(this.app.events()).containsExactly("outbox after 6");
 		exporter.pool.shutdown();
+	}
+
+	@Test
+	void stallTimeoutCanBeSet() throws Exception {
+		this.app.properties("drain.stall-timeout=15s").disposable("outbox", noteDone("outbox")).start();
+		startTask(this.thread, this::task);
+		this.app.sigterm().advance(14_000);
+		this.gate.countDown();
+		assertThat(exitCode()).isZero();
+		assertThat(this.app.events()).containsExactly("outbox after 1");
+		assertThat(this.app.log()).anyMatch((line) -> line
+			.startsWith("Still draining workers after 10s: threads has 1 running: thread \"mailer\""));
 	}
 
 	@Test

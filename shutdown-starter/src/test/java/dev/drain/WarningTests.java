@@ -33,7 +33,7 @@ class WarningTests {
 					KUBERNETES_SERVICE_HOST=here spring.lifecycle.timeout-per-shutdown-phase=45s | Kubernetes sends SIGKILL after 30s by default, but the timeout is 50s
 					DYNO=web.1 spring.task.execution.shutdown.await-termination-period=1m        | await-termination-period waits 60s, but work is cut after 22500ms
 					""")
-	void oneLineNamesTheProblemAndItsMend(String properties, String warning) {
+	void oneLineNamesTheProblemAndItsFix(String properties, String warning) {
 		this.app.properties(properties.split(" ")).start().advance(60_000);
 		assertThat(warnings()).singleElement().asString().contains(warning);
 	}

@@ -16,7 +16,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.jms.core.JmsTemplate;
 
 import dev.drain.stores.Store;
-import dev.drain.testing.BesideStock;
+import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Ledger;
@@ -36,7 +36,8 @@ class CamelIT {
 
 	@Test
 	void camelsLoopIsToldOfTheStop() throws Exception {
-		BesideStock.stop(Library.CAMEL.fork(servers).sources(Loop.class), (trial) -> trial.sigtermAt("accepted loop"))
+		BesidePlainBoot
+			.stop(Library.CAMEL.fork(servers).sources(Loop.class), (trial) -> trial.sigtermAt("accepted loop"))
 			.assertExit(0);
 	}
 
@@ -53,7 +54,7 @@ class CamelIT {
 	}
 
 	private static Trial stopJmsRoute(Class<?> policy) throws Exception {
-		return BesideStock.stop(
+		return BesidePlainBoot.stop(
 				ForkedApp.of(JmsRoute.class, policy)
 					.with(Stack.CAMEL, Stack.JMS)
 					.properties(servers.propertiesOf(Store.ARTEMIS))

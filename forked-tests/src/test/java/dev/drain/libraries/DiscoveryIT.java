@@ -12,6 +12,7 @@ import org.springframework.context.ApplicationContext;
 
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
+import dev.drain.testing.Slow;
 import dev.drain.testing.Stack;
 
 import static dev.drain.testing.Fixtures.event;
@@ -23,6 +24,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 class DiscoveryIT {
 
 	@Test
+	@Slow
 	void clientThatBalancesThroughEurekaFailsNoRequest() throws Exception {
 		try (Eureka eureka = new Eureka(); ForkedApp client = eureka.startClient()) {
 

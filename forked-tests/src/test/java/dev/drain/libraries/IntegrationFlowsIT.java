@@ -30,7 +30,7 @@ import org.springframework.scheduling.annotation.EnableScheduling;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 
-import dev.drain.testing.BesideStock;
+import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Ledger;
@@ -52,26 +52,26 @@ class IntegrationFlowsIT {
 	@ParameterizedTest
 	@ValueSource(classes = { TwoQueues.class, OwnExecutor.class })
 	void channelsRunEmpty(Class<?> flow) throws Exception {
-		assertThat(BesideStock.stop(fork(flow, Sender.class)).assertExit(0).finished()).hasSize(10);
+		assertThat(BesidePlainBoot.stop(fork(flow, Sender.class)).assertExit(0).finished()).hasSize(10);
 	}
 
 	@Test
-	void messageOnAnExecutorThatIsNoBeanOutlastsThePatience() throws Exception {
-		BesideStock.stop(fork(OwnExecutor.class, Sender.class).properties("messages=1", "millis=7000")).assertExit(0);
+	void messageOnAnExecutorThatIsNoBeanOutlastsTheStallTimeout() throws Exception {
+		BesidePlainBoot.stop(fork(OwnExecutor.class, Sender.class).properties("messages=1", "millis=7000"))
+			.assertExit(0);
 	}
 
 	@Test
 	void queueOfALazyApplicationRunsEmpty() throws Exception {
-		assertThat(
-				BesideStock.stop(fork(Annotated.class, Sender.class).properties("spring.main.lazy-initialization=true"))
-					.assertExit(0)
-					.finished())
-			.hasSize(10);
+		assertThat(BesidePlainBoot
+			.stop(fork(Annotated.class, Sender.class).properties("spring.main.lazy-initialization=true"))
+			.assertExit(0)
+			.finished()).hasSize(10);
 	}
 
 	@Test
 	void scheduledMethodDoesNotFeedAQueueForEver() throws Exception {
-		BesideStock
+		BesidePlainBoot
 			.stop(fork(TwoQueues.class, Feeder.class).properties("spring.task.scheduling.pool.size=3"),
 					(trial) -> trial.sigtermAt("accepted 3"))
 			.assertExit(0);
@@ -79,13 +79,13 @@ class IntegrationFlowsIT {
 
 	@Test
 	void taskCanSendToAQueue() throws Exception {
-		assertThat(BesideStock.stop(fork(TwoQueues.class, LateSender.class)).assertExit(0).finished())
+		assertThat(BesidePlainBoot.stop(fork(TwoQueues.class, LateSender.class)).assertExit(0).finished())
 			.containsExactly("late");
 	}
 
 	@Test
 	void sourceIsStoppedAndWhatItHasBroughtInIsFinished() throws Exception {
-		BesideStock.stop(fork(TwoQueues.class, EndlessSource.class), (trial) -> trial.sigtermAt("accepted 2"))
+		BesidePlainBoot.stop(fork(TwoQueues.class, EndlessSource.class), (trial) -> trial.sigtermAt("accepted 2"))
 			.assertExit(0);
 	}
 

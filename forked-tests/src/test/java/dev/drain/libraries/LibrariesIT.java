@@ -39,7 +39,8 @@ import org.springframework.kafka.support.KafkaHeaders;
 import org.springframework.messaging.Message;
 import org.springframework.util.StringUtils;
 
-import dev.drain.testing.BesideStock;
+import dev.drain.testing.BesidePlainBoot;
+import dev.drain.testing.EveryCase;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
@@ -77,9 +78,12 @@ class LibrariesIT {
 
 	@ParameterizedTest
 	@EnumSource(mode = Mode.EXCLUDE, names = { "REDIS_TOPIC", "QUARTZ" })
+	@EveryCase
 	void backlogIsLeftForTheNextInstanceAndNothingIsRepeated(Library library) throws Exception {
-		ForkedApp.Builder builder = library.fork(servers);
-		Trial first = BesideStock.stop(builder.properties("jobs=" + BACKLOG, "millis=700"), (trial) -> {
+		// The Kafka binder works through a whole poll, which must not hold the backlog
+		ForkedApp.Builder builder = library.fork(servers)
+			.properties("spring.cloud.stream.kafka.binder.consumer-properties.max.poll.records=5");
+		Trial first = BesidePlainBoot.stop(builder.properties("jobs=" + BACKLOG, "millis=700"), (trial) -> {
 			trial.app().awaitEvent("arrived").awaitEvents("one finished", 2).sigterm().awaitExit();
 			// Whatever it has not touched is for the second start to find
 			Set<String> untouched = everyJob();
@@ -182,7 +186,7 @@ class LibrariesIT {
 	@ParameterizedTest
 	@MethodSource("users")
 	void requestsAndTasksCanUseTheLibraryUntilTheyAreDone(Library library, Class<?> user) throws Exception {
-		Trial trial = BesideStock.stop(library.fork(servers).on(Stack.TOMCAT).sources(user).properties("jobs=1"),
+		Trial trial = BesidePlainBoot.stop(library.fork(servers).on(Stack.TOMCAT).sources(user).properties("jobs=1"),
 				(run) -> {
 					run.app().awaitEvent("finished 0");
 					run.request("/use").sigtermAt("using");
@@ -238,7 +242,7 @@ class LibrariesIT {
 
 	@Test
 	void executorThatDbSchedulerSharesStaysOpenForRequestsAndTasks() throws Exception {
-		Trial trial = BesideStock.stop(
+		Trial trial = BesidePlainBoot.stop(
 				Library.DB_SCHEDULER.fork(servers).on(Stack.TOMCAT).sources(Users.OfSharedExecutor.class),
 				(run) -> run.request("/use").sigtermAt("using"));
 		assertThat(trial.assertExit(0).finished()).contains("/use", "task");

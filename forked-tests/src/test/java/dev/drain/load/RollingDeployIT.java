@@ -28,16 +28,19 @@ import dev.drain.stores.Store;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
+import dev.drain.testing.Slow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * Restarts two instances of the {@link Shop} in turn behind a real balancer, under load.
- * With {@code -Drestarts=20} it is the benchmark, and stock Boot follows the starter.
+ * With {@code -Drestarts=20} it is the benchmark, and plain Spring Boot Boot follows the
+ * starter.
  */
 @Isolated
 @Execution(ExecutionMode.SAME_THREAD)
 @Timeout(value = 1, unit = TimeUnit.HOURS)
+@Slow
 class RollingDeployIT {
 
 	private static final boolean BENCHMARK = Integer.getInteger("restarts") != null;
@@ -197,7 +200,7 @@ class RollingDeployIT {
 		STARTER("drain.delay=" + DELAY),
 
 		/**
-		 * Stock Boot with the usual advice: this, and a sleep before SIGTERM.
+		 * Plain Spring Boot Boot with the usual advice: this, and a sleep before SIGTERM.
 		 */
 		ADVICE("drain.enabled=false", "spring.lifecycle.timeout-per-shutdown-phase=3s",
 				"spring.task.execution.shutdown.await-termination=true",

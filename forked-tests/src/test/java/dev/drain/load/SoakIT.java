@@ -25,6 +25,7 @@ import dev.drain.stores.Store;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
+import dev.drain.testing.Slow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -35,6 +36,7 @@ import static org.assertj.core.api.Assertions.assertThat;
  */
 @Isolated
 @Timeout(value = 3, unit = TimeUnit.HOURS)
+@Slow
 class SoakIT {
 
 	private static final int STOPS = Integer.getInteger("stops", 6);

@@ -31,7 +31,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.transaction.PlatformTransactionManager;
 
-import dev.drain.testing.BesideStock;
+import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Ledger;
 import dev.drain.testing.Quick;
@@ -56,27 +56,29 @@ class BatchIT {
 	@ParameterizedTest
 	@ValueSource(strings = { RESOURCELESS, "spring.datasource.url=jdbc:h2:mem:jobs;DB_CLOSE_ON_EXIT=FALSE" })
 	void jobThatCannotResumeIsNeverAskedToStop(String repository) throws Exception {
-		Trial trial = BesideStock.stop(fork(Chunks.class).properties(repository, "drain.timeout=10s", "millis=1250"));
+		Trial trial = BesidePlainBoot
+			.stop(fork(Chunks.class).properties(repository, "drain.timeout=10s", "millis=1250"));
 		assertThat(trial.assertExit(0).finished()).contains("8");
 	}
 
 	@Test
 	@Quick
 	void jobThatFitsIntoHalfOfTheTimeCompletes() throws Exception {
-		Trial trial = BesideStock.stop(fork(Chunks.class).properties("millis=200")).assertExit(0);
+		Trial trial = BesidePlainBoot.stop(fork(Chunks.class).properties("millis=200")).assertExit(0);
 		assertThat(query(trial.name(), "select status from batch_job_execution")).containsExactly("COMPLETED");
 	}
 
 	@Test
 	void taskletThatFinishesAfterHalfOfTheTimeIsCompleted() throws Exception {
-		Trial trial = BesideStock.stop(fork(OneShot.class).properties("drain.timeout=10s", "millis=5500"))
+		Trial trial = BesidePlainBoot.stop(fork(OneShot.class).properties("drain.timeout=10s", "millis=5500"))
 			.assertExit(0);
 		assertThat(query(trial.name(), "select status from batch_job_execution")).containsExactly("COMPLETED");
 	}
 
 	@Test
 	void stepWhoseReaderSavesNoPositionIsNeverAskedToStop() throws Exception {
-		Trial trial = BesideStock.stop(fork(Chunks.class).properties("list=true", "drain.timeout=12s", "millis=2000"));
+		Trial trial = BesidePlainBoot
+			.stop(fork(Chunks.class).properties("list=true", "drain.timeout=12s", "millis=2000"));
 		assertThat(trial.assertExit(0).finished()).contains("8");
 		assertThat(query(trial.name(), "select status from batch_job_execution")).containsExactly("COMPLETED");
 	}

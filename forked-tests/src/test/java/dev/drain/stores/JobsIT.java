@@ -47,7 +47,7 @@ import org.springframework.scheduling.quartz.SchedulerFactoryBean;
 import org.springframework.transaction.support.TransactionTemplate;
 
 import dev.drain.Drainable;
-import dev.drain.testing.BesideStock;
+import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
@@ -81,7 +81,7 @@ class JobsIT {
 
 	@Test
 	void jobThatQuartzStartsAfterItsStandbyIsAwaited() throws Exception {
-		Trial trial = BesideStock.stop(
+		Trial trial = BesidePlainBoot.stop(
 				ForkedApp.of(Crowded.class)
 					.with(Stack.JDBC, Stack.QUARTZ)
 					.properties("spring.quartz.properties.org.quartz.threadPool.threadCount=1"),
@@ -91,14 +91,14 @@ class JobsIT {
 
 	@Test
 	void jobThatAListenerForTheClosedEventSchedulesRuns() throws Exception {
-		BesideStock
+		BesidePlainBoot
 			.stop(ForkedApp.of(LastJob.class).with(Stack.JDBC, Stack.QUARTZ), (trial) -> trial.sigtermAt("ready"))
 			.assertExit(0);
 	}
 
 	@Test
 	void idleSchedulerDoesNotWaitForTheJobsOfOneThatIsIgnored() throws Exception {
-		BesideStock
+		BesidePlainBoot
 			.stop(ForkedApp.of(TwoSchedulers.class).with(Stack.JDBC, Stack.QUARTZ).properties("drain.ignore=busy"),
 					(trial) -> trial.sigtermAt("hanging"))
 			.assertExit(0)

@@ -52,7 +52,7 @@ import dev.drain.stores.KafkaApplications.InboundAdapter;
 import dev.drain.stores.KafkaApplications.InboundGateway;
 import dev.drain.stores.KafkaApplications.LoweredStreams;
 import dev.drain.stores.KafkaApplications.Unsent;
-import dev.drain.testing.BesideStock;
+import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Ledger;
@@ -103,17 +103,17 @@ class KafkaIT {
 	@ParameterizedTest
 	@ValueSource(ints = { 0, AbstractMessageListenerContainer.DEFAULT_PHASE })
 	void taskThatAwaitsAReplyIsAnswered(int phase) throws Exception {
-		BesideStock.stop(Store.KAFKA.fork(server, Asking.class).properties("phase=" + phase)).assertExit(0);
+		BesidePlainBoot.stop(Store.KAFKA.fork(server, Asking.class).properties("phase=" + phase)).assertExit(0);
 	}
 
 	@Test
 	void listenerInALoweredPhaseServesTheTasks() throws Exception {
-		BesideStock.stop(Store.KAFKA.fork(server, Echo.class, Lowered.class)).assertExit(0);
+		BesidePlainBoot.stop(Store.KAFKA.fork(server, Echo.class, Lowered.class)).assertExit(0);
 	}
 
 	@Test
 	void listenerServesABeanThatStopsInAHigherPhase() throws Exception {
-		BesideStock.stop(Store.KAFKA.fork(server, Echo.class, Farewell.class)).assertExit(0);
+		BesidePlainBoot.stop(Store.KAFKA.fork(server, Echo.class, Farewell.class)).assertExit(0);
 	}
 
 	@Test
@@ -135,7 +135,7 @@ class KafkaIT {
 	// Spring Boot 3.5's container commits such a record at once, and does not track it
 	@Test
 	void monoBehindAFilterFinishesOrIsUnconfirmed() throws Exception {
-		Trial trial = BesideStock.stop(Store.KAFKA.fork(server, FilteredMono.class).with(Stack.REACTOR),
+		Trial trial = BesidePlainBoot.stop(Store.KAFKA.fork(server, FilteredMono.class).with(Stack.REACTOR),
 				(run) -> run.sigtermAt("accepted mono"));
 		if (trial.app().awaitExit() != 0) {
 			assertThat(trial.assertExit(143).app().output()).contains("futures of the Kafka listener filtered");
@@ -145,7 +145,7 @@ class KafkaIT {
 	@ParameterizedTest
 	@ValueSource(classes = { InboundAdapter.class, InboundGateway.class })
 	void integrationEndpointWhoseContainerIsNoBeanFinishesItsRecord(Class<?> endpoint) throws Exception {
-		Trial trial = BesideStock.stop(
+		Trial trial = BesidePlainBoot.stop(
 				Store.KAFKA.fork(server, endpoint).with(Stack.INTEGRATION, Stack.INTEGRATION_BROKERS),
 				(run) -> run.sigtermAt("accepted slow"));
 		assertThat(trial.assertExit(0).finished()).containsExactly("slow");
@@ -154,7 +154,7 @@ class KafkaIT {
 	@Test
 	@DisabledIfSystemProperty(named = "forked.classpath", matches = ".+", disabledReason = "It has no Kafka Streams")
 	void streamsInALoweredPhaseServeTheTasks(@TempDir Path state) throws Exception {
-		Trial trial = BesideStock.stop(Store.KAFKA.fork(server, LoweredStreams.class)
+		Trial trial = BesidePlainBoot.stop(Store.KAFKA.fork(server, LoweredStreams.class)
 			.with(Stack.KAFKA_STREAMS)
 			.properties("spring.kafka.streams.application-id=${trial}", "spring.kafka.streams.state-dir=" + state));
 		assertThat(trial.assertExit(0).finished()).contains("task");
@@ -166,8 +166,8 @@ class KafkaIT {
 	}
 
 	private static Trial stop(ForkedApp.Builder application) throws Exception {
-		return BesideStock.stop(application, (trial) -> {
-			trial.sigtermAt("in hand");
+		return BesidePlainBoot.stop(application, (trial) -> {
+			trial.sigtermAt("in progress");
 			try (Admin admin = Admin.create(Map.of("bootstrap.servers", "127.0.0.1:" + server.port()))) {
 				OffsetAndMetadata committed = admin.listConsumerGroupOffsets(trial.name())
 					.partitionsToOffsetAndMetadata()
@@ -181,7 +181,7 @@ class KafkaIT {
 	}
 
 	static void handle(String record) {
-		Fixtures.event("in hand");
+		Fixtures.event("in progress");
 		Ledger.workIntoTheStop(100);
 		Ledger.finish(record);
 	}
@@ -272,7 +272,7 @@ class KafkaIT {
 
 		@KafkaListener(topics = "${trial}")
 		CompletableFuture<Void> on(String record) {
-			Fixtures.event("in hand");
+			Fixtures.event("in progress");
 			return new CompletableFuture<>();
 		}
 

@@ -25,7 +25,7 @@ import org.springframework.jms.annotation.JmsListener;
 import org.springframework.kafka.annotation.KafkaListener;
 
 import dev.drain.Drain;
-import dev.drain.testing.BesideStock;
+import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
@@ -38,7 +38,7 @@ import static dev.drain.testing.Fixtures.passGate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
- * Listeners finish the message in hand and take no other, on real brokers.
+ * Listeners finish the message in progress and take no other, on real brokers.
  */
 class ListenersIT {
 
@@ -52,7 +52,7 @@ class ListenersIT {
 
 	@ParameterizedTest
 	@MethodSource("brokers")
-	void messageInHandIsFinishedAndTheBacklogIsLeft(Store store, Class<?> listener, String name) throws Exception {
+	void messageInProgressIsFinishedAndTheBacklogIsLeft(Store store, Class<?> listener, String name) throws Exception {
 		try (ServerProcess server = store.start()) {
 			fillBacklog(store, server);
 			ForkedApp.Builder builder = store.fork(server, listener).with(Stack.TOMCAT);
@@ -114,7 +114,7 @@ class ListenersIT {
 	@ValueSource(classes = { JmsInboundAdapter.class, JmsInboundGateway.class })
 	void jmsEndpointOfIntegrationFinishesItsMessage(Class<?> endpoint) throws Exception {
 		try (ServerProcess server = Store.ARTEMIS.start()) {
-			Trial trial = BesideStock.stop(
+			Trial trial = BesidePlainBoot.stop(
 					Store.ARTEMIS.fork(server, endpoint).with(Stack.INTEGRATION, Stack.INTEGRATION_BROKERS),
 					(run) -> run.sigtermAt("accepted slow"));
 			assertThat(trial.assertExit(0).finished()).containsExactly("slow");

@@ -43,7 +43,7 @@ import org.springframework.integration.channel.DirectChannel;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 import org.springframework.util.ObjectUtils;
 
-import dev.drain.testing.BesideStock;
+import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Ledger;
@@ -69,9 +69,9 @@ class RabbitIT {
 	@ValueSource(strings = { "simple", "direct" })
 	void futuresAreAcknowledged(String type) throws Exception {
 		List<String> left = new ArrayList<>();
-		Trial trial = BesideStock.stop(fork(Futures.class).properties("spring.rabbitmq.listener.type=" + type,
+		Trial trial = BesidePlainBoot.stop(fork(Futures.class).properties("spring.rabbitmq.listener.type=" + type,
 				"spring.rabbitmq.listener." + type + ".prefetch=3"), (run) -> {
-					run.app().awaitEvent("arrived").awaitEvents("in hand", 3).sigterm().awaitExit();
+					run.app().awaitEvent("arrived").awaitEvents("in progress", 3).sigterm().awaitExit();
 					left.clear();
 					left.addAll(leftIn(run.name()));
 					run.givenBack(left);
@@ -83,9 +83,10 @@ class RabbitIT {
 	@ParameterizedTest
 	@CsvSource({ "simple, Plain", "direct, Plain", "simple, Futures" })
 	void shutdownTimeoutThatCutsAMessageStandsAndExitsOne(String type, String listener) throws Exception {
-		BesideStock
-			.stop(fork(listener.equals("Plain") ? Plain.class : Futures.class, Impatient.class).properties(
-					"spring.rabbitmq.listener.type=" + type, "millis=600000"), (trial) -> trial.sigtermAt("in hand"))
+		BesidePlainBoot
+			.stop(fork(listener.equals("Plain") ? Plain.class : Futures.class, Impatient.class)
+				.properties("spring.rabbitmq.listener.type=" + type, "millis=600000"),
+					(trial) -> trial.sigtermAt("in progress"))
 			.assertExit(1)
 			.assertFasterThan(Duration.ofSeconds(20));
 	}
@@ -101,28 +102,29 @@ class RabbitIT {
 
 	@Test
 	void shortShutdownTimeoutIsNoFailureWhenIdle() throws Exception {
-		BesideStock.stop(Store.RABBIT.fork(server, Idle.class, Impatient.class), (trial) -> trial.sigtermAt("ready"))
+		BesidePlainBoot
+			.stop(Store.RABBIT.fork(server, Idle.class, Impatient.class), (trial) -> trial.sigtermAt("ready"))
 			.assertExit(0);
 	}
 
 	@ParameterizedTest
 	@CsvSource({ "0, false", "2147483647, false", "2147483647, true" })
 	void taskThatAwaitsAReplyIsAnswered(int phase, boolean async) throws Exception {
-		BesideStock.stop(Store.RABBIT.fork(server, Asking.class).properties("phase=" + phase, "async=" + async))
+		BesidePlainBoot.stop(Store.RABBIT.fork(server, Asking.class).properties("phase=" + phase, "async=" + async))
 			.assertExit(0);
 	}
 
 	@ParameterizedTest
 	@ValueSource(classes = { InboundAdapter.class, InboundGateway.class, BackedChannel.class })
 	void integrationEndpointWhoseContainerIsNoBeanFinishesItsMessage(Class<?> endpoint) throws Exception {
-		Trial trial = BesideStock.stop(forkIntegration(endpoint, SlowHandler.class),
+		Trial trial = BesidePlainBoot.stop(forkIntegration(endpoint, SlowHandler.class),
 				(run) -> run.sigtermAt("accepted slow"));
 		assertThat(trial.assertExit(0).finished()).containsExactly("slow");
 	}
 
 	@Test
 	void integrationEndpointInALoweredPhaseServesTheTasks() throws Exception {
-		Trial trial = BesideStock.stop(forkIntegration(InboundAdapter.class, Echo.class).properties("phase=0"));
+		Trial trial = BesidePlainBoot.stop(forkIntegration(InboundAdapter.class, Echo.class).properties("phase=0"));
 		assertThat(trial.assertExit(0).finished()).containsExactly("task");
 	}
 
@@ -174,7 +176,7 @@ class RabbitIT {
 
 		@RabbitListener(queues = "${trial}")
 		void on(String message) {
-			Fixtures.event("in hand");
+			Fixtures.event("in progress");
 			Ledger.workIntoTheStop(this.millis);
 			Ledger.finish(message);
 		}
@@ -188,7 +190,7 @@ class RabbitIT {
 
 		@RabbitListener(queues = "${trial}")
 		CompletableFuture<Void> on(String message) {
-			Fixtures.event("in hand");
+			Fixtures.event("in progress");
 			return CompletableFuture.runAsync(Ledger.job(message, this.millis),
 					(action) -> Fixtures.daemon("future", action::run));
 		}

@@ -23,7 +23,7 @@ import org.springframework.scheduling.annotation.EnableScheduling;
 import org.springframework.scheduling.annotation.Scheduled;
 
 import dev.drain.Drainable;
-import dev.drain.testing.BesideStock;
+import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Ledger;
@@ -58,7 +58,7 @@ class StoresIT {
 				.with(stack)
 				.properties(Store.POSTGRES.properties(server.port()).toArray(String[]::new))
 				.properties("spring.r2dbc.url=r2dbc:postgresql://test@127.0.0.1:" + server.port() + "/postgres");
-			Trial trial = BesideStock.stop((stack == Stack.JPA) ? application.with(Stack.JDBC) : application,
+			Trial trial = BesidePlainBoot.stop((stack == Stack.JPA) ? application.with(Stack.JDBC) : application,
 					(run) -> run.sigtermAt("ready"));
 			assertThat(trial.assertExit(0).finished()).containsExactly("write");
 		}

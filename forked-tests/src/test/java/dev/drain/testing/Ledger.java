@@ -28,7 +28,7 @@ public final class Ledger {
 	}
 
 	/**
-	 * Accept a job that is sure to be in hand when the stop begins.
+	 * Accept a job that is sure to be in progress when the stop begins.
 	 * @param id its name in the ledger
 	 * @param millis how far into the stop it finishes
 	 * @return the job

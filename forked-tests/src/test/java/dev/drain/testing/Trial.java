@@ -15,7 +15,8 @@ import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
- * One run of an application, on stock or with the starter, and its {@link Ledger}.
+ * One run of an application, on plain Spring Boot or with the starter, and its
+ * {@link Ledger}.
  */
 public final class Trial {
 

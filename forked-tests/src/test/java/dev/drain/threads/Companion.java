@@ -31,7 +31,7 @@ import dev.drain.testing.Ledger;
 public enum Companion {
 
 	SLEEPING_DAEMON(SleepingDaemon.class, 0), LATE_DAEMON(LateDaemon.class, 143), LOOP_ON_THREAD(LoopOnThread.class, 0),
-	LOOP_ON_POOL(LoopOnPool.class, 0), LOOP_ON_SHARED_POOL(LoopOnSharedPool.class, 143), TAKE_LOOP(TakeLoop.class, 0),
+	LOOP_ON_POOL(LoopOnPool.class, 0), LOOP_ON_PRIVATE_POOL(LoopOnPrivatePool.class, 0), TAKE_LOOP(TakeLoop.class, 0),
 	ASYNC_POLL_LOOP(AsyncPollLoop.class, 0), LOOP_THAT_A_HOOK_ENDS(LoopThatAHookEnds.class, 0),
 	FEEDER(Feeder.class, 143), WORKING_HOOK(WorkingHook.class, 0);
 
@@ -117,11 +117,11 @@ public enum Companion {
 
 	}
 
-	static class LoopOnSharedPool extends Loop {
+	static class LoopOnPrivatePool extends Loop {
 
 		private final ExecutorService pool = Executors.newFixedThreadPool(2);
 
-		LoopOnSharedPool() {
+		LoopOnPrivatePool() {
 			this.pool.execute(loop(50));
 			this.pool.execute(Thread::onSpinWait);
 		}

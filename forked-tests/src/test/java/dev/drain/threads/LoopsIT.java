@@ -17,7 +17,8 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.util.Assert;
 
 import dev.drain.Drain;
-import dev.drain.testing.BesideStock;
+import dev.drain.testing.BesidePlainBoot;
+import dev.drain.testing.EveryCase;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Launcher;
@@ -34,12 +35,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 class LoopsIT {
 
 	/**
-	 * A loop that used up the patience would give 143, and one that was taken for work 1.
+	 * A loop that stalled the wait would give 143, and one that was taken for work 1.
 	 */
 	@ParameterizedTest
 	@EnumSource
+	@EveryCase
 	void companionStopsWithItsCode(Companion companion) throws Exception {
-		Trial trial = BesideStock.stop(ForkedApp.of(companion.source, Arrival.class).properties(WorkIT.BRIEF));
+		Trial trial = BesidePlainBoot.stop(ForkedApp.of(companion.source, Arrival.class).properties(WorkIT.BRIEF));
 		List<String> events = trial.assertExit(companion.exitCode).app().events();
 		assertThat(events).filteredOn((event) -> event.startsWith("took"))
 			.allMatch((event) -> events.contains(event.replace("took", "did")));
@@ -48,7 +50,7 @@ class LoopsIT {
 
 	@Test
 	void hookRunsWhileThePoolIsOpen() throws Exception {
-		Trial trial = BesideStock.stop(ForkedApp.of(QueryInHook.class).with(Stack.JDBC),
+		Trial trial = BesidePlainBoot.stop(ForkedApp.of(QueryInHook.class).with(Stack.JDBC),
 				(run) -> run.sigtermAt("ready"));
 		assertThat(trial.assertExit(0).finished()).containsExactly("hook");
 	}
@@ -63,7 +65,7 @@ class LoopsIT {
 
 	@Test
 	void hookEndsADestroyCallbackThatWaitsForIt() throws Exception {
-		BesideStock.stop(ForkedApp.of(WaitsForHook.class).properties(WorkIT.BRIEF), (run) -> run.sigtermAt("ready"))
+		BesidePlainBoot.stop(ForkedApp.of(WaitsForHook.class).properties(WorkIT.BRIEF), (run) -> run.sigtermAt("ready"))
 			.assertExit(0);
 	}
 
@@ -99,7 +101,7 @@ class LoopsIT {
 		@Bean
 		Launcher.AfterRun scrape(Drain drain, @Qualifier("applicationTaskExecutor") AsyncTaskExecutor executor) {
 			return () -> Fixtures.daemon("scraper", () -> {
-				// No event tells that the looks of start-up are over
+				// No event tells that the scans of start-up are over
 				Fixtures.work(8_000);
 				Fixtures.event("scraping");
 				for (int i = 0; i < 100; i++) {
@@ -110,16 +112,6 @@ class LoopsIT {
 			});
 		}
 
-	}
-
-	@Test
-	void loopIsStillKnownAfterItsStackHasBeenReadAgain() throws Exception {
-		try (ForkedApp app = ForkedApp.of(Companion.LOOP_ON_POOL.source).properties(WorkIT.BRIEF).start()) {
-			// No event tells of those reads, and a signal that came too soon would only
-			// pass
-			Fixtures.work(1_500);
-			app.sigterm().assertExit(0);
-		}
 	}
 
 	static class Arrival {

@@ -16,7 +16,8 @@ import org.springframework.boot.ApplicationRunner;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
 
-import dev.drain.testing.BesideStock;
+import dev.drain.testing.BesidePlainBoot;
+import dev.drain.testing.EveryCase;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Ledger;
 import dev.drain.testing.Quick;
@@ -32,23 +33,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 class WorkIT {
 
 	/**
-	 * Makes the patience two seconds, and has stock give up on a pool soon too.
+	 * Makes the stall timeout two seconds, and has plain Spring Boot give up on a pool
+	 * soon too.
 	 */
-	static final String[] BRIEF = { "drain.timeout=10s", "spring.lifecycle.timeout-per-shutdown-phase=1s" };
+	static final String[] BRIEF = { "drain.timeout=10s", "drain.stall-timeout=2s",
+			"spring.lifecycle.timeout-per-shutdown-phase=1s" };
 
 	@ParameterizedTest
 	@MethodSource("dev.drain.threads.Way#available")
 	@Quick
+	@EveryCase
 	void acceptedWorkFinishesBeforeItsBeanCloses(Way way) throws Exception {
-		assertThat(BesideStock.stop(fork(way, 10, 150)).assertExit(0).finished()).hasSize(10);
+		assertThat(BesidePlainBoot.stop(fork(way, 10, 150)).assertExit(0).finished()).hasSize(10);
 	}
 
 	@Test
 	void runAsyncFinishesWhereItUsesTheCommonPool() throws Exception {
-		BesideStock.stop(fork(Way.RUN_ASYNC, 10, 150).jvmOptions("-XX:ActiveProcessorCount=4")).assertExit(0);
+		BesidePlainBoot.stop(fork(Way.RUN_ASYNC, 10, 150).jvmOptions("-XX:ActiveProcessorCount=4")).assertExit(0);
 	}
 
-	static Stream<Arguments> workOutlastsThePatience() {
+	static Stream<Arguments> workOutlastsTheStallTimeout() {
 		return Stream
 			.of(Arguments.of(Way.POOL_BEAN, 1, 3_000), Arguments.of(Way.ASYNC_FALLBACK, 1, 3_000),
 					Arguments.of(Way.VIRTUAL_BEAN, 1, 3_000), Arguments.of(Way.POOL_IN_FIELD, 20, 300),
@@ -58,33 +62,38 @@ class WorkIT {
 
 	@ParameterizedTest
 	@MethodSource
-	void workOutlastsThePatience(Way way, int count, int millis) throws Exception {
-		BesideStock.stop(fork(way, count, millis).properties(BRIEF)).assertExit(0);
+	@EveryCase
+	void workOutlastsTheStallTimeout(Way way, int count, int millis) throws Exception {
+		BesidePlainBoot.stop(fork(way, count, millis).properties(BRIEF)).assertExit(0);
 	}
 
 	@Test
 	void longBacklogOfASingleThreadExecutorRunsToItsEndButIsNotVouchedFor() throws Exception {
-		Trial trial = BesideStock.stop(ForkedApp.of(Way.SINGLE_THREAD_BEAN.source, Backlog.class).properties(BRIEF));
+		Trial trial = BesidePlainBoot.stop(ForkedApp.of(Way.SINGLE_THREAD_BEAN.source, Backlog.class)
+			.properties(BRIEF)
+			.properties("drain.stall-timeout=3s"));
 		assertThat(trial.assertExit(143).finished()).hasSize(14);
 	}
 
 	@Test
 	@Quick
 	void longJobThatARunnerStartsOnAThreadIsNamed() throws Exception {
-		Trial trial = BesideStock.stop(ForkedApp.of(LongJob.class).properties(BRIEF), (run) -> run.sigtermAt("ready"));
+		Trial trial = BesidePlainBoot.stop(ForkedApp.of(LongJob.class).properties(BRIEF),
+				(run) -> run.sigtermAt("ready"));
 		assertThat(trial.assertExit(143).app().output())
 			.contains("Cannot vouch for thread \"export\" at dev.drain.testing.Fixtures.work(", "Exit 143");
 	}
 
 	@Test
 	void threadThatADestroyCallbackStartsFinishesBeforeThePoolCloses() throws Exception {
-		Trial trial = BesideStock.stop(ForkedApp.of(WithPool.class, LastFlush.class), (run) -> run.sigtermAt("ready"));
+		Trial trial = BesidePlainBoot.stop(ForkedApp.of(WithPool.class, LastFlush.class),
+				(run) -> run.sigtermAt("ready"));
 		assertThat(trial.assertExit(0).app().events()).endsWith("finished flush", "pool closed");
 	}
 
 	@Test
 	void asyncImportThatItsBeanWouldBreakIsNotPassedOffAsFinished() throws Exception {
-		BesideStock
+		BesidePlainBoot
 			.stop(ForkedApp.of(Mailer.class, Way.AsyncCalls.class, StartUpImport.class).properties(BRIEF),
 					(run) -> run.sigtermAt("ready"))
 			.assertExit(143);
@@ -93,14 +102,15 @@ class WorkIT {
 	@Test
 	@EnabledIfSystemProperty(named = "forked.virtual-threads", matches = "true")
 	void virtualThreadsThatCannotBeDumpedAreNotVouchedFor() throws Exception {
-		Trial trial = BesideStock.stop(fork(Way.VIRTUAL_PRIVATE, 10, 150).jvmOptions("-Djava.io.tmpdir=/proc/none"));
+		Trial trial = BesidePlainBoot
+			.stop(fork(Way.VIRTUAL_PRIVATE, 10, 150).jvmOptions("-Djava.io.tmpdir=/proc/none"));
 		assertThat(trial.assertExit(143).app().output()).contains("Cannot vouch for virtual threads");
 	}
 
 	@Test
 	@EnabledIfSystemProperty(named = "forked.virtual-threads", matches = "true")
 	void applicationWithoutVirtualThreadsNeedsNoDump() throws Exception {
-		BesideStock
+		BesidePlainBoot
 			.stop(fork(Way.POOL_BEAN, 10, 150).properties("spring.threads.virtual.enabled=false")
 				.jvmOptions("-Djava.io.tmpdir=/proc/none"))
 			.assertExit(0);

@@ -12,7 +12,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.servlet.mvc.method.annotation.SseEmitter;
 
-import dev.drain.testing.BesideStock;
+import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
@@ -30,7 +30,7 @@ class AnswersIT {
 	@ParameterizedTest
 	@EnumSource(names = { "TOMCAT", "NETTY" })
 	void firstAnswerThatIsOlderThanTheTimeoutFinishes(Server server) throws Exception {
-		BesideStock.stop(fork(server).properties("drain.timeout=7s"), (trial) -> {
+		BesidePlainBoot.stop(fork(server).properties("drain.timeout=7s"), (trial) -> {
 			ask(trial, 1);
 			Fixtures.work(7_100);
 			trial.app().sigterm();
@@ -40,7 +40,7 @@ class AnswersIT {
 	@Test
 	void firstAnswerThatATaskComputesInSilenceFinishes() throws Exception {
 		// The task takes longer than the share of the time that subscriptions wait for it
-		BesideStock.stop(Server.TOMCAT.fork(Report.class).properties("drain.timeout=14s"), (trial) -> {
+		BesidePlainBoot.stop(Server.TOMCAT.fork(Report.class).properties("drain.timeout=14s"), (trial) -> {
 			trial.expect("report", SubscriptionsIT.open(trial, "/report").thenApply((body) -> body.contains("last")));
 			trial.app().sigterm();
 		}).assertExit(0);
@@ -48,7 +48,7 @@ class AnswersIT {
 
 	@Test
 	void answerGetsItsTimeOnAnEndpointWhoseStreamsFinish() throws Exception {
-		BesideStock.stop(Server.TOMCAT.fork(), (trial) -> {
+		BesidePlainBoot.stop(Server.TOMCAT.fork(), (trial) -> {
 			trial.app().open("stream");
 			Http.get(trial.app().port(), "/answer").join();
 			trial.expect("answer", Http.get(trial.app().port(), "/answer?pause=7000")

@@ -9,7 +9,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.graphql.data.method.annotation.MutationMapping;
 import org.springframework.stereotype.Controller;
 
-import dev.drain.testing.BesideStock;
+import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.Ledger;
 import dev.drain.testing.Stack;
@@ -27,7 +27,7 @@ class GraphQlIT {
 	@ParameterizedTest
 	@ValueSource(strings = { "task", "handler" })
 	void mutationThatReturnsACallableIsAnswered(String moment) throws Exception {
-		BesideStock.stop(Server.TOMCAT.fork(Orders.class)
+		BesidePlainBoot.stop(Server.TOMCAT.fork(Orders.class)
 			.with(Stack.GRAPHQL)
 			.properties("spring.graphql.websocket.path=/graphql",
 					"spring.graphql.schema.locations=classpath:dev/drain/web/")

@@ -105,7 +105,7 @@ public final class RawClient implements AutoCloseable {
 			}
 		}
 		catch (IOException ex) {
-			// Stock cuts the connection
+			// Plain Spring Boot cuts the connection
 		}
 		return text.toString();
 	}

@@ -81,7 +81,9 @@ class ReactiveEndpoints {
 					.map((message) -> message.getPayloadAsText())
 					.concatMap((text) -> text.equals("flood") ? flood() : after("message", "answer to " + text)));
 		WebSocketHandler ticker = (session) -> serve(session, Flux.never());
-		return new SimpleUrlHandlerMapping(Map.of("/socket", echo, "/ticker", ticker), -1);
+		WebSocketHandler tokens = (session) -> serve(session,
+				Flux.interval(Duration.ofMillis(200)).take(10).map((token) -> "token " + token).onBackpressureBuffer());
+		return new SimpleUrlHandlerMapping(Map.of("/socket", echo, "/ticker", ticker, "/tokens", tokens), -1);
 	}
 
 	private static Mono<Void> serve(WebSocketSession session, Flux<String> answers) {

@@ -59,7 +59,7 @@ class RequestsIT {
 			idle.awaitClosed();
 			neverUsed.awaitClosed();
 			Awaitility.await().until(() -> !Http.isOpen(app.port()));
-			// Slower than the second that stock Jetty allows
+			// Slower than the second that plain Spring Boot Jetty allows
 			Fixtures.work(1_500);
 			app.open("request");
 			for (RawClient client : gated) {

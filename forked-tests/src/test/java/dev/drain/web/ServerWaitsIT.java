@@ -12,7 +12,7 @@ import org.springframework.context.event.EventListener;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-import dev.drain.testing.BesideStock;
+import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.Ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -24,7 +24,7 @@ class ServerWaitsIT {
 
 	@Test
 	void jettysStopTimeoutStillFollowsThePhaseTimeout() throws Exception {
-		assertThat(BesideStock
+		assertThat(BesidePlainBoot
 			.stop(Server.JETTY.fork(SlowStop.class).properties("spring.lifecycle.timeout-per-shutdown-phase=1s"),
 					(trial) -> {
 						try (RawClient client = new RawClient(trial.app(), Transport.CLEAR).get("/export")) {
@@ -36,7 +36,7 @@ class ServerWaitsIT {
 
 	@Test
 	void nettysQuietPeriodIsNotShortenedOnceItHasBeenRaised() throws Exception {
-		assertThat(BesideStock
+		assertThat(BesidePlainBoot
 			.stop(Server.NETTY.fork(LateWork.class)
 				.properties("spring.reactor.netty.shutdown-quiet-period=6s", "drain.timeout=9s"),
 					(trial) -> trial.app().sigterm())

@@ -42,7 +42,7 @@ import org.springframework.web.socket.config.annotation.WebSocketConfigurer;
 import org.springframework.web.socket.config.annotation.WebSocketHandlerRegistry;
 import org.springframework.web.socket.handler.TextWebSocketHandler;
 
-import dev.drain.testing.BesideStock;
+import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Ledger;
@@ -62,7 +62,7 @@ class SubscriptionsIT {
 			"NETTY, /ask-later" })
 	@Quick
 	void answerThatTravelsOnASubscriptionIsDelivered(Server server, String path) throws Exception {
-		BesideStock.stop(fork(server).properties("drain.timeout=5s"), (trial) -> {
+		BesidePlainBoot.stop(fork(server).properties("drain.timeout=5s"), (trial) -> {
 			trial.expect("answer", open(trial, "/events/1").thenApply((body) -> body.contains("answer")));
 			// Its age is what makes it a subscription
 			Fixtures.work(5_100);
@@ -73,7 +73,7 @@ class SubscriptionsIT {
 	@ParameterizedTest
 	@CsvSource({ "TOMCAT, /ask-later", "TOMCAT, /ask", "JETTY, /ask", "NETTY, /ask-later" })
 	void answerThatTravelsOnAWebSocketIsDelivered(Server server, String path) throws Exception {
-		BesideStock.stop(fork(server), (trial) -> {
+		BesidePlainBoot.stop(fork(server), (trial) -> {
 			SocketClient client = new SocketClient(trial.app(), Transport.CLEAR, "/push");
 			trial.app().awaitEvent("subscribed");
 			trial.request(path).sigtermAt("asked");
@@ -84,7 +84,7 @@ class SubscriptionsIT {
 	@ParameterizedTest
 	@EnumSource(names = { "TOMCAT", "JETTY" })
 	void workThatLeavingSubscribersStartIsFinished(Server server) throws Exception {
-		BesideStock.stop(fork(server).sources(Tabs.class).properties("drain.timeout=20s"), (trial) -> {
+		BesidePlainBoot.stop(fork(server).sources(Tabs.class).properties("drain.timeout=20s"), (trial) -> {
 			for (int user = 0; user < 100; user++) {
 				open(trial, "/tab/" + user);
 			}
@@ -95,7 +95,7 @@ class SubscriptionsIT {
 
 	@Test
 	void streamThatASecondTabReplacesIsNotTakenForAnAnswer() throws Exception {
-		BesideStock.stop(fork(Server.TOMCAT).sources(Tabs.class), (trial) -> {
+		BesidePlainBoot.stop(fork(Server.TOMCAT).sources(Tabs.class), (trial) -> {
 			try (RawClient first = new RawClient(trial.app(), Transport.CLEAR).get("/tab/1")) {
 				String head = first.readHead();
 				open(trial, "/tab/1");
@@ -108,12 +108,15 @@ class SubscriptionsIT {
 	@ParameterizedTest
 	@ValueSource(strings = { "NETTY", "TOMCAT", "JETTY" })
 	void youngStreamsThatOnlyCarryHeartbeatsEndPromptly(Server server) throws Exception {
-		BesideStock.stop(fork(server).sources(Feeds.class).with(Stack.REACTOR).properties("heartbeat=200"), (trial) -> {
-			open(trial, "/comments");
-			// Its heartbeat is data, but comes from a periodic task
-			open(trial, "/events/1");
-			trial.app().sigterm();
-		}).assertExit(0).assertFasterThan(PROMPTLY);
+		BesidePlainBoot
+			.stop(fork(server).sources(Feeds.class).with(Stack.REACTOR).properties("heartbeat=200"), (trial) -> {
+				open(trial, "/comments");
+				// Its heartbeat is data, but comes from a periodic task
+				open(trial, "/events/1");
+				trial.app().sigterm();
+			})
+			.assertExit(0)
+			.assertFasterThan(PROMPTLY);
 	}
 
 	/**

@@ -21,7 +21,7 @@ import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.servlet.mvc.method.annotation.ResponseBodyEmitter;
 import org.springframework.web.servlet.mvc.method.annotation.SseEmitter;
 
-import dev.drain.testing.BesideStock;
+import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Ledger;
@@ -52,14 +52,14 @@ class UnchangedIT {
 
 	@Test
 	void handlerCanCastTheReactiveResponse() throws Exception {
-		BesideStock.stop(Server.NETTY.fork(Reactive.class), (trial) -> trial.request("/cast").sigtermAt("cast"))
+		BesidePlainBoot.stop(Server.NETTY.fork(Reactive.class), (trial) -> trial.request("/cast").sigtermAt("cast"))
 			.assertExit(0);
 	}
 
 	@ParameterizedTest
 	@ValueSource(booleans = { false, true })
 	void workThatAReactiveHandlerStartsFinishesInNettysQuietPeriod(boolean managementPort) throws Exception {
-		BesideStock
+		BesidePlainBoot
 			.stop(ForkedApp.of(Background.class)
 				.on(Stack.NETTY)
 				.with(Stack.ACTUATOR, Stack.JDBC)

@@ -102,6 +102,19 @@ class WebSocketsIT {
 	}
 
 	@Test
+	void socketThatIsPushingAnAnswerGetsTimeToFinishIt() throws Exception {
+		try (ForkedApp app = Server.NETTY.fork().start()) {
+			SocketClient client = new SocketClient(app, Transport.CLEAR, "/tokens");
+			assertThat(client.next()).isEqualTo("token 0");
+			app.sigterm();
+			for (int token = 1; token < 10; token++) {
+				assertThat(client.next()).isEqualTo("token " + token);
+			}
+			app.assertExit(0);
+		}
+	}
+
+	@Test
 	void socketThatIsClosedWithAMessageUnansweredIsUnconfirmed() throws Exception {
 		try (ForkedApp app = Server.NETTY.fork().properties("drain.groups.web.timeout=3s").start()) {
 			SocketClient client = new SocketClient(app, Transport.CLEAR, "/socket").send("question");

@@ -13,7 +13,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.core.annotation.Order;
 
 import dev.drain.DrainAdapter;
-import dev.drain.internal.engine.Misfits;
+import dev.drain.internal.engine.LinkageErrorGuard;
 import dev.drain.internal.integration.CamelAdapter;
 import dev.drain.internal.integration.CloudStreamAdapter;
 import dev.drain.internal.integration.DbSchedulerAdapter;
@@ -41,70 +41,70 @@ class DrainAdapterConfiguration {
 	@Bean
 	@Order
 	DrainAdapter drainExecutorAdapter(DrainRuntime runtime) {
-		return runtime.threads()::adapt;
+		return runtime.executorAdapter();
 	}
 
 	@Bean
 	@Order
 	@ConditionalOnClass(name = "org.springframework.kafka.listener.MessageListenerContainer")
 	DrainAdapter drainKafkaAdapter(DrainRuntime runtime, ApplicationContext context) {
-		return ifItLinks(runtime, () -> new KafkaAdapter(runtime.engine(), context));
+		return ifItLinks(runtime, () -> new KafkaAdapter(runtime.adapterSupport(), context));
 	}
 
 	@Bean
 	@Order
 	@ConditionalOnClass(name = "org.springframework.amqp.rabbit.listener.RabbitListenerEndpointRegistry")
 	DrainAdapter drainRabbitAdapter(DrainRuntime runtime) {
-		return ifItLinks(runtime, () -> new RabbitAdapter(runtime.engine()));
+		return ifItLinks(runtime, () -> new RabbitAdapter(runtime.adapterSupport()));
 	}
 
 	@Bean
 	@Order
 	@ConditionalOnClass(name = { "org.springframework.jms.listener.MessageListenerContainer", "jakarta.jms.Message" })
 	DrainAdapter drainJmsAdapter(DrainRuntime runtime) {
-		return ifItLinks(runtime, () -> new JmsAdapter(runtime.engine()));
+		return ifItLinks(runtime, () -> new JmsAdapter(runtime.adapterSupport()));
 	}
 
 	@Bean
 	@Order
 	@ConditionalOnClass(name = { "org.springframework.scheduling.quartz.SchedulerFactoryBean", "org.quartz.Scheduler" })
 	DrainAdapter drainQuartzAdapter(DrainRuntime runtime) {
-		return ifItLinks(runtime, () -> new QuartzAdapter(runtime.engine()));
+		return ifItLinks(runtime, () -> new QuartzAdapter(runtime.adapterSupport()));
 	}
 
 	@Bean
 	@Order
 	@ConditionalOnClass(name = "org.springframework.batch.core.job.AbstractJob")
 	DrainAdapter drainBatchAdapter(DrainRuntime runtime, ApplicationContext context) {
-		return ifItLinks(runtime, () -> new BatchAdapter(runtime.engine(), context));
+		return ifItLinks(runtime, () -> new BatchAdapter(runtime.adapterSupport(), context));
 	}
 
 	@Bean
 	@Order
 	@ConditionalOnClass(name = "org.springframework.grpc.server.lifecycle.GrpcServerLifecycle")
 	DrainAdapter drainGrpcAdapter(DrainRuntime runtime) {
-		return ifItLinks(runtime, () -> new GrpcAdapter(runtime.engine()));
+		return ifItLinks(runtime, () -> new GrpcAdapter(runtime.adapterSupport()));
 	}
 
 	@Bean
 	@Order
 	@ConditionalOnClass(name = "org.springframework.cloud.client.serviceregistry.AutoServiceRegistration")
 	DrainAdapter drainDiscoveryAdapter(DrainRuntime runtime) {
-		return ifItLinks(runtime, () -> new DiscoveryAdapter(runtime.engine()));
+		return ifItLinks(runtime, () -> new DiscoveryAdapter(runtime.adapterSupport()));
 	}
 
 	@Bean
 	@Order
 	@ConditionalOnClass(name = "io.awspring.cloud.sqs.listener.MessageListenerContainerRegistry")
 	DrainAdapter drainSqsAdapter(DrainRuntime runtime) {
-		return ifItLinks(runtime, () -> new SqsAdapter(runtime.engine()));
+		return ifItLinks(runtime, () -> new SqsAdapter(runtime.adapterSupport()));
 	}
 
 	@Bean
 	@Order
 	@ConditionalOnClass(name = "org.springframework.data.redis.listener.RedisMessageListenerContainer")
 	DrainAdapter drainRedisAdapter(DrainRuntime runtime) {
-		return ifItLinks(runtime, () -> new RedisAdapter(runtime.engine()));
+		return ifItLinks(runtime, () -> new RedisAdapter(runtime.adapterSupport()));
 	}
 
 	@Bean
@@ -112,39 +112,40 @@ class DrainAdapterConfiguration {
 	@ConditionalOnClass(name = { "org.springframework.kafka.config.StreamsBuilderFactoryBean",
 			"org.apache.kafka.streams.KafkaStreams" })
 	DrainAdapter drainKafkaStreamsAdapter(DrainRuntime runtime) {
-		return ifItLinks(runtime, () -> new KafkaStreamsAdapter(runtime.engine().callers()));
+		return ifItLinks(runtime, () -> new KafkaStreamsAdapter(runtime.adapterSupport().callers()));
 	}
 
 	@Bean
 	@Order
 	@ConditionalOnClass(name = "org.apache.camel.CamelContext")
 	DrainAdapter drainCamelAdapter(DrainRuntime runtime) {
-		return ifItLinks(runtime, () -> new CamelAdapter(runtime.engine()));
+		return ifItLinks(runtime, () -> new CamelAdapter());
 	}
 
 	@Bean
 	@Order
 	@ConditionalOnClass(name = "org.jobrunr.server.BackgroundJobServer")
 	DrainAdapter drainJobRunrAdapter(DrainRuntime runtime) {
-		return ifItLinks(runtime, () -> new JobRunrAdapter(runtime.engine()));
+		return ifItLinks(runtime, () -> new JobRunrAdapter(runtime.adapterSupport()));
 	}
 
 	@Bean
 	@Order
 	@ConditionalOnClass(name = "com.github.kagkarlsson.scheduler.Scheduler")
-	DrainAdapter drainDbSchedulerAdapter(DrainRuntime runtime, ApplicationContext context) {
-		return ifItLinks(runtime, () -> new DbSchedulerAdapter(runtime.engine(), context.getEnvironment()));
+	DrainAdapter drainDbSchedulerAdapter(DrainRuntime runtime) {
+		return ifItLinks(runtime, () -> new DbSchedulerAdapter(runtime.adapterSupport()));
 	}
 
 	@Bean
 	@Order
 	@ConditionalOnClass(name = "io.temporal.worker.WorkerFactory")
 	DrainAdapter drainTemporalAdapter(DrainRuntime runtime) {
-		return ifItLinks(runtime, () -> new TemporalAdapter(runtime.engine()));
+		return ifItLinks(runtime, () -> new TemporalAdapter(runtime.adapterSupport()));
 	}
 
 	private static DrainAdapter ifItLinks(DrainRuntime runtime, Supplier<@Nullable DrainAdapter> adapter) {
-		return Objects.requireNonNullElse(new Misfits(runtime.progress()).ifItLinks(adapter), (name, bean) -> null);
+		return Objects.requireNonNullElse(new LinkageErrorGuard(runtime.progress()).ifItLinks(adapter),
+				(name, bean) -> null);
 	}
 
 	@Configuration(proxyBeanMethods = false)
@@ -160,7 +161,7 @@ class DrainAdapterConfiguration {
 		@Order
 		DrainAdapter drainIntegrationFlowsAdapter(DrainRuntime runtime, ApplicationContext context,
 				IntegrationMessages messages) {
-			return ifItLinks(runtime, () -> new IntegrationFlowsAdapter(runtime.engine(), context, messages));
+			return ifItLinks(runtime, () -> new IntegrationFlowsAdapter(runtime.adapterSupport(), context, messages));
 		}
 
 	}
@@ -173,7 +174,7 @@ class DrainAdapterConfiguration {
 		@Bean
 		@Order
 		CloudStreamAdapter drainCloudStreamAdapter(DrainRuntime runtime, ObjectProvider<DrainAdapter> adapters) {
-			return new CloudStreamAdapter(runtime.engine(), adapters);
+			return new CloudStreamAdapter(runtime.adapterSupport(), adapters);
 		}
 
 	}

@@ -20,12 +20,12 @@ import org.springframework.context.support.AbstractApplicationContext;
 import org.springframework.context.support.DefaultLifecycleProcessor;
 
 import dev.drain.Drain;
-import dev.drain.DrainGroup;
 import dev.drain.ProcessWrapper;
 import dev.drain.internal.context.DrainCoordinator;
 import dev.drain.internal.context.DrainLifecycleProcessor;
 import dev.drain.internal.context.ManagementContextEvent;
 import dev.drain.internal.context.MemberDetector;
+import dev.drain.internal.context.PhaseCallback;
 import dev.drain.internal.engine.DefaultDrain;
 import dev.drain.internal.observe.DrainEndpoint;
 import dev.drain.internal.observe.LastPublication;
@@ -90,25 +90,25 @@ class DrainConfiguration {
 			search = SearchStrategy.CURRENT)
 	DefaultLifecycleProcessor drainLifecycleProcessor(DrainRuntime runtime,
 			ObjectProvider<LifecycleProperties> properties) {
-		DrainLifecycleProcessor processor = new DrainLifecycleProcessor(runtime.contextDrain());
+		DrainLifecycleProcessor processor = new DrainLifecycleProcessor(runtime.coordinator(), runtime.beans());
 		properties.ifAvailable(
-				(stock) -> processor.setTimeoutPerShutdownPhase(stock.getTimeoutPerShutdownPhase().toMillis()));
+				(lifecycle) -> processor.setTimeoutPerShutdownPhase(lifecycle.getTimeoutPerShutdownPhase().toMillis()));
 		return processor;
 	}
 
-	@Bean
-	DrainCoordinator webDrainCoordinator(DrainRuntime runtime) {
-		return new DrainCoordinator(DrainGroup.WEB, runtime.contextDrain());
+	@Bean(DrainCoordinator.BEAN_NAME)
+	DrainCoordinator drainCoordinator(DrainRuntime runtime) {
+		return runtime.coordinator();
 	}
 
 	@Bean
-	DrainCoordinator workersDrainCoordinator(DrainRuntime runtime) {
-		return new DrainCoordinator(DrainGroup.WORKERS, runtime.contextDrain());
+	PhaseCallback drainWorkersPhase(DrainRuntime runtime) {
+		return runtime.coordinator().workersPhase();
 	}
 
 	@Bean
-	DrainCoordinator storesDrainCoordinator(DrainRuntime runtime) {
-		return new DrainCoordinator(DrainGroup.STORES, runtime.contextDrain());
+	PhaseCallback drainLastPhase(DrainRuntime runtime) {
+		return runtime.coordinator().lastPhase();
 	}
 
 	@Bean
@@ -120,7 +120,7 @@ class DrainConfiguration {
 
 	@Bean(DrainRuntime.LAST_PUBLICATION)
 	LastPublication drainLastPublication(ConfigurableApplicationContext context, DrainRuntime runtime) {
-		LastPublication publication = new LastPublication(context, runtime.engine());
+		LastPublication publication = new LastPublication(context, runtime.waits(), runtime.progress().deadlines());
 		runtime.progress().observers().add(publication);
 		return publication;
 	}

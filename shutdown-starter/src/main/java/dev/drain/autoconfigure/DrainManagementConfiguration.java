@@ -24,9 +24,9 @@ import dev.drain.internal.web.servlet.RequestTrackingFilter;
 class DrainManagementConfiguration {
 
 	private static Requests track(DrainRuntime runtime, ConfigurableApplicationContext context) {
-		Requests requests = new Requests(runtime.engine(), new EmbeddedServer(context),
-				runtime.threads().periodicTasks());
-		runtime.engine().add(null, new ManagementRequests(requests));
+		Requests requests = new Requests(runtime.process(), runtime.progress(), runtime.callers(),
+				new EmbeddedServer(context), runtime.periodicTasks());
+		runtime.progress().add(null, new ManagementRequests(requests));
 		return requests;
 	}
 

@@ -23,6 +23,8 @@ import dev.drain.DrainGroup;
  * @param delay How long a web application goes on serving after readiness has gone down.
  * Defaults to 0s, or on Kubernetes or with a service registry to a fifth of the timeout,
  * and 5s at most.
+ * @param stallTimeout How long to go on waiting for threads that may never end while
+ * their backlog is not shrinking. Defaults to a third of the timeout, and 8s at most.
  * @param groups Settings of single groups.
  * @param ignore Names of beans, and starts of thread names, whose work is not awaited,
  * such as an executor that runs an endless loop.
@@ -34,9 +36,9 @@ import dev.drain.DrainGroup;
  */
 @ConfigurationProperties("drain")
 public record DrainProperties(@DefaultValue("true") @Nullable Boolean enabled, @Nullable Duration gracePeriod,
-		@Nullable Duration timeout, @Nullable Duration delay, @DefaultValue Groups groups,
-		@DefaultValue List<String> ignore, @Nullable SecondSignal secondSignal, @Nullable String terminationLog,
-		@DefaultValue Web web) {
+		@Nullable Duration timeout, @Nullable Duration delay, @Nullable Duration stallTimeout,
+		@DefaultValue Groups groups, @DefaultValue List<String> ignore, @Nullable SecondSignal secondSignal,
+		@Nullable String terminationLog, @DefaultValue Web web) {
 
 	/**
 	 * The groups.

@@ -28,19 +28,26 @@ import org.springframework.util.StringUtils;
 
 import dev.drain.DrainGroup;
 import dev.drain.ProcessWrapper;
+import dev.drain.internal.context.BeanCallbacks;
 import dev.drain.internal.context.ContextApplication;
-import dev.drain.internal.context.ContextDrain;
+import dev.drain.internal.context.ContextBeans;
+import dev.drain.internal.context.DrainActions;
+import dev.drain.internal.context.DrainCoordinator;
 import dev.drain.internal.context.JvmOwnership;
 import dev.drain.internal.context.LateBeans;
 import dev.drain.internal.context.MemberDetector;
+import dev.drain.internal.context.MemberDrain;
 import dev.drain.internal.context.Stores;
 import dev.drain.internal.engine.Application;
-import dev.drain.internal.engine.Engine;
+import dev.drain.internal.engine.Callers;
 import dev.drain.internal.engine.Holds;
 import dev.drain.internal.engine.Member;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.engine.Settings;
 import dev.drain.internal.engine.ShutdownPolicy;
+import dev.drain.internal.engine.StepRunner;
+import dev.drain.internal.engine.Waits;
+import dev.drain.internal.integration.AdapterSupport;
 import dev.drain.internal.observe.DrainLog;
 import dev.drain.internal.observe.DrainMeters;
 import dev.drain.internal.observe.LogFields;
@@ -48,9 +55,15 @@ import dev.drain.internal.observe.TerminationLog;
 import dev.drain.internal.process.ManagedProcess;
 import dev.drain.internal.process.RealProcess;
 import dev.drain.internal.support.Internals;
+import dev.drain.internal.threads.ApplicationThreads;
+import dev.drain.internal.threads.ApplicationWait;
+import dev.drain.internal.threads.ExecutorAdapter;
 import dev.drain.internal.threads.ExecutorBeans;
-import dev.drain.internal.threads.Neighbours;
-import dev.drain.internal.threads.Threads;
+import dev.drain.internal.threads.PeriodicTasks;
+import dev.drain.internal.threads.ScannedThreads;
+import dev.drain.internal.threads.ThreadReport;
+import dev.drain.internal.threads.ThreadScanner;
+import dev.drain.internal.threads.ThreadScope;
 import dev.drain.internal.web.WebServers;
 
 /**
@@ -70,7 +83,11 @@ final class DrainRuntime
 
 	private final boolean ownsJvm;
 
-	private final Engine engine;
+	private final ManagedProcess process;
+
+	private final Callers callers;
+
+	private final Waits waits;
 
 	private final DrainProperties properties;
 
@@ -78,11 +95,15 @@ final class DrainRuntime
 
 	private final ShutdownPolicy policy;
 
-	private final Threads threads;
+	private final PeriodicTasks periodicTasks;
+
+	private final ExecutorAdapter executorAdapter;
 
 	private final Holds holds;
 
-	private final ContextDrain contextDrain;
+	private final ContextBeans beans;
+
+	private final DrainCoordinator coordinator;
 
 	private final ContextApplication application;
 
@@ -99,27 +120,51 @@ final class DrainRuntime
 		this.ownsJvm = JvmOwnership.belongsTo(context);
 		this.properties = StrictBinding.bind(context.getEnvironment());
 		DrainRuntime parent = (this.ownsJvm && supplied == null) ? parentToSucceed(context) : null;
-		ManagedProcess process = (parent != null) ? parent.engine.process()
+		ManagedProcess process = (parent != null) ? parent.process
 				: Objects.requireNonNullElseGet(supplied, RealProcess::new);
-		this.engine = Engine.create(process, settings(Duration.ZERO), (thread) -> application().blame(thread));
-		this.progress = this.engine.progress();
-		this.growth = new TimeoutGrowth(context.getBeanFactory(), this.progress, this::settings);
-		this.policy = new ShutdownPolicy(this.engine, this::application);
-		this.holds = new Holds(this.engine.callers());
-		this.threads = new Threads(context, this.engine,
-				context.getBean(DrainConfiguration.EXECUTORS, ExecutorBeans.class), standing(supplied != null));
-		this.contextDrain = new ContextDrain(context, this.engine, this.policy, this.threads, this.holds);
-		this.application = new ContextApplication(context, this.policy, this.contextDrain, this.threads,
-				this.progress.settings().delay(), this::onReady);
+		ConfigurableListableBeanFactory beanFactory = context.getBeanFactory();
+		Progress progress = new Progress(process, settings(Duration.ZERO));
+		StepRunner runner = new StepRunner(process, progress, (thread) -> application().blame(thread));
+		Waits waits = new Waits(process, progress);
+		this.process = process;
+		this.waits = waits;
+		this.progress = progress;
+		this.callers = Callers.of(process, runner);
+		this.growth = new TimeoutGrowth(beanFactory, progress, this::settings);
+		this.policy = new ShutdownPolicy(process, progress, runner, waits, this::application);
+		this.holds = new Holds(this.callers);
+
+		ExecutorBeans executors = context.getBean(DrainConfiguration.EXECUTORS, ExecutorBeans.class);
+		this.beans = new ContextBeans(beanFactory, progress, executors);
+		ApplicationThreads threads = new ApplicationThreads(beanFactory, executors, threadScope(supplied != null),
+				this.beans::hasPendingCallback, process, progress);
+		ThreadScanner scanner = threads.newScanner();
+		ScannedThreads scannedThreads = new ScannedThreads(scanner, process);
+		ThreadReport threadReport = new ThreadReport(threads, progress);
+		this.periodicTasks = new PeriodicTasks(executors);
+		this.executorAdapter = new ExecutorAdapter(context, executors, this.periodicTasks, scanner, process, progress);
+
+		MemberDrain members = new MemberDrain(this.beans, progress, runner, waits);
+		ApplicationWait wait = new ApplicationWait(executors, scanner, scannedThreads, threadReport, members, process,
+				progress, waits, runner);
+		DrainActions actions = new DrainActions(context, threads, this.periodicTasks, wait, this.holds, this.policy,
+				progress, runner, waits);
+		this.coordinator = new DrainCoordinator(context, this.beans,
+				new BeanCallbacks(beanFactory, this.beans, progress, runner, waits), members, wait, actions,
+				this.policy, progress, runner);
+		this.application = new ContextApplication(context, this.policy, this.coordinator, threads,
+				progress.settings().delay(), this::onReady);
+
 		this.log = createLog();
-		this.forecaster = new Forecaster(this.engine, this.contextDrain, this.threads, context.getEnvironment(),
+		this.forecaster = new Forecaster(process, progress, this.coordinator, threads, context.getEnvironment(),
 				this.log);
-		this.engine.add(null, this.holds);
-		this.engine.add(null, this.threads.looseThreads());
+		progress.add(null, this.holds);
+		progress.add(null, scannedThreads);
 		// Ahead of the log, which may be what hangs
 		terminationLog().map(TerminationLog::new).ifPresent(this.progress.observers()::add);
 		this.progress.observers().add(this.log);
-		this.progress.observers().add(this.threads);
+		this.progress.observers().add(threadReport);
+		this.progress.observers().add(scanner);
 		context.addApplicationListener(this.application);
 		if (parent != null) {
 			this.policy.ownership().succeed(parent.policy);
@@ -132,11 +177,11 @@ final class DrainRuntime
 		}
 	}
 
-	private Neighbours.Standing standing(boolean declaresAProcess) {
+	private ThreadScope threadScope(boolean declaresAProcess) {
 		if (this.ownsJvm && this.context.getParent() == null) {
-			return Neighbours.Standing.ALONE;
+			return ThreadScope.WHOLE_JVM;
 		}
-		return (this.ownsJvm || declaresAProcess) ? Neighbours.Standing.SHARING : Neighbours.Standing.GUEST;
+		return (this.ownsJvm || declaresAProcess) ? ThreadScope.STARTED_SINCE : ThreadScope.EXECUTOR_BEANS_ONLY;
 	}
 
 	/**
@@ -175,9 +220,9 @@ final class DrainRuntime
 	public void afterSingletonsInstantiated() {
 		ConfigurableListableBeanFactory beanFactory = this.context.getBeanFactory();
 		Internals.notWatched().forEach(this.progress::notWatched);
-		beanFactory.getBean(DrainConfiguration.DETECTOR, MemberDetector.class).detectFor(this.engine);
+		beanFactory.getBean(DrainConfiguration.DETECTOR, MemberDetector.class).detectFor(this.progress);
 		this.growth.fit();
-		new BeanNameCheck(beanFactory).checkGroups(this.progress.settings(), this.contextDrain.beans()::disposables);
+		new BeanNameCheck(beanFactory).checkGroups(this.progress.settings(), this.beans::disposables);
 		beanFactory.getBeanProvider(MeterRegistry.class)
 			.ifUnique((registry) -> DrainMeters.bind(this.progress, registry));
 		List<String> telemetry = new ArrayList<>(List.of(LAST_PUBLICATION));
@@ -191,7 +236,7 @@ final class DrainRuntime
 
 		this.stores = Stores.find(beanFactory, this.progress.members(),
 				this.progress.settings().beans(DrainGroup.STORES));
-		this.contextDrain.beans().closeLast(new LateBeans(this.stores, telemetry));
+		this.beans.closeLast(new LateBeans(this.stores, telemetry));
 	}
 
 	// Only now are all the listener containers there
@@ -227,7 +272,7 @@ final class DrainRuntime
 			Stream<String> members = this.progress.awaitedMembers()
 				.stream()
 				.filter((member) -> member.group() == group && member.drainable() != this.holds
-						&& member.drainable() != this.threads.looseThreads())
+						&& !(member.drainable() instanceof ScannedThreads))
 				.map(Member::name);
 			List<String> closed = (group == DrainGroup.STORES) ? this.stores : settings.beans(group);
 			plan.put(group, Stream.concat(members, closed.stream()).distinct().toList());
@@ -246,7 +291,7 @@ final class DrainRuntime
 		if (!this.policy.ownership().isOwner()) {
 			notes.add("drains on close() only, as this application does not own the JVM");
 		}
-		else if (!this.engine.process().signals().contains(ProcessWrapper.Signal.SIGTERM)) {
+		else if (!this.process.signals().contains(ProcessWrapper.Signal.SIGTERM)) {
 			notes.add("SIGTERM is left to the JVM or to the library that handles it");
 		}
 		if (WebServers.isEmbeddedIn(this.context) && this.context.containsBean("metricsEndpoint")
@@ -265,8 +310,20 @@ final class DrainRuntime
 		return this.application;
 	}
 
-	Engine engine() {
-		return this.engine;
+	ManagedProcess process() {
+		return this.process;
+	}
+
+	Waits waits() {
+		return this.waits;
+	}
+
+	Callers callers() {
+		return this.callers;
+	}
+
+	AdapterSupport adapterSupport() {
+		return new AdapterSupport(this.process, this.progress, this.callers);
 	}
 
 	DrainProperties properties() {
@@ -281,8 +338,12 @@ final class DrainRuntime
 		return this.policy;
 	}
 
-	Threads threads() {
-		return this.threads;
+	PeriodicTasks periodicTasks() {
+		return this.periodicTasks;
+	}
+
+	ExecutorAdapter executorAdapter() {
+		return this.executorAdapter;
 	}
 
 	Forecaster forecaster() {
@@ -293,8 +354,12 @@ final class DrainRuntime
 		return this.holds;
 	}
 
-	ContextDrain contextDrain() {
-		return this.contextDrain;
+	ContextBeans beans() {
+		return this.beans;
+	}
+
+	DrainCoordinator coordinator() {
+		return this.coordinator;
 	}
 
 }

@@ -2,14 +2,12 @@ package dev.drain.autoconfigure;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
-import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.aot.hint.ExecutableMode;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.RuntimeHintsRegistrar;
-import org.springframework.aot.hint.TypeReference;
 import org.springframework.boot.context.properties.bind.BindableRuntimeHintsRegistrar;
 
 import dev.drain.Drainable;
@@ -37,10 +35,7 @@ final class DrainRuntimeHints implements RuntimeHintsRegistrar {
 		if (register != null) {
 			hints.reflection().registerMethod(register, ExecutableMode.INVOKE);
 			hints.proxies().registerJdkProxy(register.getParameterTypes());
-			Stream.of("SimpleJob", "flow.FlowJob")
-				.forEach((job) -> hints.reflection()
-					.registerType(TypeReference.of("org.springframework.batch.core.job." + job), (type) -> type
-						.withMethod("getStep", TypeReference.listOf(String.class), ExecutableMode.INVOKE)));
+
 		}
 	}
 

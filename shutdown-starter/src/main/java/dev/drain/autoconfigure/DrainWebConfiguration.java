@@ -43,7 +43,7 @@ class DrainWebConfiguration {
 	@Bean
 	@Lazy(false)
 	Requests drainRequests(DrainRuntime runtime, EmbeddedServer server) {
-		return new Requests(runtime.engine(), server, runtime.threads().periodicTasks());
+		return new Requests(runtime.process(), runtime.progress(), runtime.callers(), server, runtime.periodicTasks());
 	}
 
 	// By a provider, here and below, or the requests would wait for their dependents to
@@ -57,7 +57,7 @@ class DrainWebConfiguration {
 	@Bean
 	@Lazy
 	WebSockets drainWebSockets(DrainRuntime runtime, EmbeddedServer server, ObjectProvider<Requests> requests) {
-		return new WebSockets(runtime.engine(), server, requests.getObject());
+		return new WebSockets(runtime.process(), runtime.progress(), runtime.callers(), server, requests.getObject());
 	}
 
 	@Configuration(proxyBeanMethods = false)
@@ -107,7 +107,7 @@ class DrainWebConfiguration {
 				WebSockets webSockets, DrainRuntime runtime) {
 			return new ReactiveWebSocketAdapter(
 					SingletonSupplier.of(() -> adapters.orderedStream().findFirst().orElseThrow()), webSockets,
-					runtime.engine().process(), runtime.progress());
+					runtime.process(), runtime.progress());
 		}
 
 		@Bean

@@ -7,24 +7,19 @@ import java.util.stream.Stream;
 
 import org.springframework.core.env.Environment;
 
-import dev.drain.internal.context.ContextDrain;
-import dev.drain.internal.engine.Engine;
+import dev.drain.internal.context.DrainCoordinator;
 import dev.drain.internal.engine.Forecast;
+import dev.drain.internal.engine.Progress;
 import dev.drain.internal.engine.Warning;
 import dev.drain.internal.observe.DrainLog;
 import dev.drain.internal.process.ManagedProcess;
+import dev.drain.internal.threads.ApplicationThreads;
 import dev.drain.internal.threads.ThreadForecast;
-import dev.drain.internal.threads.Threads;
 
 /**
  * Answers what a stop would do now, and logs the warnings once after start-up.
  */
 final class Forecaster {
-
-	/**
-	 * Just after the look that finds the start-up tasks.
-	 */
-	private static final Duration AFTER_START_UP = Duration.ofMillis(300);
 
 	/**
 	 * Most tasks from start-up that are no loops have ended by then.
@@ -33,11 +28,13 @@ final class Forecaster {
 
 	private static final Duration NEVER_READY = Duration.ofSeconds(10);
 
-	private final Engine engine;
+	private final ManagedProcess process;
 
-	private final ContextDrain drain;
+	private final Progress progress;
 
-	private final Threads threads;
+	private final DrainCoordinator coordinator;
+
+	private final ApplicationThreads threads;
 
 	private final TimeWarnings times;
 
@@ -45,17 +42,19 @@ final class Forecaster {
 
 	private final AtomicBoolean timesLogged = new AtomicBoolean();
 
-	Forecaster(Engine engine, ContextDrain drain, Threads threads, Environment environment, DrainLog log) {
+	Forecaster(ManagedProcess process, Progress progress, DrainCoordinator coordinator, ApplicationThreads threads,
+			Environment environment, DrainLog log) {
 		this.log = log;
-		this.engine = engine;
-		this.drain = drain;
+		this.process = process;
+		this.progress = progress;
+		this.coordinator = coordinator;
 		this.threads = threads;
-		this.times = new TimeWarnings(environment, engine.progress());
+		this.times = new TimeWarnings(environment, progress);
 	}
 
 	Forecast forecast() {
 		ThreadForecast threads = threads();
-		return new Forecast(this.drain.forecast(), threads.threads(), withTimes(threads.warnings(true)));
+		return new Forecast(this.coordinator.steps(), threads.threads(), withTimes(threads.warnings(true)));
 	}
 
 	/**
@@ -66,8 +65,8 @@ final class Forecaster {
 	}
 
 	void warnSoon() {
-		after(AFTER_START_UP, () -> {
-			if (threads().hasStartUpTasks()) {
+		after(ApplicationThreads.START_UP_SCAN_DELAY, () -> {
+			if (this.threads.findStartUpTasks() || this.process.isMainRunning()) {
 				after(AFTER_ITS_TASKS, () -> warn(threads().warnings(false)));
 			}
 			else {
@@ -81,16 +80,15 @@ final class Forecaster {
 	}
 
 	private void after(Duration time, Runnable action) {
-		ManagedProcess process = this.engine.process();
-		process.at(process.now().plus(time), () -> {
-			if (!this.engine.progress().hasBegun()) {
-				process.spawn("drain-look", action);
+		this.process.at(this.process.now().plus(time), () -> {
+			if (!this.progress.hasBegun()) {
+				this.process.spawn("drain-scan", action);
 			}
 		});
 	}
 
 	private ThreadForecast threads() {
-		return this.threads.forecast(this.drain.beans()::disposables);
+		return new ThreadForecast(this.threads, this.process, this.progress);
 	}
 
 	private List<Warning> withTimes(List<Warning> ofThreads) {

@@ -5,15 +5,15 @@ package dev.drain.autoconfigure;
  */
 final class InvalidDrainPropertyException extends RuntimeException {
 
-	private final String mend;
+	private final String advice;
 
-	InvalidDrainPropertyException(String property, String problem, String mend) {
+	InvalidDrainPropertyException(String property, String problem, String advice) {
 		super(property + " " + problem + ".");
-		this.mend = mend;
+		this.advice = advice;
 	}
 
-	String mend() {
-		return this.mend;
+	String advice() {
+		return this.advice;
 	}
 
 }

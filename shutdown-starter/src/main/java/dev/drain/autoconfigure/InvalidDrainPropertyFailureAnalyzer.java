@@ -14,7 +14,7 @@ final class InvalidDrainPropertyFailureAnalyzer extends AbstractFailureAnalyzer<
 
 	@Override
 	protected FailureAnalysis analyze(Throwable rootFailure, InvalidDrainPropertyException cause) {
-		return new FailureAnalysis(cause.getMessage(), cause.mend(), cause);
+		return new FailureAnalysis(cause.getMessage(), cause.advice(), cause);
 	}
 
 }

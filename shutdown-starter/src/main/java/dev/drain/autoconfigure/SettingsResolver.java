@@ -20,8 +20,9 @@ import org.springframework.util.StringUtils;
 
 import dev.drain.DrainGroup;
 import dev.drain.ProcessWrapper.Signal;
-import dev.drain.internal.engine.Budget;
+import dev.drain.internal.engine.Deadlines;
 import dev.drain.internal.engine.Settings;
+import dev.drain.internal.support.Durations;
 import dev.drain.internal.web.EmbeddedServer;
 import dev.drain.internal.web.Requests;
 
@@ -42,6 +43,11 @@ final class SettingsResolver {
 	private static final Duration LONGEST_MARGIN = Duration.ofSeconds(5);
 
 	private static final Duration LONGEST_DEFAULT_DELAY = Duration.ofSeconds(5);
+
+	/**
+	 * Leaves the destroy callbacks time under the 10 s that Docker allows.
+	 */
+	private static final Duration LONGEST_DEFAULT_STALL = Duration.ofSeconds(8);
 
 	private final DrainProperties properties;
 
@@ -73,8 +79,8 @@ final class SettingsResolver {
 			}
 			beans.put(group, beanNames(configured.beans(), canonicalName));
 		}
-		return new Settings(gracePeriod(timeout), timeout, hasWebServer ? delay : Duration.ZERO, caps,
-				(this.properties.timeout() == null) ? configuredIfAny(PHASE_TIMEOUT) : null, beans,
+		return new Settings(gracePeriod(timeout), timeout, hasWebServer ? delay : Duration.ZERO, stallTimeout(timeout),
+				caps, (this.properties.timeout() == null) ? configuredIfAny(PHASE_TIMEOUT) : null, beans,
 				ignored(hasWebServer, canonicalName), haltingSignals(), sources(timeout, delayReason, hasWebServer));
 	}
 
@@ -133,16 +139,16 @@ final class SettingsResolver {
 		}
 		Duration delay = Objects.requireNonNullElse(this.properties.delay(),
 				delayByDefault ? LONGEST_DEFAULT_DELAY : Duration.ZERO);
-		return Budget.max(standard, Budget.timeoutToFit(Budget.min(waits.plus(delay), Budget.FOR_EVER)));
+		return Durations.max(standard, Deadlines.timeoutToFit(Durations.min(waits.plus(delay), Durations.FOR_EVER)));
 	}
 
 	/**
-	 * Return the waits that stock Spring Boot would sit through, one after another.
+	 * Return the waits that plain Spring Boot would sit through, one after another.
 	 */
 	private Duration configuredWaits() {
 		// Spring Boot's own executors are lazy, and may not exist yet
 		Duration ofBootsExecutors = configured(EXECUTOR_WAIT).plus(configured(SCHEDULER_WAIT));
-		return configured(PHASE_TIMEOUT).plus(Budget.max(ofBootsExecutors, this.executorWaits));
+		return configured(PHASE_TIMEOUT).plus(Durations.max(ofBootsExecutors, this.executorWaits));
 	}
 
 	private Duration configured(String name) {
@@ -151,15 +157,15 @@ final class SettingsResolver {
 
 	private @Nullable Duration configuredIfAny(String name) {
 		BindResult<Duration> duration = Binder.get(this.environment).bind(name, Duration.class);
-		return duration.isBound() ? Budget.min(duration.get(), Budget.FOR_EVER) : null;
+		return duration.isBound() ? Durations.min(duration.get(), Durations.FOR_EVER) : null;
 	}
 
 	private static Duration timeoutWithin(Duration gracePeriod) {
-		return gracePeriod.minus(Budget.min(gracePeriod.dividedBy(5), LONGEST_MARGIN));
+		return gracePeriod.minus(Durations.min(gracePeriod.dividedBy(5), LONGEST_MARGIN));
 	}
 
 	private Duration gracePeriod(Duration timeout) {
-		Duration needed = timeout.plus(Budget.min(timeout.dividedBy(4), LONGEST_MARGIN));
+		Duration needed = timeout.plus(Durations.min(timeout.dividedBy(4), LONGEST_MARGIN));
 		Duration assumed = (this.platform.certain() || timeout.compareTo(platformGracePeriod()) < 0)
 				? platformGracePeriod() : needed;
 		return Objects.requireNonNullElse(this.properties.gracePeriod(), assumed);
@@ -172,7 +178,7 @@ final class SettingsResolver {
 	private Duration delay(Duration timeout, boolean delayByDefault) {
 		Duration delay = this.properties.delay();
 		if (delay == null) {
-			return delayByDefault ? Budget.min(timeout.dividedBy(5), LONGEST_DEFAULT_DELAY) : Duration.ZERO;
+			return delayByDefault ? Durations.min(timeout.dividedBy(5), LONGEST_DEFAULT_DELAY) : Duration.ZERO;
 		}
 		if (delay.compareTo(timeout) >= 0) {
 			throw new InvalidDrainPropertyException("drain.delay",
@@ -180,6 +186,23 @@ final class SettingsResolver {
 					"Lower drain.delay, or raise drain.timeout. The delay is part of the timeout, and the drain needs the rest.");
 		}
 		return delay;
+	}
+
+	private Duration stallTimeout(Duration timeout) {
+		Duration stallTimeout = this.properties.stallTimeout();
+		if (stallTimeout == null) {
+			return Durations.min(timeout.dividedBy(3), LONGEST_DEFAULT_STALL);
+		}
+		if (stallTimeout.isZero()) {
+			throw new InvalidDrainPropertyException("drain.stall-timeout", "is 0, which leaves no time to wait",
+					"Set drain.stall-timeout to a duration such as 8s, or add threads to drain.ignore.");
+		}
+		if (stallTimeout.compareTo(timeout) >= 0) {
+			throw new InvalidDrainPropertyException("drain.stall-timeout",
+					"is " + print(stallTimeout) + ", which is not below drain.timeout (" + print(timeout) + ")",
+					"Lower drain.stall-timeout, or allow more time on the platform and in drain.grace-period.");
+		}
+		return stallTimeout;
 	}
 
 	private static void refuseZero(String name, @Nullable Duration duration) {

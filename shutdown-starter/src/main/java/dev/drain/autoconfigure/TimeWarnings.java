@@ -11,11 +11,11 @@ import java.util.Set;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.Environment;
 
-import dev.drain.internal.engine.Budget;
 import dev.drain.internal.engine.Member;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.engine.Settings;
 import dev.drain.internal.engine.Warning;
+import dev.drain.internal.support.Durations;
 
 /**
  * Finds the times that do not fit: a deadline after the platform's SIGKILL, and a
@@ -41,7 +41,7 @@ final class TimeWarnings {
 			if (wait.compareTo(available) > 0) {
 				warnings.add(new Warning(
 						name + " waits " + print(wait) + ", but work is cut after "
-								+ print(Budget.max(available, Duration.ZERO)),
+								+ print(Durations.max(available, Duration.ZERO)),
 						"Shorten that wait, or allow more time on the platform and in drain.grace-period"));
 			}
 		});
@@ -67,14 +67,14 @@ final class TimeWarnings {
 		for (String property : SettingsResolver.WAITS) {
 			Binder.get(this.environment)
 				.bind(property, Duration.class)
-				.ifBound((wait) -> waits.put(property, Budget.min(wait, Budget.FOR_EVER)));
+				.ifBound((wait) -> waits.put(property, Durations.min(wait, Durations.FOR_EVER)));
 		}
 		Set<Duration> ofProperties = Set.copyOf(waits.values());
 		for (Member member : this.progress.awaitedMembers()) {
 			Duration wait = member.drainable().configuredDrainWait();
 			// The bean that such a property configures need not be named again
 			if (!wait.isZero() && !ofProperties.contains(wait)) {
-				waits.put(member.name(), Budget.min(wait, Budget.FOR_EVER));
+				waits.put(member.name(), Durations.min(wait, Durations.FOR_EVER));
 			}
 		}
 		return waits;

@@ -9,11 +9,11 @@ import org.springframework.context.support.AbstractApplicationContext;
 import org.springframework.context.support.DefaultLifecycleProcessor;
 
 import dev.drain.internal.context.DrainLifecycleProcessor;
-import dev.drain.internal.engine.Budget;
 import dev.drain.internal.engine.Member;
 import dev.drain.internal.engine.Observer;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.engine.Settings;
+import dev.drain.internal.support.Durations;
 import dev.drain.internal.support.Internals;
 
 /**
@@ -44,7 +44,7 @@ final class TimeoutGrowth implements Observer {
 	void fit() {
 		Duration waits = ownProcessorsPhase();
 		for (Member member : this.progress.awaitedMembers()) {
-			waits = waits.plus(Budget.min(member.drainable().configuredDrainWait(), Budget.FOR_EVER));
+			waits = waits.plus(Durations.min(member.drainable().configuredDrainWait(), Durations.FOR_EVER));
 		}
 		this.progress.update(this.settingsToFit.apply(waits));
 	}

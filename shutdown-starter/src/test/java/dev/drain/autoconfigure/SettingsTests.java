@@ -168,6 +168,10 @@ class SettingsTests {
 					drain.delay=25s                          | not below drain.timeout (25s)                | Lower drain.delay
 					drain.groups.worker.timeout=5s           | unknown group 'worker'                       | web, workers and stores
 					drain.timout=5s                          | drain.timout is not a property               | drain.timeout
+					drain.stall-timeout=25s                  | not below drain.timeout (25s)                | Lower drain.stall-timeout
+					drain.stall-timeout=0s                   | leaves no time to wait                       | add threads to drain.ignore
+					drain.stall-timeout=8                    | without a unit                               | Write 8s
+					drain.stall-timout=8s                    | is not a property                            | drain.stall-timeout
 					drain.dealy=5s                           | drain.dealy is not a property                | drain.delay
 					drain.grace_perod=5s                     | drain.graceperod is not a property           | drain.grace-period
 					drain.workers.timeout=5s                 | drain.workers.timeout is not a property      | drain.groups.workers.timeout
@@ -193,11 +197,11 @@ class SettingsTests {
 			"spring.task.execution.shutdown.await-termination-period=9223372036854775807ms" })
 	void whatIsNoSlipStarts(String property) {
 		this.runner.withPropertyValues(property)
-			.run((context) -> assertThat(context).getBeans(DrainCoordinator.class).hasSize(3));
+			.run((context) -> assertThat(context).getBeans(DrainCoordinator.class).hasSize(1));
 	}
 
 	@ParameterizedTest
-	@CsvSource({ "false, 0", "off, 0", "FALSE, 0", "yes, 3", "true, 3" })
+	@CsvSource({ "false, 0", "off, 0", "FALSE, 0", "yes, 1", "true, 1" })
 	void enabledIsReadAsABoolean(String value, int coordinators) {
 		this.runner.withPropertyValues("drain.enabled=" + value)
 			.run((context) -> assertThat(context).getBeans(DrainCoordinator.class).hasSize(coordinators));

@@ -108,7 +108,7 @@ class AdapterTests {
 	}
 
 	@Test
-	void beanIsStoppedAsInStockIfItsAdapterDoesNotLinkAtTheStartOrInTheDrain() {
+	void beanIsLeftToSpringAndNotVouchedForIfItsAdapterDoesNotLinkAtTheStartOrInTheDrain() {
 		this.app.bean("adapter", new DrainAdapter() {
 
 			@Override
@@ -123,8 +123,8 @@ class AdapterTests {
 
 		}).bean("poller", new Phase(0, this.app.note("stopped")));
 		assertThat(this.app.start().sigterm().summary())
-			.contains("Not watched: ", "Conveyor.configure()", "Conveyor.pause()")
-			.endsWith("Exit 0");
+			.contains("Not watched: ", "Conveyor.configure()", "Conveyor.pause()", "Cannot vouch for poller")
+			.endsWith("Exit 143");
 		assertThat(this.app.events()).containsExactly("stopped");
 	}
 

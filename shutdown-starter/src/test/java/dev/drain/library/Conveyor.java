@@ -7,8 +7,8 @@ import java.util.concurrent.CountDownLatch;
 import org.springframework.context.SmartLifecycle;
 
 /**
- * Stands in for a library's bean. Its stop cuts the parcel in hand, unless it is told to
- * finish that first.
+ * Stands in for a library's bean. Its stop cuts the parcel in progress, unless it is told
+ * to finish that first.
  */
 public class Conveyor implements SmartLifecycle {
 

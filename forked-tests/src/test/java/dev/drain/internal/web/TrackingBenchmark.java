@@ -24,9 +24,10 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 import org.springframework.context.support.GenericApplicationContext;
 
 import dev.drain.Drain;
+import dev.drain.internal.engine.Callers;
 import dev.drain.internal.engine.DefaultDrain;
-import dev.drain.internal.engine.Engine;
 import dev.drain.internal.engine.Holds;
+import dev.drain.internal.engine.Progress;
 import dev.drain.internal.engine.Settings;
 import dev.drain.internal.process.RealProcess;
 
@@ -46,11 +47,14 @@ public class TrackingBenchmark {
 
 	@Setup
 	public void create() {
-		Engine engine = Engine.create(new RealProcess(), new Settings(Duration.ofSeconds(30), Duration.ofSeconds(25),
-				Duration.ZERO, Map.of(), null, Map.of(), List.of(), Set.of(), new Settings.Sources("", "", "")),
-				Thread::getName);
-		this.requests = new Requests(engine, new EmbeddedServer(new GenericApplicationContext()), null);
-		this.drain = new DefaultDrain(engine.progress(), new Holds(engine.callers()));
+		RealProcess process = new RealProcess();
+		Progress progress = new Progress(process,
+				new Settings(Duration.ofSeconds(30), Duration.ofSeconds(25), Duration.ZERO, Duration.ofSeconds(8),
+						Map.of(), null, Map.of(), List.of(), Set.of(), new Settings.Sources("", "", "")));
+		Callers callers = (thread) -> false;
+		this.requests = new Requests(process, progress, callers, new EmbeddedServer(new GenericApplicationContext()),
+				null);
+		this.drain = new DefaultDrain(progress, new Holds(callers));
 	}
 
 	@Benchmark

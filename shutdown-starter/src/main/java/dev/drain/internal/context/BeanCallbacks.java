@@ -12,32 +12,41 @@ import org.springframework.context.SmartLifecycle;
 
 import dev.drain.DrainBacklog;
 import dev.drain.internal.engine.Awaited;
-import dev.drain.internal.engine.Engine;
+import dev.drain.internal.engine.Progress;
+import dev.drain.internal.engine.StepRunner;
+import dev.drain.internal.engine.Waits;
 
 /**
  * Calls the stop and destroy callbacks of beans. Unlike Spring, it limits every call and
  * reports what it throws.
  */
-final class BeanCallbacks {
+public final class BeanCallbacks {
 
 	private final ConfigurableListableBeanFactory beanFactory;
 
-	private final Engine engine;
+	private final Progress progress;
+
+	private final StepRunner runner;
+
+	private final Waits waits;
 
 	private final ContextBeans beans;
 
 	private final Queue<CompletableFuture<?>> stops = new ConcurrentLinkedQueue<>();
 
-	BeanCallbacks(ConfigurableListableBeanFactory beanFactory, Engine engine, ContextBeans beans) {
+	public BeanCallbacks(ConfigurableListableBeanFactory beanFactory, ContextBeans beans, Progress progress,
+			StepRunner runner, Waits waits) {
 		this.beanFactory = beanFactory;
-		this.engine = engine;
+		this.progress = progress;
+		this.runner = runner;
+		this.waits = waits;
 		this.beans = beans;
 	}
 
 	void stop(String name) {
-		this.engine.progress().markClosed(name);
+		this.progress.markClosed(name);
 		Lifecycle bean = Objects.requireNonNull(this.beans.lifecycles().get(name));
-		this.engine.relay().call(name, "is stopping", () -> {
+		this.runner.call(name, "is stopping", () -> {
 			if (!bean.isRunning()) {
 				return;
 			}
@@ -53,16 +62,14 @@ final class BeanCallbacks {
 	private void stopWithCallback(String name, SmartLifecycle bean) {
 		CompletableFuture<Boolean> stopped = new CompletableFuture<>();
 		bean.stop(() -> stopped.complete(true));
-		if (!stopped.isDone() && !isIgnored(name) && this.engine.relay().isClosingThread(Thread.currentThread())) {
+		if (!stopped.isDone() && !isIgnored(name) && this.runner.isClosingThread(Thread.currentThread())) {
 			DrainBacklog backlog = new DrainBacklog(1, "has not called back from stop(callback)", List.of());
-			expect(this.engine.waits()
-				.watch(new Awaited.Fixed(name, this.engine.progress().group(), backlog), stopped));
+			expect(this.waits.watch(new Awaited.Described(name, this.progress.group(), () -> backlog), stopped));
 		}
 	}
 
 	private boolean isIgnored(String name) {
-		return this.engine.settings().ignores(name) || this.engine.progress()
-			.members()
+		return this.progress.settings().ignores(name) || this.progress.members()
 			.stream()
 			.anyMatch((member) -> member.isIgnored() && name.equals(member.beanName()));
 	}
@@ -73,25 +80,25 @@ final class BeanCallbacks {
 
 	void awaitStops() {
 		for (CompletableFuture<?> stop = this.stops.poll(); stop != null; stop = this.stops.poll()) {
-			this.engine.relay().await(stop);
+			this.runner.await(stop);
 		}
 	}
 
 	void destroy(String name) {
-		this.engine.progress().markClosed(name);
+		this.progress.markClosed(name);
 		Disposables callbacks = this.beans.callbacks();
-		if (this.engine.progress().findings().hasAbandoned(name) && this.beans.late().stores().contains(name)) {
+		if (this.progress.findings().hasAbandoned(name) && this.beans.late().stores().contains(name)) {
 			// Its close would wait for the same server, in the other stores' time
 			callbacks.remove(name);
 		}
 		else if (callbacks.contains(name)) {
-			this.engine.relay().call(name, "is closing", () -> callbacks.destroy(name));
+			this.runner.call(name, "is closing", () -> callbacks.destroy(name));
 		}
-		else if (this.engine.settings().groupOf(name) != null) {
+		else if (this.progress.settings().groupOf(name) != null) {
 			Object bean = this.beanFactory.getSingleton(name);
 			// A lifecycle bean has been stopped already
 			if (bean instanceof AutoCloseable || (bean != null && !(bean instanceof Lifecycle))) {
-				this.engine.relay().call(name, "is closing", () -> StopMethod.call(bean));
+				this.runner.call(name, "is closing", () -> StopMethod.call(bean));
 			}
 		}
 	}

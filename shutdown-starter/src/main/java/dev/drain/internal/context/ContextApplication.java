@@ -26,11 +26,11 @@ import dev.drain.internal.engine.Application;
 import dev.drain.internal.engine.ShutdownPolicy;
 import dev.drain.internal.support.Internals;
 import dev.drain.internal.support.Stacks;
-import dev.drain.internal.threads.Threads;
+import dev.drain.internal.threads.ApplicationThreads;
 
 /**
- * An application context as the policy sees it, and the events that the policy must hear
- * of. It is the first listener, so the delay leaves the application untouched.
+ * An application context as the policy sees it, and the events that the policy must be
+ * notified of. It is the first listener, so the delay leaves the application untouched.
  */
 public final class ContextApplication
 		implements Application, SmartApplicationListener, PriorityOrdered, DisposableBean {
@@ -39,9 +39,9 @@ public final class ContextApplication
 
 	private final ShutdownPolicy policy;
 
-	private final ContextDrain drain;
+	private final DrainCoordinator coordinator;
 
-	private final Threads threads;
+	private final ApplicationThreads threads;
 
 	private final Duration delay;
 
@@ -55,12 +55,12 @@ public final class ContextApplication
 
 	private volatile boolean attached;
 
-	public ContextApplication(ConfigurableApplicationContext context, ShutdownPolicy policy, ContextDrain drain,
-			Threads threads, Duration delay, Runnable whenReady) {
+	public ContextApplication(ConfigurableApplicationContext context, ShutdownPolicy policy,
+			DrainCoordinator coordinator, ApplicationThreads threads, Duration delay, Runnable whenReady) {
 		this.whenReady = whenReady;
 		this.context = context;
 		this.policy = policy;
-		this.drain = drain;
+		this.coordinator = coordinator;
 		this.threads = threads;
 		this.delay = delay;
 		this.afterContextsClosed = policy::onContextsClosed;
@@ -103,11 +103,11 @@ public final class ContextApplication
 		// The events of child contexts come here too
 		if (event instanceof ContextClosedEvent && event.getSource() == this.context) {
 			this.startingThread = null;
-			this.drain.begin(this.ready ? this.delay : Duration.ZERO);
+			this.coordinator.onClosed(this.ready ? this.delay : Duration.ZERO);
 		}
 		else if (event instanceof ApplicationStartedEvent started && started.getApplicationContext() == this.context) {
 			this.startingThread = null;
-			this.threads.onStarted(started.getSpringApplication());
+			this.threads.code().addMainAndSources(started.getSpringApplication());
 		}
 		else if (isReady(event)) {
 			this.startingThread = null;
@@ -117,7 +117,7 @@ public final class ContextApplication
 		}
 		// Spring Boot's last event follows the listeners for ready, which start many a
 		// loop
-		if (this.ready && event.getSource() == this.context && !this.drain.hasBegun() && this.threads.onReady()) {
+		if (this.ready && event.getSource() == this.context && !this.coordinator.hasBegun() && this.threads.onReady()) {
 			this.whenReady.run();
 		}
 	}
@@ -142,7 +142,7 @@ public final class ContextApplication
 
 	@Override
 	public void destroy() {
-		if (!this.drain.hasBegun()) {
+		if (!this.coordinator.hasBegun()) {
 			// Start-up has failed
 			this.startingThread = null;
 			this.threads.close();
@@ -167,7 +167,7 @@ public final class ContextApplication
 			if (!parent.isClosed()) {
 				// It would wait for a child whose closing thread has hung
 				parent.removeApplicationListener(new ChildCloser().of(child));
-				this.drain.close(parent);
+				this.coordinator.close(parent);
 			}
 			child = parent;
 		}
@@ -192,7 +192,7 @@ public final class ContextApplication
 
 	@Override
 	public void resume() {
-		this.drain.resume();
+		this.coordinator.resume();
 	}
 
 	@Override

@@ -16,12 +16,13 @@ import org.springframework.util.function.SingletonSupplier;
 import dev.drain.internal.engine.Member;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.engine.Settings;
-import dev.drain.internal.threads.Threads;
+import dev.drain.internal.threads.ExecutorBeans;
 
 /**
- * The beans of an application context.
+ * The beans that the steps of a drain are computed from. Lazy beans can add to them until
+ * the destroy callbacks begin.
  */
-public final class ContextBeans implements Beans {
+public final class ContextBeans {
 
 	static final String CALLBACK = "drain.destroyBeans";
 
@@ -29,7 +30,7 @@ public final class ContextBeans implements Beans {
 
 	private final Progress progress;
 
-	private final Threads threads;
+	private final ExecutorBeans executors;
 
 	private final Dependencies dependencies;
 
@@ -41,10 +42,10 @@ public final class ContextBeans implements Beans {
 
 	private final Supplier<Map<String, Lifecycle>> lifecycles = SingletonSupplier.of(() -> this.source.get());
 
-	ContextBeans(ConfigurableListableBeanFactory beanFactory, Progress progress, Threads threads) {
+	public ContextBeans(ConfigurableListableBeanFactory beanFactory, Progress progress, ExecutorBeans executors) {
 		this.beanFactory = beanFactory;
 		this.progress = progress;
-		this.threads = threads;
+		this.executors = executors;
 		this.dependencies = new Dependencies(beanFactory);
 		this.disposables = Disposables.of((DefaultSingletonBeanRegistry) beanFactory);
 	}
@@ -60,40 +61,40 @@ public final class ContextBeans implements Beans {
 	/**
 	 * Return the beans as they are now, and leave the drain to read them for itself.
 	 */
-	Beans readApart() {
-		ContextBeans apart = new ContextBeans(this.beanFactory, this.progress, this.threads);
+	ContextBeans readApart() {
+		ContextBeans apart = new ContextBeans(this.beanFactory, this.progress, this.executors);
 		apart.late = this.late;
 		apart.source = this.source;
 		return apart;
 	}
 
-	@Override
-	public Settings settings() {
+	Settings settings() {
 		return this.progress.settings();
 	}
 
-	@Override
-	public Dependencies dependencies() {
+	Dependencies dependencies() {
 		return this.dependencies;
 	}
 
-	@Override
-	public List<Member> members() {
+	/**
+	 * Return the members that are not ignored.
+	 */
+	List<Member> members() {
 		return this.progress.awaitedMembers();
 	}
 
-	@Override
-	public Set<String> executors() {
-		return this.threads.executorNames();
+	Set<String> executors() {
+		return this.executors.names();
 	}
 
-	@Override
-	public LateBeans late() {
+	LateBeans late() {
 		return this.late;
 	}
 
-	@Override
-	public List<String> registries() {
+	/**
+	 * Return the beans that register the service with a service registry.
+	 */
+	List<String> registries() {
 		return Stream.of("AutoServiceRegistration", "ServiceRegistry")
 			.flatMap((type) -> Stores
 				.namesOfType(this.beanFactory, "org.springframework.cloud.client.serviceregistry." + type)
@@ -101,14 +102,18 @@ public final class ContextBeans implements Beans {
 			.toList();
 	}
 
-	@Override
-	public boolean haveOwnProcessor() {
+	/**
+	 * Return whether the application's own lifecycle processor stops the lifecycle beans.
+	 */
+	boolean haveOwnProcessor() {
 		return !(this.beanFactory
 			.getSingleton(AbstractApplicationContext.LIFECYCLE_PROCESSOR_BEAN_NAME) instanceof DrainLifecycleProcessor);
 	}
 
-	@Override
-	public Map<String, Lifecycle> lifecycles() {
+	/**
+	 * Return the lifecycle beans that are the drain's to stop.
+	 */
+	Map<String, Lifecycle> lifecycles() {
 		return this.lifecycles.get();
 	}
 
@@ -124,11 +129,24 @@ public final class ContextBeans implements Beans {
 		return beans;
 	}
 
-	@Override
+	/**
+	 * Return the beans that have destroy callbacks.
+	 * @return their names, in the order in which Spring would run them
+	 */
 	public List<String> disposables() {
 		List<String> names = this.disposables.newestFirst();
 		names.remove(CALLBACK);
 		return names;
+	}
+
+	/**
+	 * Return whether a bean has a stop or destroy callback that has not run yet.
+	 * @param name the bean's name
+	 * @return whether it has
+	 */
+	public boolean hasPendingCallback(String name) {
+		return this.disposables.contains(name) || (!this.progress.isClosed(name)
+				&& (this.beanFactory.getSingleton(name) instanceof Lifecycle || settings().groupOf(name) != null));
 	}
 
 	Disposables callbacks() {

@@ -20,7 +20,7 @@ import dev.drain.internal.engine.Member;
  */
 record DestroyOrder(List<String> ordinary, List<String> buffers, List<String> stores, List<String> telemetry) {
 
-	static DestroyOrder of(Beans beans) {
+	static DestroyOrder of(ContextBeans beans) {
 		Dependencies dependencies = beans.dependencies();
 		List<String> newestFirst = beans.disposables();
 		LateBeans late = beans.late();
@@ -46,6 +46,13 @@ record DestroyOrder(List<String> ordinary, List<String> buffers, List<String> st
 						seen::add),
 				dependencies.dependentsFirst(without(Set.of(), List.of(late.telemetry(), newestFirst, forTelemetry)),
 						seen::add));
+	}
+
+	/**
+	 * Return the beans of a service registry, each after those that depend on it.
+	 */
+	static List<String> ofRegistries(ContextBeans beans) {
+		return beans.dependencies().dependentsFirst(beans.registries(), new HashSet<>()::add);
 	}
 
 	private static List<String> without(Set<String> excluded, List<Collection<String>> parts) {

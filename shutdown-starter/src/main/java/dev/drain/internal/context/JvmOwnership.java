@@ -8,7 +8,7 @@ import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.AbstractApplicationContext;
 
-import dev.drain.internal.threads.Neighbours;
+import dev.drain.internal.threads.OtherThreads;
 
 /**
  * Tells whether an application may treat the JVM as its own.
@@ -59,7 +59,7 @@ public final class JvmOwnership {
 			.values()
 			.stream()
 			.flatMap(Arrays::stream)
-			.anyMatch((frame) -> Neighbours.TEST_FRAMEWORKS.stream().anyMatch(frame.getClassName()::startsWith));
+			.anyMatch((frame) -> OtherThreads.TEST_FRAMEWORKS.stream().anyMatch(frame.getClassName()::startsWith));
 	}
 
 }

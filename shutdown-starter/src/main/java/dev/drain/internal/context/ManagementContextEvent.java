@@ -20,7 +20,7 @@ import dev.drain.internal.engine.Outcome;
 /**
  * The closed event of the management port's context, which reaches the application's
  * listeners too. That context stays open until the stores have closed, so they are told
- * where stock Spring Boot tells them, and not again.
+ * where plain Spring Boot tells them, and not again.
  */
 public final class ManagementContextEvent
 		implements SmartLifecycle, ApplicationListener<ContextRefreshedEvent>, Observer {
@@ -45,7 +45,7 @@ public final class ManagementContextEvent
 
 	@Override
 	public int getPhase() {
-		// Right after the phase in which stock closes that context
+		// Right after the phase in which plain Spring Boot closes that context
 		return Phases.WEB_SERVER_DRAIN - 513;
 	}
 

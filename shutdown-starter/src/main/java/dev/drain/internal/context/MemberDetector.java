@@ -20,8 +20,8 @@ import org.springframework.core.annotation.Order;
 
 import dev.drain.DrainAdapter;
 import dev.drain.Drainable;
-import dev.drain.internal.engine.Engine;
-import dev.drain.internal.engine.Misfits;
+import dev.drain.internal.engine.LinkageErrorGuard;
+import dev.drain.internal.engine.Progress;
 
 /**
  * Finds the singletons that take part in the drain, by themselves or through an adapter.
@@ -40,7 +40,7 @@ public final class MemberDetector implements BeanPostProcessor, SmartLifecycle {
 	 */
 	private final Map<String, Object> products = new ConcurrentHashMap<>();
 
-	private volatile @Nullable Engine engine;
+	private volatile @Nullable Progress progress;
 
 	private volatile List<DrainAdapter> adapters = List.of();
 
@@ -50,20 +50,20 @@ public final class MemberDetector implements BeanPostProcessor, SmartLifecycle {
 
 	/**
 	 * Go through the singletons that exist, and from now on through each new one.
-	 * @param engine where to add what takes part
+	 * @param progress where to add what takes part
 	 */
-	public void detectFor(Engine engine) {
+	public void detectFor(Progress progress) {
 		List<String> names = new ArrayList<>(this.beanFactory.getBeansOfType(DrainAdapter.class).keySet());
 		names.sort(Comparator.comparing(this::orderOf));
 		this.adapters = names.stream().map((name) -> this.beanFactory.getBean(name, DrainAdapter.class)).toList();
-		this.engine = engine;
+		this.progress = progress;
 		for (String name : this.beanFactory.getSingletonNames()) {
 			Object bean = this.beanFactory.getSingleton(name);
 			if (bean != null) {
-				detect(name, bean, engine);
+				detect(name, bean, progress);
 			}
 		}
-		this.products.forEach((name, product) -> detect(name, product, engine));
+		this.products.forEach((name, product) -> detect(name, product, progress));
 		this.products.clear();
 	}
 
@@ -75,13 +75,13 @@ public final class MemberDetector implements BeanPostProcessor, SmartLifecycle {
 
 	@Override
 	public Object postProcessAfterInitialization(Object bean, String name) {
-		Engine engine = this.engine;
+		Progress progress = this.progress;
 		if (!this.beanFactory.containsBeanDefinition(name)
 				|| !this.beanFactory.getMergedBeanDefinition(name).isSingleton()) {
 			return bean;
 		}
-		if (engine != null) {
-			detect(name, bean, engine);
+		if (progress != null) {
+			detect(name, bean, progress);
 		}
 		else if (this.beanFactory.containsSingleton(name)) {
 			this.products.put(name, bean);
@@ -89,25 +89,25 @@ public final class MemberDetector implements BeanPostProcessor, SmartLifecycle {
 		return bean;
 	}
 
-	private void detect(String name, Object bean, Engine engine) {
+	private void detect(String name, Object bean, Progress progress) {
 		// A scoped proxy stands for instances that come and go
 		if (!this.detected.contains(name) && !(bean instanceof ScopedObject)) {
-			Drainable drainable = (bean instanceof Drainable own) ? own : adapt(name, bean, engine);
+			Drainable drainable = (bean instanceof Drainable own) ? own : adapt(name, bean, progress);
 			if (drainable != null && this.detected.add(name)) {
-				engine.add(name, drainable);
+				progress.add(name, drainable);
 			}
 		}
 	}
 
-	private @Nullable Drainable adapt(String name, Object bean, Engine engine) {
-		Misfits misfits = new Misfits(engine.progress());
+	private @Nullable Drainable adapt(String name, Object bean, Progress progress) {
 		for (DrainAdapter adapter : this.adapters) {
-			Drainable drainable = misfits.ifItLinks(() -> {
+			LinkageErrorGuard guard = new LinkageErrorGuard(progress);
+			Drainable drainable = guard.ifItLinks(() -> {
 				Drainable adapted = adapter.adapt(name, bean);
-				return (adapted != null) ? misfits.guard(adapted, bean) : null;
+				return (adapted != null) ? guard.guard(adapted, name, bean) : null;
 			});
 			if (drainable != null) {
-				this.beforeStart.add(() -> misfits.runIfItLinks(() -> adapter.beforeStart(bean)));
+				this.beforeStart.add(() -> guard.runIfItLinks(() -> adapter.beforeStart(bean)));
 				return drainable;
 			}
 		}

@@ -19,7 +19,6 @@ import org.springframework.context.Phased;
 
 import dev.drain.DrainGroup;
 import dev.drain.DrainTurn;
-import dev.drain.internal.context.Step.Action;
 import dev.drain.internal.engine.Member;
 
 /**
@@ -28,7 +27,9 @@ import dev.drain.internal.engine.Member;
  */
 final class StopOrder {
 
-	private final Beans beans;
+	private final ContextBeans beans;
+
+	private final Listener listener;
 
 	private final Set<String> executors;
 
@@ -52,14 +53,15 @@ final class StopOrder {
 	 */
 	private final List<String> due = new ArrayList<>();
 
-	StopOrder(Beans beans) {
+	StopOrder(ContextBeans beans, Listener listener) {
+		this.listener = listener;
 		this.beans = beans;
 		this.executors = beans.executors();
 		// What has had to wait for the workers goes right after them
 		this.phases.put(Phases.WORKERS - 1, new ArrayList<>());
 		for (Map.Entry<String, Lifecycle> bean : beans.lifecycles().entrySet()) {
 			int phase = (bean.getValue() instanceof Phased phased) ? phased.getPhase() : 0;
-			if (!(bean.getValue() instanceof DrainCoordinator)) {
+			if (!(bean.getValue() instanceof DrainCoordinator || bean.getValue() instanceof PhaseCallback)) {
 				this.phases.computeIfAbsent(phase, (key) -> new ArrayList<>()).add(bean.getKey());
 				this.running.add(bean.getKey());
 			}
@@ -82,23 +84,23 @@ final class StopOrder {
 	/**
 	 * Plan the phases that are left, down to and including one.
 	 */
-	void downTo(int lowest, Steps steps) {
+	void downTo(int lowest) {
 		while (!this.phases.isEmpty() && this.phases.firstKey() >= lowest) {
 			Map.Entry<Integer, List<String>> phase = Objects.requireNonNull(this.phases.pollFirstEntry());
 			if (phase.getKey() < Phases.WEB_SERVER_STOP && phase.getKey() >= Phases.WORKERS) {
-				awaitIntake(steps);
+				awaitIntake();
 			}
 			Set<String> stillNeeded = stillNeeded(phase.getKey());
 			this.due.addAll(phase.getValue());
 			List<String> now = new ArrayList<>(this.due);
 			now.removeAll(stillNeeded);
 			this.due.retainAll(stillNeeded);
-			List<String> stopped = stop(now, stillNeeded, steps);
+			List<String> stopped = stop(now, stillNeeded);
 			for (String name : phase.getValue()) {
-				begin(this.intake.get(name), steps);
+				begin(this.intake.get(name));
 			}
 			if (phase.getKey() < Phases.WORKERS && !stopped.isEmpty()) {
-				afterCallbacksOf(stopped, steps);
+				this.listener.awaitWorkOf(stopped);
 			}
 		}
 	}
@@ -122,72 +124,85 @@ final class StopOrder {
 		return needed;
 	}
 
-	// Spring would have, before it stopped a bean in a phase below theirs
-	private void awaitIntake(Steps steps) {
+	// Await listener containers before stopping lower phases, as Spring does
+	private void awaitIntake() {
 		for (Member member : this.intake.values()) {
-			steps.add(Action.DRAIN, member);
+			this.listener.await(member);
 		}
 		if (!this.intake.isEmpty()) {
-			steps.add(Action.AWAIT_STOPS);
+			this.listener.awaitStops();
 			this.intake.clear();
 		}
 	}
 
-	void beginIntake(Steps steps) {
+	void beginIntake() {
 		for (Member member : this.intake.values()) {
-			begin(member, steps);
+			begin(member);
 		}
 	}
 
-	private void begin(@Nullable Member member, Steps steps) {
+	private void begin(@Nullable Member member) {
 		if (member != null && this.begun.add(member)) {
-			steps.add(Action.BEGIN, member);
+			this.listener.begin(member);
 		}
 	}
 
 	/**
 	 * Plan a bean's stop here, whatever its phase.
 	 */
-	void stopNow(String name, Steps steps) {
+	void stopNow(String name) {
 		if (this.atStop.containsKey(name)) {
 			this.running.add(name);
 		}
 		if (this.running.contains(name)) {
-			stop(List.of(name), Set.of(), steps);
+			stop(List.of(name), Set.of());
 		}
 	}
 
-	private List<String> stop(List<String> names, Set<String> except, Steps steps) {
+	private List<String> stop(List<String> names, Set<String> except) {
 		List<String> order = this.beans.dependencies()
 			.dependentsFirst(names, (name) -> !except.contains(name) && this.running.remove(name));
 		for (String name : order) {
 			Member member = this.atStop.remove(name);
 			if (member != null) {
-				steps.add(Action.STOP_INTAKE, member);
-				steps.add(Action.DRAIN, member);
+				this.listener.stop(member);
 			}
 			else {
-				steps.add(Action.STOP, name);
+				this.listener.stop(name);
 			}
 		}
 		if (!order.isEmpty()) {
-			steps.add(Action.AWAIT_STOPS);
+			this.listener.awaitStops();
 		}
 		return order;
 	}
 
 	/**
-	 * Plan the wait for the work that callbacks have handed on, or have stopped feeding.
+	 * Is told the stops, in order.
 	 */
-	void afterCallbacksOf(List<String> names, Steps steps) {
-		for (String name : names) {
-			for (String dependency : this.beans.dependencies().dependenciesOf(name)) {
-				if (this.executors.contains(dependency)) {
-					steps.add(Action.RECONSIDER, dependency);
-				}
-			}
-		}
-		steps.add(Action.SETTLE);
+	interface Listener {
+
+		void stop(String beanName);
+
+		/**
+		 * Drain a member in place of its bean's stop.
+		 */
+		void stop(Member member);
+
+		/**
+		 * Begin to drain a member that brings work in.
+		 */
+		void begin(Member member);
+
+		/**
+		 * Include a member that has begun in the next {@link #awaitStops()}.
+		 */
+		void await(Member member);
+
+		void awaitStops();
+
+		void awaitWorkOf(List<String> beanNames);
+
 	}
 
 }

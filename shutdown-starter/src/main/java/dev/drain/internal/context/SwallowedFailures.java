@@ -18,7 +18,7 @@ import org.springframework.util.ClassUtils;
 import dev.drain.internal.context.logs.LogTap;
 import dev.drain.internal.engine.Failure;
 import dev.drain.internal.engine.Progress;
-import dev.drain.internal.engine.Relay;
+import dev.drain.internal.engine.StepRunner;
 import dev.drain.internal.support.Poll;
 import dev.drain.internal.support.Stacks;
 
@@ -47,7 +47,7 @@ final class SwallowedFailures implements LogTap.Listener {
 
 	private final ConfigurableApplicationContext context;
 
-	private final Relay relay;
+	private final StepRunner runner;
 
 	private final Progress progress;
 
@@ -55,9 +55,9 @@ final class SwallowedFailures implements LogTap.Listener {
 
 	private final LogTap tap;
 
-	SwallowedFailures(ConfigurableApplicationContext context, Relay relay, Progress progress) {
+	SwallowedFailures(ConfigurableApplicationContext context, StepRunner runner, Progress progress) {
 		this.context = context;
-		this.relay = relay;
+		this.runner = runner;
 		this.progress = progress;
 		this.loggers.addAll(DESTROY_LOGGERS);
 		this.loggers.add(context.getClass().getName());
@@ -97,9 +97,9 @@ final class SwallowedFailures implements LogTap.Listener {
 	}
 
 	private @Nullable String culprit(String logger, String message) {
-		if (this.relay.isClosingThread(Thread.currentThread())) {
+		if (this.runner.isClosingThread(Thread.currentThread())) {
 			boolean failure = DESTROY_LOGGERS.contains(logger) || CLOSE_FAILURES.stream().anyMatch(message::startsWith);
-			return failure ? Objects.requireNonNullElse(this.relay.currentBean(), "the application context") : null;
+			return failure ? Objects.requireNonNullElse(this.runner.currentBean(), "the application context") : null;
 		}
 		Matcher bean = Pattern.compile("bean with name '(.*?)'").matcher(message);
 		return (bean.find() && this.context.getBeanFactory().containsBeanDefinition(bean.group(1))

@@ -1,5 +1,5 @@
 /**
- * Computes a plan of steps from the beans of a context, and takes them.
+ * The order of a drain, as steps that are computed from the beans of a context.
  */
 @NullMarked
 package dev.drain.internal.context;

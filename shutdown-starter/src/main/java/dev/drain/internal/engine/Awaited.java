@@ -2,6 +2,7 @@ package dev.drain.internal.engine;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Supplier;
 
 import org.jspecify.annotations.Nullable;
 
@@ -24,11 +25,11 @@ public interface Awaited {
 	DrainBacklog backlog();
 
 	/**
-	 * Return how long stock Spring would wait for it.
+	 * Return how long plain Spring Boot would wait for it.
 	 * @param phase the time that Spring gives a phase of its stop
 	 * @return the time
 	 */
-	default Duration stockWait(Duration phase) {
+	default Duration springsWait(Duration phase) {
 		return phase;
 	}
 
@@ -41,13 +42,19 @@ public interface Awaited {
 	 * @return the description
 	 */
 	static Awaited callback(String name, @Nullable DrainGroup group, String activity, Thread thread) {
-		return new Fixed(name, group, new DrainBacklog(1, activity, List.of(thread)));
+		return new Described(name, group, () -> new DrainBacklog(1, activity, List.of(thread)));
 	}
 
 	/**
-	 * Something whose description does not change.
+	 * Something that is not a member.
 	 */
-	record Fixed(String name, @Nullable DrainGroup group, DrainBacklog backlog) implements Awaited {
+	record Described(String name, @Nullable DrainGroup group, Supplier<DrainBacklog> description) implements Awaited {
+
+		@Override
+		public DrainBacklog backlog() {
+			return this.description.get();
+		}
+
 	}
 
 }

@@ -4,6 +4,8 @@ import java.util.Collection;
 
 import org.jspecify.annotations.Nullable;
 
+import dev.drain.internal.process.ManagedProcess;
+
 /**
  * Knows the threads that called {@code close()} or {@code System.exit}. They are waiting
  * for the drain, so it must not wait for them.
@@ -13,6 +15,10 @@ public interface Callers {
 
 	boolean include(@Nullable Thread thread);
 
+	static Callers of(ManagedProcess process, StepRunner runner) {
+		return (thread) -> thread != null && (runner.isClosingThread(thread) || process.isInsideExit(thread));
+	}
+
 	default boolean includeAll(Collection<Thread> threads) {
 		return threads.stream().allMatch(this::include);
 	}
@@ -20,7 +26,7 @@ public interface Callers {
 	/**
 	 * Interrupt abandoned work, so that it lets go of its connections and locks before
 	 * the stores close.
-	 * @param threads the threads that have work in hand
+	 * @param threads the threads that have work in progress
 	 */
 	default void interruptOthers(Collection<Thread> threads) {
 		threads.stream().filter((thread) -> !include(thread)).forEach(Thread::interrupt);

@@ -29,7 +29,7 @@ public final class DefaultDrain implements Drain {
 
 	@Override
 	public Duration timeLeft() {
-		return this.progress.untilCutOff(DrainGroup.WORKERS);
+		return this.progress.deadlines().untilCutOff(DrainGroup.WORKERS);
 	}
 
 	@Override

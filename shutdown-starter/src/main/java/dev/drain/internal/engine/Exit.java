@@ -28,10 +28,10 @@ final class Exit {
 
 	private @Nullable Integer givenCode;
 
-	Exit(Engine engine, Watchdog watchdog) {
-		this.process = engine.process();
-		this.findings = engine.progress().findings();
-		this.observers = engine.progress().observers();
+	Exit(ManagedProcess process, Progress progress, Watchdog watchdog) {
+		this.process = process;
+		this.findings = progress.findings();
+		this.observers = progress.observers();
 		this.watchdog = watchdog;
 	}
 
@@ -50,7 +50,7 @@ final class Exit {
 
 	/**
 	 * Return the code as things stand.
-	 * @return the code, or {@code null} if the application's own stands
+	 * @return the code, or {@code null} if the application's own is kept
 	 */
 	synchronized @Nullable Integer code() {
 		Outcome outcome = this.findings.outcome();
@@ -78,7 +78,7 @@ final class Exit {
 
 	void startHooks() {
 		this.observers.tell(Observer::hooksStart);
-		this.process.startHooks(give(), (hook, ex) -> this.observers.tell((observer) -> observer.hookThrew(hook, ex)));
+		this.process.startHooks(give());
 	}
 
 	/**

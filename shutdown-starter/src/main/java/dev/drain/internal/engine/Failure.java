@@ -30,7 +30,7 @@ public sealed interface Failure {
 	 * @param name the culprit's name
 	 * @param group the group that it counts in
 	 * @param after how far into the drain it was given up
-	 * @param backlog what it had in hand
+	 * @param backlog what it had in progress
 	 * @param stacks where its threads were, by thread name
 	 */
 	record Abandoned(String name, @Nullable DrainGroup group, Duration after, DrainBacklog backlog,

@@ -12,6 +12,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 import dev.drain.DrainGroup;
+import dev.drain.internal.support.Durations;
 
 /**
  * What a drain has found so far, which decides its exit code and fills its summary.
@@ -64,7 +65,7 @@ public final class Findings {
 
 	private void worsen(@Nullable DrainGroup group, Outcome outcome) {
 		if (group != null) {
-			this.groups.put(group, Budget.max(outcomeOf(group), outcome));
+			this.groups.put(group, Durations.max(outcomeOf(group), outcome));
 		}
 	}
 

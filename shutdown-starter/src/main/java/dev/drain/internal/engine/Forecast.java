@@ -4,27 +4,14 @@ import java.util.List;
 
 import org.jspecify.annotations.Nullable;
 
-import dev.drain.DrainSnapshot;
-
 /**
  * What a stop would do now.
  *
  * @param steps its steps, in order
- * @param threads the application's threads that have something in hand
+ * @param threads the application's threads that have something in progress
  * @param warnings what would spoil it
  */
 public record Forecast(List<Step> steps, List<RunningThread> threads, List<Warning> warnings) {
-
-	/**
-	 * Something that is done to some beans or members, one after another or side by side.
-	 *
-	 * @param stage the stage that it is in
-	 * @param action what is done, in words
-	 * @param names what it is done to
-	 */
-	public record Step(DrainSnapshot.Stage stage, String action, List<String> names) {
-
-	}
 
 	/**
 	 * One thread.

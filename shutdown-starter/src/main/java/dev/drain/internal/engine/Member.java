@@ -3,6 +3,7 @@ package dev.drain.internal.engine;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -21,7 +22,7 @@ import dev.drain.internal.process.ManagedProcess;
  */
 public final class Member implements Awaited {
 
-	private static final Duration COUNT_PATIENCE = Duration.ofMillis(100);
+	private static final Duration COUNT_LIMIT = Duration.ofMillis(100);
 
 	private final String name;
 
@@ -95,7 +96,7 @@ public final class Member implements Awaited {
 	}
 
 	@Override
-	public Duration stockWait(Duration phase) {
+	public Duration springsWait(Duration phase) {
 		return this.drainable.drainLimit(phase);
 	}
 
@@ -130,7 +131,7 @@ public final class Member implements Awaited {
 	}
 
 	/**
-	 * Return whether it has work in hand that will finish without a call of
+	 * Return whether it has work in progress that will finish without a call of
 	 * {@code drain}.
 	 * @return whether it has
 	 */
@@ -146,7 +147,7 @@ public final class Member implements Awaited {
 	 * Ask the {@code Drainable} about its work. If it throws, the drain goes on, but
 	 * cannot exit 0.
 	 */
-	private <T extends @Nullable Object> T ask(Supplier<T> question, T otherwise) {
+	private <T> T ask(Supplier<T> question, T otherwise) {
 		try {
 			return question.get();
 		}
@@ -223,7 +224,8 @@ public final class Member implements Awaited {
 	}
 
 	public @Nullable DrainBacklog reportedBacklog() {
-		return this.<@Nullable DrainBacklog>ask(this.drainable::drainBacklog, null);
+		return ask(() -> Optional.ofNullable(this.drainable.drainBacklog()), Optional.<DrainBacklog>empty())
+			.orElse(null);
 	}
 
 	Map<String, Long> tally() {
@@ -236,7 +238,7 @@ public final class Member implements Awaited {
 		if (backlog != null) {
 			return backlog;
 		}
-		int count = countInHand();
+		int count = countWithoutBlocking();
 		return new DrainBacklog(Math.max(count, 1), (count > 0) ? "has " + count + " remaining" : "is draining",
 				Stream.ofNullable(this.thread).toList());
 	}
@@ -246,10 +248,10 @@ public final class Member implements Awaited {
 	 * {@code drain} holds.
 	 * @return the count, or zero
 	 */
-	public int countInHand() {
+	public int countWithoutBlocking() {
 		CompletableFuture<Integer> counted = CompletableFuture.supplyAsync(this::count,
 				(action) -> this.process.spawn("drain-count", action));
-		Waits.atMost(this.process, COUNT_PATIENCE, counted);
+		Waits.atMost(this.process, COUNT_LIMIT, counted);
 		return counted.getNow(0);
 	}
 

@@ -39,7 +39,10 @@ public interface Observer {
 	default void hooksStart() {
 	}
 
-	default void hookThrew(Thread hook, Throwable cause) {
+	/**
+	 * A thread has died of an exception while the process is ending.
+	 */
+	default void threadDied(Thread thread, boolean hook, Throwable cause) {
 	}
 
 	default void ended(Summary summary) {

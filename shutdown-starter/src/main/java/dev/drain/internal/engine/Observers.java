@@ -40,12 +40,12 @@ public final class Observers {
 	 * Tell each on a thread of its own, so that a blocked logger keeps neither the others
 	 * nor the caller waiting for longer than the given time.
 	 */
-	void tellWithin(Duration patience, Consumer<Observer> news) {
+	void tellWithin(Duration limit, Consumer<Observer> news) {
 		CompletableFuture<?>[] told = this.observers.stream()
 			.map((observer) -> CompletableFuture.runAsync(() -> tell(observer, news),
 					(action) -> this.process.spawn("drain-report", action)))
 			.toArray(CompletableFuture[]::new);
-		Waits.atMost(this.process, patience, CompletableFuture.allOf(told));
+		Waits.atMost(this.process, limit, CompletableFuture.allOf(told));
 	}
 
 	private static void tell(Observer observer, Consumer<Observer> news) {

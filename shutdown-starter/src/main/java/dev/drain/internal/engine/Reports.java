@@ -9,13 +9,21 @@ import java.util.function.Supplier;
 
 import org.jspecify.annotations.Nullable;
 
+import dev.drain.internal.process.ManagedProcess;
+
 /**
  * The first and the last line of a drain, each told once, and what it is waiting for in
  * between.
  */
 public final class Reports {
 
-	private final Engine engine;
+	private final ManagedProcess process;
+
+	private final Progress progress;
+
+	private final StepRunner runner;
+
+	private final Waits waits;
 
 	private final Supplier<Application> application;
 
@@ -25,29 +33,35 @@ public final class Reports {
 
 	private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
 
-	Reports(Engine engine, Supplier<Application> application) {
-		this.engine = engine;
+	Reports(ManagedProcess process, Progress progress, StepRunner runner, Waits waits,
+			Supplier<Application> application) {
+		this.process = process;
+		this.progress = progress;
+		this.runner = runner;
+		this.waits = waits;
 		this.application = application;
 	}
 
 	void begin(String cause, Watchdog watchdog) {
-		Progress progress = this.engine.progress();
+
 		if (this.begun.compareAndSet(false, true)) {
-			watchdog.reportProgressFrom(progress.begin().start());
-			progress.observers().tell((observer) -> observer.began(cause, progress.untilDeadline()));
+			this.progress.begin();
+			watchdog.reportProgressFrom(this.progress.deadlines().start());
+			this.progress.observers()
+				.tell((observer) -> observer.began(cause, this.progress.deadlines().untilDeadline()));
 		}
 	}
 
 	void end(Supplier<@Nullable Integer> exitCode) {
 		if (this.begun.get() && this.ending.compareAndSet(false, true)) {
-			Summary summary = this.engine.progress().summarize(null, exitCode);
-			this.engine.progress().observers().tell((observer) -> observer.ended(summary));
+			Summary summary = this.progress.summarize(null, exitCode);
+			this.progress.observers().tell((observer) -> observer.ended(summary));
 			this.ended.complete(true);
 		}
 	}
 
 	void awaitEnd() {
-		this.engine.process().await(this.ended);
+		this.process.await(this.ended);
 	}
 
 	/**
@@ -55,12 +69,12 @@ public final class Reports {
 	 * @return the things, none before a drain
 	 */
 	public List<Awaited> awaited() {
-		List<Awaited> awaited = new ArrayList<>(this.engine.waits().awaited());
-		Optional.ofNullable(this.engine.relay().awaited()).ifPresent(awaited::add);
+		List<Awaited> awaited = new ArrayList<>(this.waits.awaited());
+		Optional.ofNullable(this.runner.awaited()).ifPresent(awaited::add);
 		startUp().ifPresent(awaited::add);
-		if (awaited.isEmpty() && !this.engine.relay().isClosing() && this.engine.progress().group() == null
-				&& this.engine.process().isExiting()) {
-			for (Thread hook : this.engine.process().runningHooks()) {
+		if (awaited.isEmpty() && !this.runner.isClosing() && this.progress.group() == null
+				&& this.process.isExiting()) {
+			for (Thread hook : this.process.runningHooks()) {
 				awaited.add(Awaited.callback(hook.getName(), null, "holds up the JVM's exit", hook));
 			}
 		}

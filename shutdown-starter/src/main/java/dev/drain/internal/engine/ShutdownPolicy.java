@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 import dev.drain.ProcessWrapper.Signal;
 import dev.drain.internal.process.ManagedProcess;
+import dev.drain.internal.support.Durations;
 
 /**
  * Decides how the process ends: arm the deadline, close, exit.
@@ -23,7 +24,9 @@ public final class ShutdownPolicy implements ManagedProcess.Owner {
 
 	private static final Duration INTERRUPTED_START_UP = Duration.ofSeconds(1);
 
-	private final Engine engine;
+	private final StepRunner runner;
+
+	private final Waits waits;
 
 	private final ManagedProcess process;
 
@@ -45,15 +48,17 @@ public final class ShutdownPolicy implements ManagedProcess.Owner {
 
 	private volatile State state = State.STARTING;
 
-	public ShutdownPolicy(Engine engine, Supplier<Application> application) {
-		this.engine = engine;
-		this.process = engine.process();
-		this.progress = engine.progress();
+	public ShutdownPolicy(ManagedProcess process, Progress progress, StepRunner runner, Waits waits,
+			Supplier<Application> application) {
+		this.runner = runner;
+		this.waits = waits;
+		this.process = process;
+		this.progress = progress;
 		this.application = application;
 		this.ownership = new Ownership(this.process, this);
-		this.reports = new Reports(engine, application);
-		this.watchdog = new Watchdog(engine, this.reports::awaited);
-		this.exit = new Exit(engine, this.watchdog);
+		this.reports = new Reports(process, progress, runner, waits, application);
+		this.watchdog = new Watchdog(process, progress, runner, this.reports::awaited);
+		this.exit = new Exit(process, progress, this.watchdog);
 	}
 
 	public synchronized void onReady() {
@@ -97,15 +102,18 @@ public final class ShutdownPolicy implements ManagedProcess.Owner {
 		}
 		Duration timeout = this.progress.settings().timeout();
 		this.watchdog.arm(this.drained.isDone() ? this.process.now().plus(timeout)
-				: this.progress.beginEnding(timeout, this.process.timeSinceEarlyExit()).deadline());
-		this.engine.waits().keepToTheDeadline();
-		this.engine.relay().arm(this::takeOver);
+				: this.progress.deadlines().startEnding(timeout, this.process.timeSinceEarlyExit()));
+		this.progress.begin();
+		this.waits.keepToTheDeadline();
+		this.runner.arm(this::takeOver);
 		this.state = ending;
+		this.process.onUncaughtException((thread, ex) -> this.progress.observers()
+			.tell((observer) -> observer.threadDied(thread, this.process.isHook(thread), ex)));
 		return true;
 	}
 
 	private void closeThenExit(Signal signal) {
-		this.engine.relay().watchCurrentThreadIfFirst();
+		this.runner.watchCurrentThreadIfFirst();
 
 		attempt(() -> {
 			this.reports.begin(signal.name(), this.watchdog);
@@ -113,7 +121,7 @@ public final class ShutdownPolicy implements ManagedProcess.Owner {
 			this.process.await(this.drained);
 			this.application.get().closeParents();
 		});
-		if (this.engine.relay().finish()) {
+		if (this.runner.finish()) {
 			report();
 			this.exit.exit();
 		}
@@ -122,7 +130,7 @@ public final class ShutdownPolicy implements ManagedProcess.Owner {
 	private void takeOver() {
 		attempt(this.application.get()::resume);
 		attempt(this.application.get()::closeParents);
-		this.engine.relay().finish();
+		this.runner.finish();
 		report();
 		// The context stays active, so Spring Boot's hook would never let an exit end
 		this.exit.halt(1);
@@ -139,11 +147,14 @@ public final class ShutdownPolicy implements ManagedProcess.Owner {
 		}
 		if (owner != null && owner != this && owner.state.isEnding()) {
 			// To the owner, this whole drain is one step
-			this.progress.beginEnding(Budget.min(this.progress.settings().timeout(), owner.progress.untilLimit(null)),
-					Duration.ZERO);
+			this.progress.deadlines()
+				.startEnding(
+						Durations.min(this.progress.settings().timeout(), owner.progress.deadlines().untilLimit(null)),
+						Duration.ZERO);
 		}
 		this.progress.begin();
-		this.engine.relay().watchCurrentThread();
+		this.runner.watchCurrentThread();
+
 		if (this.firstSignal.get() == null) {
 			this.reports.begin(this.state.isEnding() ? "JVM exit" : "Context closed", this.watchdog);
 		}
@@ -151,14 +162,17 @@ public final class ShutdownPolicy implements ManagedProcess.Owner {
 
 	/**
 	 * Start the JVM's shutdown hooks, if the drain is what has kept them from starting.
+	 * @return whether they have been started
 	 */
-	public void startHooks() {
+	public boolean startHooks() {
 		ShutdownPolicy owner = this.ownership.owner();
 		if (owner != null && owner.state == State.CLOSING && (owner == this || this.ownership.hasSuccessor())
 				&& this.application.get().prepareForHooks()) {
 
 			owner.exit.startHooks();
+			return true;
 		}
+		return false;
 	}
 
 	/**
@@ -166,7 +180,7 @@ public final class ShutdownPolicy implements ManagedProcess.Owner {
 	 */
 	public void onDrainFinished() {
 		// After a signal there is more to watch: a web server is destroyed last
-		if (this.state != State.CLOSING && this.engine.relay().finish()) {
+		if (this.state != State.CLOSING && this.runner.finish()) {
 			report();
 			ShutdownPolicy owner = this.ownership.owner();
 			if (owner != null && owner != this && owner.state.isEnding()) {

@@ -4,13 +4,16 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
 import org.jspecify.annotations.Nullable;
 
 import dev.drain.internal.process.ManagedProcess;
+import dev.drain.internal.support.Durations;
 
 /**
  * The waits for work that finishes on other threads. Each has a {@link Limit}, on a plain
@@ -24,7 +27,9 @@ public final class Waits {
 
 	private final Set<Wait> pending = Collections.synchronizedSet(new LinkedHashSet<>());
 
-	Waits(ManagedProcess process, Progress progress) {
+	private final AtomicReference<List<Awaited>> shown = new AtomicReference<>(List.of());
+
+	public Waits(ManagedProcess process, Progress progress) {
 		this.process = process;
 		this.progress = progress;
 	}
@@ -32,14 +37,18 @@ public final class Waits {
 	/**
 	 * Wait for an event or for some time, whichever comes first.
 	 * @param process the process whose clock counts
-	 * @param patience the time
+	 * @param limit the time
 	 * @param event the event
 	 */
-	public static void atMost(ManagedProcess process, Duration patience, CompletableFuture<?> event) {
+	public static void atMost(ManagedProcess process, Duration limit, CompletableFuture<?> event) {
 		CompletableFuture<Boolean> timeUp = new CompletableFuture<>();
-		Runnable cancel = process.at(process.now().plus(patience), () -> timeUp.complete(true));
+		Runnable cancel = process.at(process.now().plus(limit), () -> timeUp.complete(true));
 		process.await(CompletableFuture.anyOf(event.exceptionally((ex) -> null), timeUp));
 		cancel.run();
+	}
+
+	public void atMost(Duration limit, CompletableFuture<?> event) {
+		atMost(this.process, limit, event);
 	}
 
 	/**
@@ -64,7 +73,7 @@ public final class Waits {
 	 */
 	@SuppressWarnings("FutureReturnValueIgnored")
 	public CompletableFuture<?> watch(Awaited awaited, CompletableFuture<?> callback) {
-		Wait wait = new Wait(awaited, this.progress.limit(awaited, awaited.group()), (cause) -> {
+		Wait wait = new Wait(awaited, this.progress.deadlines().limit(awaited, awaited.group()), (cause) -> {
 		});
 		callback.thenRun(wait::succeed);
 		return wait.over;
@@ -82,7 +91,7 @@ public final class Waits {
 			return CompletableFuture.completedFuture(true);
 		}
 		Wait wait = new Wait(member, limit, (cause) -> member.giveUp(cause == Limit.Cause.DEADLINE));
-		member.drain(Budget.until(limit.time(), this.process.now())).whenComplete((result, ex) -> {
+		member.drain(Durations.until(limit.time(), this.process.now())).whenComplete((result, ex) -> {
 			if (ex == null) {
 				wait.succeed();
 			}
@@ -99,13 +108,22 @@ public final class Waits {
 	 */
 	void keepToTheDeadline() {
 		for (Wait wait : List.copyOf(this.pending)) {
-			Limit deadline = new Limit(this.progress.limit(wait.awaited.group()), Limit.Cause.DEADLINE);
+			Limit deadline = new Limit(this.progress.deadlines().limit(wait.awaited.group()), Limit.Cause.DEADLINE);
 			this.process.at(deadline.time(), () -> wait.expire(deadline));
 		}
 	}
 
+	/**
+	 * Say what a wait with limits of its own is waiting for.
+	 * @param awaited the things, for the log and the endpoint
+	 */
+	public void show(List<Awaited> awaited) {
+		this.shown.set(awaited);
+	}
+
 	List<Awaited> awaited() {
-		return List.copyOf(this.pending).stream().map((wait) -> wait.awaited).toList();
+		List<Awaited> limited = List.copyOf(this.pending).stream().map((wait) -> wait.awaited).toList();
+		return limited.isEmpty() ? Objects.requireNonNull(this.shown.get()) : limited;
 	}
 
 	/**
@@ -159,7 +177,7 @@ public final class Waits {
 
 		// The stacks are taken first, since abandoning interrupts
 		private void giveUp(Limit.Cause cause) {
-			Failure.Abandoned failure = Failure.Abandoned.of(this.awaited, Waits.this.progress.elapsed());
+			Failure.Abandoned failure = Failure.Abandoned.of(this.awaited, Waits.this.progress.deadlines().elapsed());
 			try {
 				this.abandon.accept(cause);
 			}

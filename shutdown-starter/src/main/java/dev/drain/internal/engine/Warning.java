@@ -4,8 +4,8 @@ package dev.drain.internal.engine;
  * Something that would spoil a stop, and is known before one.
  *
  * @param problem what would happen
- * @param mend what the application can do about it
+ * @param advice what the application can do about it
  */
-public record Warning(String problem, String mend) {
+public record Warning(String problem, String advice) {
 
 }

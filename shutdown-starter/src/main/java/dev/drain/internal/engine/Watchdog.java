@@ -30,11 +30,11 @@ final class Watchdog {
 
 	private final Supplier<List<Awaited>> awaited;
 
-	private final Relay relay;
+	private final StepRunner runner;
 
 	private final CompletableFuture<Boolean> processEnded = new CompletableFuture<>();
 
-	private final AtomicBoolean barking = new AtomicBoolean();
+	private final AtomicBoolean halting = new AtomicBoolean();
 
 	private final AtomicBoolean ended = new AtomicBoolean();
 
@@ -44,10 +44,10 @@ final class Watchdog {
 
 	private volatile int code = 1;
 
-	Watchdog(Engine engine, Supplier<List<Awaited>> awaited) {
-		this.process = engine.process();
-		this.progress = engine.progress();
-		this.relay = engine.relay();
+	Watchdog(ManagedProcess process, Progress progress, StepRunner runner, Supplier<List<Awaited>> awaited) {
+		this.process = process;
+		this.progress = progress;
+		this.runner = runner;
 		this.awaited = awaited;
 	}
 
@@ -59,7 +59,7 @@ final class Watchdog {
 	void reportProgressFrom(Instant last) {
 		Instant next = last.plus(PROGRESS_INTERVAL);
 		this.process.at(next, () -> {
-			if (!this.ended.get() && !this.barking.get() && !this.quiet) {
+			if (!this.ended.get() && !this.halting.get() && !this.quiet) {
 				reportProgressFrom(next);
 				this.process.spawn("drain-report", this::reportProgress);
 			}
@@ -73,24 +73,25 @@ final class Watchdog {
 	private void reportProgress() {
 		List<Awaited> awaited = this.awaited.get();
 		this.progress.observers()
-			.tell((observer) -> observer.stillWaiting(this.progress.stage(), this.progress.elapsed(), awaited));
+			.tell((observer) -> observer.stillWaiting(this.progress.stage(), this.progress.deadlines().elapsed(),
+					awaited));
 	}
 
 	void haltAtOnce(String reason) {
 		halt(reason, HURRIED_FLUSH_LIMIT);
 	}
 
-	private void halt(String reason, Duration patience) {
-		bark(1, patience, () -> {
+	private void halt(String reason, Duration limit) {
+		reportAndHalt(1, limit, () -> {
 			this.progress.findings().markFailed();
-			Duration elapsed = this.progress.elapsed();
+			Duration elapsed = this.progress.deadlines().elapsed();
 			List<Failure.Abandoned> culprits = this.awaited.get()
 				.stream()
 				.map((culprit) -> Failure.Abandoned.of(culprit, elapsed))
 				.toList();
 			culprits.forEach(this.progress.findings()::add);
 			Summary summary = this.progress.summarize(reason, () -> 1);
-			this.progress.observers().tellWithin(patience, (observer) -> {
+			this.progress.observers().tellWithin(limit, (observer) -> {
 				culprits.forEach(observer::failed);
 				observer.ended(summary);
 				observer.flush();
@@ -102,20 +103,20 @@ final class Watchdog {
 	 * Flush and halt after a drain that has been reported already. Does not return.
 	 */
 	void haltQuietly(int code) {
-		bark(code, FLUSH_LIMIT, () -> this.progress.observers().tellWithin(FLUSH_LIMIT, Observer::flush));
+		reportAndHalt(code, FLUSH_LIMIT, () -> this.progress.observers().tellWithin(FLUSH_LIMIT, Observer::flush));
 		this.process.await(this.processEnded);
 	}
 
-	private void bark(int code, Duration patience, Runnable lastWords) {
-		if (this.ended.get() || !this.barking.compareAndSet(false, true)) {
+	private void reportAndHalt(int code, Duration limit, Runnable report) {
+		if (this.ended.get() || !this.halting.compareAndSet(false, true)) {
 			return;
 		}
 		this.code = code;
 		try {
-			this.process.atAllCosts(this.process.now().plus(patience), this.haltNow);
-			this.process.spawn("drain-last-words", () -> {
+			this.process.atAllCosts(this.process.now().plus(limit), this.haltNow);
+			this.process.spawn("drain-halt", () -> {
 				try {
-					lastWords.run();
+					report.run();
 				}
 				finally {
 					haltNow();
@@ -140,12 +141,12 @@ final class Watchdog {
 	 */
 	void onProcessEnded() {
 		standDown();
-		this.relay.onProcessEnded();
+		this.runner.onProcessEnded();
 		this.processEnded.complete(true);
 	}
 
 	boolean isHalting() {
-		return this.barking.get();
+		return this.halting.get();
 	}
 
 	void standDown() {

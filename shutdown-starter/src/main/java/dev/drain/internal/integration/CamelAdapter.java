@@ -25,7 +25,6 @@ import dev.drain.DrainAdapter;
 import dev.drain.DrainBacklog;
 import dev.drain.DrainTurn;
 import dev.drain.Drainable;
-import dev.drain.internal.engine.Engine;
 
 /**
  * Camel, which would otherwise stop under the tasks that call its routes. The routes that
@@ -37,9 +36,6 @@ public final class CamelAdapter implements DrainAdapter {
 	private static final Duration DEFAULT_LIMIT = Duration.ofSeconds(45);
 
 	private static final String THROTTLING = "org.apache.camel.throttling.";
-
-	public CamelAdapter(Engine engine) {
-	}
 
 	@Override
 	public @Nullable Drainable adapt(String name, Object bean) {
@@ -81,7 +77,7 @@ public final class CamelAdapter implements DrainAdapter {
 				this.camel.stop();
 			}
 			Assert.state(!wasCut(),
-					"Camel still had work in hand after its own wait. Raise its shutdown timeout, or leave that unset");
+					"Camel still had work in progress after its own wait. Raise its shutdown timeout, or leave that unset");
 		}
 
 		private void suspendExternalRoutes() {

@@ -20,8 +20,6 @@ import org.springframework.context.Lifecycle;
 
 import dev.drain.DrainAdapter;
 import dev.drain.Drainable;
-import dev.drain.internal.engine.Engine;
-import dev.drain.internal.engine.Misfits;
 import dev.drain.internal.integration.kafka.KafkaAdapter;
 import dev.drain.internal.support.Internals;
 
@@ -37,20 +35,20 @@ public final class CloudStreamAdapter implements DrainAdapter, DefaultBinderFact
 	private final Set<Lifecycle> containers = Collections
 		.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
-	private final Engine engine;
+	private final AdapterSupport support;
 
 	private final ObjectProvider<DrainAdapter> adapters;
 
-	public CloudStreamAdapter(Engine engine, ObjectProvider<DrainAdapter> adapters) {
+	public CloudStreamAdapter(AdapterSupport support, ObjectProvider<DrainAdapter> adapters) {
 		this.adapters = adapters;
-		this.engine = engine;
+		this.support = support;
 	}
 
 	// A customizer bean would clash with the application's, since Kafka's binder takes
 	// only one
 	@Override
 	public void afterBinderContextInitialized(String name, ConfigurableApplicationContext binderContext) {
-		new Misfits(this.engine.progress()).runIfItLinks(() -> watchBinders(binderContext));
+		this.support.linkageErrorGuard().runIfItLinks(() -> watchBinders(binderContext));
 	}
 
 	private void watchBinders(ConfigurableApplicationContext binderContext) {
@@ -74,7 +72,7 @@ public final class CloudStreamAdapter implements DrainAdapter, DefaultBinderFact
 			this.containers.add(container);
 			this.adapters.forEach((adapter) -> {
 				if (adapter instanceof KafkaAdapter kafka) {
-					new Misfits(this.engine.progress()).runIfItLinks(() -> kafka.beforeBinding(container));
+					this.support.linkageErrorGuard().runIfItLinks(() -> kafka.beforeBinding(container));
 				}
 			});
 		}
@@ -87,8 +85,8 @@ public final class CloudStreamAdapter implements DrainAdapter, DefaultBinderFact
 			return null;
 		}
 		HeldContainers containers = new HeldContainers(NAME, () -> List.copyOf(this.containers), this.adapters,
-				this.engine);
-		return new ContainerOwner(NAME, bindings, containers, this.engine);
+				this.support);
+		return new ContainerOwner(NAME, bindings, containers, this.support);
 	}
 
 }

@@ -5,8 +5,6 @@ import java.util.List;
 
 import org.springframework.context.SmartLifecycle;
 
-import dev.drain.internal.engine.Engine;
-
 /**
  * A bean that is stopped once the listener containers that it holds have drained.
  */
@@ -16,8 +14,8 @@ final class ContainerOwner extends ListenerIntake {
 
 	private final String name;
 
-	ContainerOwner(String name, SmartLifecycle owner, HeldContainers containers, Engine engine) {
-		super(name, owner, SmartLifecycle.DEFAULT_PHASE, engine);
+	ContainerOwner(String name, SmartLifecycle owner, HeldContainers containers, AdapterSupport support) {
+		super(name, owner, SmartLifecycle.DEFAULT_PHASE, support);
 		this.name = name;
 		this.containers = containers;
 	}

@@ -12,14 +12,11 @@ import com.github.kagkarlsson.scheduler.Scheduler;
 import com.github.kagkarlsson.scheduler.SchedulerBuilder;
 import org.jspecify.annotations.Nullable;
 
-import org.springframework.core.env.Environment;
-
 import dev.drain.DrainAdapter;
 import dev.drain.DrainBacklog;
 import dev.drain.Drainable;
-import dev.drain.internal.engine.Budget;
-import dev.drain.internal.engine.Engine;
 import dev.drain.internal.process.ManagedProcess;
+import dev.drain.internal.support.Durations;
 import dev.drain.internal.support.Poll;
 
 /**
@@ -29,15 +26,15 @@ public final class DbSchedulerAdapter implements DrainAdapter {
 
 	private static final String LIMIT = "db-scheduler.shutdown-max-wait (shutdownMaxWait)";
 
-	private final Engine engine;
+	private final AdapterSupport support;
 
-	public DbSchedulerAdapter(Engine engine, Environment environment) {
-		this.engine = engine;
+	public DbSchedulerAdapter(AdapterSupport support) {
+		this.support = support;
 	}
 
 	@Override
 	public @Nullable Drainable adapt(String name, Object bean) {
-		return (bean instanceof Scheduler scheduler) ? new Jobs(scheduler, this.engine.process()) : null;
+		return (bean instanceof Scheduler scheduler) ? new Jobs(scheduler, this.support.process()) : null;
 	}
 
 	private static final class Jobs implements Drainable {
@@ -117,12 +114,12 @@ public final class DbSchedulerAdapter implements DrainAdapter {
 		@Override
 		public Duration configuredDrainWait() {
 			return this.limit.equals(SchedulerBuilder.SHUTDOWN_MAX_WAIT) ? Duration.ZERO
-					: Budget.max(this.limit.multipliedBy(2), Duration.ofMillis(1));
+					: Durations.max(this.limit.multipliedBy(2), Duration.ofMillis(1));
 		}
 
 		@Override
 		public Duration drainLimit(Duration phaseTimeout) {
-			return Budget.FOR_EVER;
+			return Durations.FOR_EVER;
 		}
 
 		@Override

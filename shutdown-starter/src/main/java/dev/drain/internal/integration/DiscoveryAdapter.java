@@ -16,7 +16,6 @@ import org.springframework.util.ClassUtils;
 import dev.drain.DrainAdapter;
 import dev.drain.DrainBacklog;
 import dev.drain.Drainable;
-import dev.drain.internal.engine.Engine;
 
 /**
  * A registration with Eureka, Consul or another of Spring Cloud's registries. It ends at
@@ -28,10 +27,10 @@ public final class DiscoveryAdapter implements DrainAdapter {
 
 	private final List<Lifecycle> healthReporters = new CopyOnWriteArrayList<>();
 
-	private final Engine engine;
+	private final AdapterSupport support;
 
-	public DiscoveryAdapter(Engine engine) {
-		this.engine = engine;
+	public DiscoveryAdapter(AdapterSupport support) {
+		this.support = support;
 	}
 
 	@Override
@@ -69,7 +68,7 @@ public final class DiscoveryAdapter implements DrainAdapter {
 
 		@Override
 		public void onDrainStart() {
-			DiscoveryAdapter.this.engine.process().spawn("drain-deregister", this.leaving);
+			DiscoveryAdapter.this.support.spawn("drain-deregister", this.leaving);
 		}
 
 		@Override

@@ -16,9 +16,8 @@ import dev.drain.DrainBacklog;
 import dev.drain.DrainGroup;
 import dev.drain.DrainTurn;
 import dev.drain.Drainable;
-import dev.drain.internal.engine.Budget;
-import dev.drain.internal.engine.Engine;
 import dev.drain.internal.process.ManagedProcess;
+import dev.drain.internal.support.Durations;
 import dev.drain.internal.support.Internals;
 
 /**
@@ -33,10 +32,10 @@ public final class GrpcAdapter implements DrainAdapter {
 
 	private static final Duration DEFAULT_GRACE = Duration.ofSeconds(30);
 
-	private final Engine engine;
+	private final AdapterSupport support;
 
-	public GrpcAdapter(Engine engine) {
-		this.engine = engine;
+	public GrpcAdapter(AdapterSupport support) {
+		this.support = support;
 	}
 
 	@Override
@@ -45,7 +44,7 @@ public final class GrpcAdapter implements DrainAdapter {
 			return null;
 		}
 		Duration grace = Objects.requireNonNullElse(Internals.GRPC_GRACE.of(bean, Duration.class), Duration.ZERO);
-		return new Calls(server, grace, this.engine.process(), new ExitCallers(this.engine.callers(), CALL));
+		return new Calls(server, grace, this.support.process(), new ExitCallers(this.support.callers(), CALL));
 	}
 
 	private record Calls(SmartLifecycle server, Duration grace, ManagedProcess process,
@@ -110,7 +109,7 @@ public final class GrpcAdapter implements DrainAdapter {
 		// Its stop blocks, so Spring's phase timeout never applies
 		@Override
 		public Duration drainLimit(Duration phaseTimeout) {
-			return Budget.FOR_EVER;
+			return Durations.FOR_EVER;
 		}
 
 	}

@@ -11,8 +11,7 @@ import org.springframework.context.Lifecycle;
 
 import dev.drain.DrainAdapter;
 import dev.drain.Drainable;
-import dev.drain.internal.engine.Budget;
-import dev.drain.internal.engine.Engine;
+import dev.drain.internal.support.Durations;
 
 /**
  * The listener containers that another bean holds, and would stop in a way that cuts
@@ -26,25 +25,26 @@ final class HeldContainers {
 
 	private final ObjectProvider<DrainAdapter> adapters;
 
-	private final Engine engine;
+	private final AdapterSupport support;
 
 	private volatile List<Drainable> stopping = List.of();
 
 	HeldContainers(String name, Supplier<Collection<Lifecycle>> containers, ObjectProvider<DrainAdapter> adapters,
-			Engine engine) {
-		this.engine = engine;
+			AdapterSupport support) {
+		this.support = support;
 		this.name = name;
 		this.containers = containers;
 		this.adapters = adapters;
 	}
 
 	Duration configuredWait() {
-		return adaptContainers().stream().map(Drainable::configuredDrainWait).reduce(Duration.ZERO, Budget::max);
+		return adaptContainers().stream().map(Drainable::configuredDrainWait).reduce(Duration.ZERO, Durations::max);
 	}
 
 	void drain() {
 		this.stopping = adaptContainers();
-		ListenerIntake.stopEach(this.stopping, (container) -> container.drain(Budget.FOR_EVER), this.name, this.engine);
+		ListenerIntake.stopEach(this.stopping, (container) -> container.drain(Durations.FOR_EVER), this.name,
+				this.support);
 	}
 
 	List<Thread> busyThreads() {

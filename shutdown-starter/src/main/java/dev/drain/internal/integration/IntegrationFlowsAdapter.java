@@ -28,7 +28,6 @@ import org.springframework.integration.store.MessageGroupQueue;
 import dev.drain.DrainAdapter;
 import dev.drain.DrainBacklog;
 import dev.drain.Drainable;
-import dev.drain.internal.engine.Engine;
 import dev.drain.internal.support.Internals;
 import dev.drain.internal.support.Poll;
 
@@ -51,7 +50,7 @@ public final class IntegrationFlowsAdapter implements DrainAdapter {
 
 	private final AtomicBoolean found = new AtomicBoolean();
 
-	private final Engine engine;
+	private final AdapterSupport support;
 
 	private final ListableBeanFactory beanFactory;
 
@@ -61,12 +60,13 @@ public final class IntegrationFlowsAdapter implements DrainAdapter {
 
 	private final Flows flows;
 
-	public IntegrationFlowsAdapter(Engine engine, ListableBeanFactory beanFactory, IntegrationMessages messages) {
-		this.engine = engine;
+	public IntegrationFlowsAdapter(AdapterSupport support, ListableBeanFactory beanFactory,
+			IntegrationMessages messages) {
+		this.support = support;
 		this.beanFactory = beanFactory;
 		this.adapters = beanFactory.getBeanProvider(DrainAdapter.class);
 		this.messages = messages;
-		this.flows = new Flows(new HeldContainers(NAME, this::inboundContainers, this.adapters, engine));
+		this.flows = new Flows(new HeldContainers(NAME, this::inboundContainers, this.adapters, support));
 	}
 
 	@Override
@@ -75,8 +75,8 @@ public final class IntegrationFlowsAdapter implements DrainAdapter {
 		this.messages.watch(bean);
 		Lifecycle container = BrokerEndpoints.containerOf(bean);
 		if (container != null && bean instanceof SmartLifecycle owner && !hasDefaultPhase(owner)) {
-			HeldContainers containers = new HeldContainers(name, () -> List.of(container), this.adapters, this.engine);
-			return new ContainerOwner(name, owner, containers, this.engine);
+			HeldContainers containers = new HeldContainers(name, () -> List.of(container), this.adapters, this.support);
+			return new ContainerOwner(name, owner, containers, this.support);
 		}
 		// One member stands for all flows. Any of their beans may be lazy, so it is the
 		// first.
@@ -215,7 +215,7 @@ public final class IntegrationFlowsAdapter implements DrainAdapter {
 			Stream<Thread> inbound = this.draining
 					? Stream.concat(messages.busyPollers(), this.containers.busyThreads().stream()) : Stream.empty();
 			return Stream.concat(messages.handlingThreads(), inbound)
-				.filter((thread) -> !IntegrationFlowsAdapter.this.engine.callers().include(thread))
+				.filter((thread) -> !IntegrationFlowsAdapter.this.support.callers().include(thread))
 				.distinct()
 				.toList();
 		}

@@ -13,7 +13,6 @@ import org.springframework.jms.listener.MessageListenerContainer;
 
 import dev.drain.DrainAdapter;
 import dev.drain.Drainable;
-import dev.drain.internal.engine.Engine;
 import dev.drain.internal.support.Internals;
 
 /**
@@ -23,10 +22,10 @@ public final class JmsAdapter implements DrainAdapter {
 
 	private static final String LISTENER = AbstractMessageListenerContainer.class.getName() + ".doExecuteListener";
 
-	private final Engine engine;
+	private final AdapterSupport support;
 
-	public JmsAdapter(Engine engine) {
-		this.engine = engine;
+	public JmsAdapter(AdapterSupport support) {
+		this.support = support;
 	}
 
 	@Override
@@ -34,7 +33,7 @@ public final class JmsAdapter implements DrainAdapter {
 		if (!(bean instanceof JmsListenerEndpointRegistry || bean instanceof MessageListenerContainer)) {
 			return null;
 		}
-		return new ListenerIntake("jmsListeners", (SmartLifecycle) bean, SmartLifecycle.DEFAULT_PHASE, this.engine) {
+		return new ListenerIntake("jmsListeners", (SmartLifecycle) bean, SmartLifecycle.DEFAULT_PHASE, this.support) {
 
 			@Override
 			protected Stream<ConsumerThread> consumerThreads() {

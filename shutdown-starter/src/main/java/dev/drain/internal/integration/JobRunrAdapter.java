@@ -15,8 +15,7 @@ import org.jspecify.annotations.Nullable;
 import dev.drain.DrainAdapter;
 import dev.drain.DrainBacklog;
 import dev.drain.Drainable;
-import dev.drain.internal.engine.Budget;
-import dev.drain.internal.engine.Engine;
+import dev.drain.internal.support.Durations;
 import dev.drain.internal.support.Poll;
 
 /**
@@ -27,20 +26,20 @@ public final class JobRunrAdapter implements DrainAdapter {
 
 	private static final Duration DEFAULT_LIMIT = Duration.ofSeconds(10);
 
-	private final Engine engine;
+	private final AdapterSupport support;
 
-	public JobRunrAdapter(Engine engine) {
-		this.engine = engine;
+	public JobRunrAdapter(AdapterSupport support) {
+		this.support = support;
 	}
 
 	@Override
 	public @Nullable Drainable adapt(String name, Object bean) {
-		return (bean instanceof BackgroundJobServer server) ? new Jobs(server, this.engine) : null;
+		return (bean instanceof BackgroundJobServer server) ? new Jobs(server, this.support) : null;
 	}
 
 	private static final class Jobs implements Drainable {
 
-		private final Engine engine;
+		private final AdapterSupport support;
 
 		private final BackgroundJobServer server;
 
@@ -50,8 +49,8 @@ public final class JobRunrAdapter implements DrainAdapter {
 
 		private volatile int blocked;
 
-		Jobs(BackgroundJobServer server, Engine engine) {
-			this.engine = engine;
+		Jobs(BackgroundJobServer server, AdapterSupport support) {
+			this.support = support;
 			this.server = server;
 			this.steward = server.getJobSteward();
 			this.fetching = PrivateFields.require(this.steward, "onboardNewWorkTask.reentrantLock",
@@ -98,14 +97,14 @@ public final class JobRunrAdapter implements DrainAdapter {
 		}
 
 		private boolean hasJobs() {
-			return remaining() > workers().stream().filter(this.engine.callers()::include).count();
+			return remaining() > workers().stream().filter(this.support.callers()::include).count();
 		}
 
 		private void stopWithinItsLimit() throws Exception {
 			// It keeps the last second for saving the jobs that it has interrupted
 			OwnLimit limit = new OwnLimit(configuredDrainWait().minusSeconds(1).toMillis());
 			FutureTask<Boolean> stop = new FutureTask<>(this.server::stop, true);
-			this.engine.process().spawn("drain-stop-jobRunr", stop);
+			this.support.spawn("drain-stop-jobRunr", stop);
 			limit.await(stop::isDone, () -> remaining() > 0);
 			stop.get();
 			limit.assertNothingWasCut("JobRunr", "interrupt-jobs-await-duration-on-stop");
@@ -125,7 +124,7 @@ public final class JobRunrAdapter implements DrainAdapter {
 		@Override
 		public void onDrainGivenUp(boolean dropWork) {
 			if (dropWork) {
-				this.engine.callers().interruptOthers(workers());
+				this.support.callers().interruptOthers(workers());
 			}
 		}
 
@@ -140,7 +139,7 @@ public final class JobRunrAdapter implements DrainAdapter {
 		@Override
 		public Duration configuredDrainWait() {
 			Duration limit = this.server.getConfiguration().getInterruptJobsAwaitDurationOnStopBackgroundJobServer();
-			return limit.equals(DEFAULT_LIMIT) ? Duration.ZERO : Budget.max(limit, Duration.ofMillis(1));
+			return limit.equals(DEFAULT_LIMIT) ? Duration.ZERO : Durations.max(limit, Duration.ofMillis(1));
 		}
 
 	}

@@ -21,9 +21,7 @@ import dev.drain.DrainBacklog;
 import dev.drain.DrainGroup;
 import dev.drain.DrainTurn;
 import dev.drain.Drainable;
-import dev.drain.internal.engine.Budget;
-import dev.drain.internal.engine.Doubt;
-import dev.drain.internal.engine.Engine;
+import dev.drain.internal.support.Durations;
 import dev.drain.internal.support.Poll;
 
 /**
@@ -41,7 +39,7 @@ public class ListenerIntake implements Drainable {
 
 	private final int defaultPhase;
 
-	private final Engine engine;
+	private final AdapterSupport support;
 
 	private volatile @Nullable Thread stopper;
 
@@ -55,13 +53,13 @@ public class ListenerIntake implements Drainable {
 	 * @param name what to call it, if the bean is a library's own with an unwieldy name
 	 * @param bean the bean
 	 * @param defaultPhase the phase that the library gives such a bean
-	 * @param engine the drain
+	 * @param support what the adapter may use of the drain
 	 */
-	protected ListenerIntake(String name, SmartLifecycle bean, int defaultPhase, Engine engine) {
+	protected ListenerIntake(String name, SmartLifecycle bean, int defaultPhase, AdapterSupport support) {
 		this.name = name;
 		this.bean = bean;
 		this.defaultPhase = defaultPhase;
-		this.engine = engine;
+		this.support = support;
 	}
 
 	@Override
@@ -86,15 +84,15 @@ public class ListenerIntake implements Drainable {
 			stop();
 			return true;
 		});
-		this.engine.process().spawn(Thread.currentThread().getName() + "-stop", stop);
+		this.support.spawn(Thread.currentThread().getName() + "-stop", stop);
 		while (!hasEnded(stop)) {
 			List<Thread> busy = busyThreads();
-			if (!busy.isEmpty() && this.engine.callers().includeAll(busy)) {
+			if (!busy.isEmpty() && this.support.callers().includeAll(busy)) {
 				return;
 			}
 		}
 		// A container that was already stopping calls back at once
-		Poll.whileTrue(() -> !this.engine.callers().includeAll(busyThreads()));
+		Poll.whileTrue(() -> !this.support.callers().includeAll(busyThreads()));
 	}
 
 	private static boolean hasEnded(Future<Boolean> stop) throws Exception {
@@ -114,7 +112,7 @@ public class ListenerIntake implements Drainable {
 	 * @throws Exception if work was lost
 	 */
 	protected void stop() throws Exception {
-		Drainable.stopping(this.bean).drain(Budget.FOR_EVER);
+		Drainable.stopping(this.bean).drain(Durations.FOR_EVER);
 	}
 
 	/**
@@ -124,11 +122,11 @@ public class ListenerIntake implements Drainable {
 	 * @param stop stops one
 	 */
 	protected final <C> void stopEach(Collection<C> containers, ThrowingConsumer<C> stop) {
-		stopEach(containers, stop, this.name, this.engine);
+		stopEach(containers, stop, this.name, this.support);
 	}
 
-	static <C> void stopEach(Collection<C> containers, ThrowingConsumer<C> stop, String name, Engine engine) {
-		Executor newThread = (task) -> engine.process().spawn("drain-stop-" + name, task);
+	static <C> void stopEach(Collection<C> containers, ThrowingConsumer<C> stop, String name, AdapterSupport support) {
+		Executor newThread = (task) -> support.spawn("drain-stop-" + name, task);
 		CompletableFuture
 			.allOf(containers.stream()
 				.map((container) -> CompletableFuture.runAsync(() -> stop.accept(container), newThread))
@@ -142,7 +140,7 @@ public class ListenerIntake implements Drainable {
 	 * @param advice what the application can do about it
 	 */
 	protected final void reportUnseen(String work, String advice) {
-		this.engine.progress().findings().add(work, group(), new Doubt(work, advice));
+		this.support.cannotVouchFor(work, group(), advice);
 	}
 
 	/**

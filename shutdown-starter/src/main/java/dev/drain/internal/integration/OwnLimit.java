@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 
 import org.springframework.util.Assert;
 
-import dev.drain.internal.engine.Budget;
+import dev.drain.internal.support.Durations;
 
 /**
  * A library's own limit on a stop that has just begun. The library calls back in the same
@@ -27,7 +27,7 @@ public final class OwnLimit {
 	private boolean cut;
 
 	public OwnLimit(long millis) {
-		this.limit = Budget.min(Duration.ofMillis(millis), LIFTED);
+		this.limit = Durations.min(Duration.ofMillis(millis), LIFTED);
 	}
 
 	/**
@@ -62,13 +62,13 @@ public final class OwnLimit {
 	}
 
 	/**
-	 * Fail if work was in hand when the limit was reached.
+	 * Fail if work was in progress when the limit was reached.
 	 * @param owner whose limit it is
 	 * @param setting what the user calls the limit
 	 */
 	public void assertNothingWasCut(String owner, String setting) {
-		Assert.state(!this.cut, () -> owner + " still had work in hand after its own wait of " + this.limit.toMillis()
-				+ " ms. Raise its " + setting + ", or leave that unset");
+		Assert.state(!this.cut, () -> owner + " still had work in progress after its own wait of "
+				+ this.limit.toMillis() + " ms. Raise its " + setting + ", or leave that unset");
 	}
 
 }

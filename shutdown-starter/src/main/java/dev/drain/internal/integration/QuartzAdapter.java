@@ -17,9 +17,8 @@ import dev.drain.DrainAdapter;
 import dev.drain.DrainBacklog;
 import dev.drain.DrainTurn;
 import dev.drain.Drainable;
-import dev.drain.internal.engine.Budget;
 import dev.drain.internal.engine.Callers;
-import dev.drain.internal.engine.Engine;
+import dev.drain.internal.support.Durations;
 import dev.drain.internal.support.Internals;
 import dev.drain.internal.support.Poll;
 
@@ -30,10 +29,10 @@ public final class QuartzAdapter implements DrainAdapter {
 
 	private static final String JOB = JobRunShell.class.getName() + ".run";
 
-	private final Engine engine;
+	private final AdapterSupport support;
 
-	public QuartzAdapter(Engine engine) {
-		this.engine = engine;
+	public QuartzAdapter(AdapterSupport support) {
+		this.support = support;
 	}
 
 	@Override
@@ -42,7 +41,7 @@ public final class QuartzAdapter implements DrainAdapter {
 				&& Internals.QUARTZ_CORE.of(factory.getScheduler()) instanceof QuartzScheduler core
 				&& Internals.QUARTZ_RESOURCES.of(core) instanceof QuartzSchedulerResources chosen
 				&& !chosen.isInterruptJobsOnShutdown() && !chosen.isInterruptJobsOnShutdownWithWait()) {
-			return new Jobs(factory, core, chosen.getThreadPool(), this.engine);
+			return new Jobs(factory, core, chosen.getThreadPool(), this.support);
 		}
 		return null;
 	}
@@ -57,11 +56,11 @@ public final class QuartzAdapter implements DrainAdapter {
 
 		private final Callers callers;
 
-		Jobs(SchedulerFactoryBean factory, QuartzScheduler core, Object pool, Engine engine) {
+		Jobs(SchedulerFactoryBean factory, QuartzScheduler core, Object pool, AdapterSupport support) {
 			this.factory = factory;
 			this.core = core;
 			this.pool = pool;
-			this.callers = engine.callers();
+			this.callers = support.callers();
 		}
 
 		@Override
@@ -159,7 +158,7 @@ public final class QuartzAdapter implements DrainAdapter {
 
 		@Override
 		public Duration drainLimit(Duration phase) {
-			return Internals.QUARTZ_WAITS.isTrueOf(this.factory) ? Budget.FOR_EVER : phase;
+			return Internals.QUARTZ_WAITS.isTrueOf(this.factory) ? Durations.FOR_EVER : phase;
 		}
 
 		@Override

@@ -18,7 +18,6 @@ import dev.drain.DrainBacklog;
 import dev.drain.DrainTurn;
 import dev.drain.Drainable;
 import dev.drain.internal.engine.Callers;
-import dev.drain.internal.engine.Engine;
 import dev.drain.internal.support.InFlight;
 import dev.drain.internal.support.Poll;
 
@@ -28,16 +27,16 @@ import dev.drain.internal.support.Poll;
  */
 public final class RedisAdapter implements DrainAdapter {
 
-	private final Engine engine;
+	private final AdapterSupport support;
 
-	public RedisAdapter(Engine engine) {
-		this.engine = engine;
+	public RedisAdapter(AdapterSupport support) {
+		this.support = support;
 	}
 
 	@Override
 	public @Nullable Drainable adapt(String name, Object bean) {
 		if (bean instanceof RedisMessageListenerContainer container) {
-			return new Topics(container, this.engine.callers());
+			return new Topics(container, this.support.callers());
 		}
 		if (bean instanceof StreamMessageListenerContainer<?, ?> container) {
 			List<?> subscriptions = PrivateFields.require(container, "subscriptions", List.class);

@@ -23,7 +23,6 @@ import dev.drain.DrainAdapter;
 import dev.drain.DrainBacklog;
 import dev.drain.DrainGroup;
 import dev.drain.Drainable;
-import dev.drain.internal.engine.Engine;
 import dev.drain.internal.engine.Member;
 
 /**
@@ -42,10 +41,10 @@ public final class TemporalAdapter implements DrainAdapter {
 
 	private final Set<String> factories = ConcurrentHashMap.newKeySet();
 
-	private final Engine engine;
+	private final AdapterSupport support;
 
-	public TemporalAdapter(Engine engine) {
-		this.engine = engine;
+	public TemporalAdapter(AdapterSupport support) {
+		this.support = support;
 	}
 
 	@Override
@@ -58,8 +57,7 @@ public final class TemporalAdapter implements DrainAdapter {
 	}
 
 	private boolean anyOtherHasWork(Predicate<Member> among) {
-		return this.engine.progress()
-			.anyHasWork((member) -> !this.factories.contains(member.name()) && among.test(member));
+		return this.support.anyHasWork((member) -> !this.factories.contains(member.name()) && among.test(member));
 	}
 
 	private final class Activities implements Drainable {
@@ -68,7 +66,7 @@ public final class TemporalAdapter implements DrainAdapter {
 
 		private final Map<?, ?> workers;
 
-		private final ExitCallers exitCallers = new ExitCallers(TemporalAdapter.this.engine.callers(), TASK);
+		private final ExitCallers exitCallers = new ExitCallers(TemporalAdapter.this.support.callers(), TASK);
 
 		private final FutureTask<Boolean> shutdown = new FutureTask<>(this::shutDown);
 
@@ -84,7 +82,7 @@ public final class TemporalAdapter implements DrainAdapter {
 		@Override
 		public void onDrainStart() {
 			this.factory.suspendPolling();
-			TemporalAdapter.this.engine.process().spawn("drain-stop-temporal", this::shutDownOnceIdle);
+			TemporalAdapter.this.support.spawn("drain-stop-temporal", this::shutDownOnceIdle);
 		}
 
 		// Only a shutdown ends the polls that are open, each of which may bring a task

@@ -21,11 +21,12 @@ import dev.drain.internal.engine.Findings;
 import dev.drain.internal.engine.Forecast;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.engine.Settings;
+import dev.drain.internal.engine.Step;
 import dev.drain.internal.support.Stacks;
 
 /**
  * {@code /actuator/drain}: what a stop would do now, and its progress during one. Each
- * read takes a look at the threads, so it is not for scraping.
+ * read scans the threads, so it is not for scraping.
  */
 @Endpoint(id = "drain")
 public class DrainEndpoint {
@@ -71,14 +72,29 @@ public class DrainEndpoint {
 								.map((name) -> new ResourceDescriptor(name, remaining.get(name)))
 								.toList())));
 		Forecast forecast = this.forecast.get();
+		List<List<Step>> steps = runsOfOneAction(forecast.steps());
 		List<String> notWatched = this.progress.findings()
 			.remarks()
 			.getOrDefault(Findings.Remark.NOT_WATCHED, List.of());
-		return new DrainDescriptor(Sentences.of(this.progress.stage()), this.progress.untilDeadline(), budget, groups,
-				first(this.awaited.get(), Sentences::of), first(forecast.steps(), StepDescriptor::of),
+		return new DrainDescriptor(Sentences.of(this.progress.stage()), this.progress.deadlines().untilDeadline(),
+				budget, groups, first(this.awaited.get(), Sentences::of), first(steps, StepDescriptor::of),
 				first(forecast.threads(), ThreadDescriptor::of), first(notWatched, DrainEndpoint::text),
-				first(forecast.warnings(), (warning) -> new WarningDescriptor(text(warning.problem()), warning.mend())),
-				Math.max(forecast.steps().size() - MOST_ITEMS, 0), Math.max(forecast.threads().size() - MOST_ITEMS, 0));
+				first(forecast.warnings(),
+						(warning) -> new WarningDescriptor(text(warning.problem()), warning.advice())),
+				Math.max(steps.size() - MOST_ITEMS, 0), Math.max(forecast.threads().size() - MOST_ITEMS, 0));
+	}
+
+	private static List<List<Step>> runsOfOneAction(List<Step> steps) {
+		List<List<Step>> runs = new ArrayList<>();
+		Step last = null;
+		for (Step step : steps) {
+			if (last == null || last.stage() != step.stage() || !last.action().equals(step.action())) {
+				runs.add(new ArrayList<>());
+			}
+			runs.get(runs.size() - 1).add(step);
+			last = step;
+		}
+		return runs;
 	}
 
 	private static <T, D> List<D> first(List<T> items, Function<T, D> descriptor) {
@@ -115,10 +131,11 @@ public class DrainEndpoint {
 
 	public record StepDescriptor(String stage, String action, List<String> names, int moreNames) {
 
-		static StepDescriptor of(Forecast.Step step) {
-			return new StepDescriptor(Sentences.of(step.stage()), step.action(),
-					step.names().stream().limit(MOST_NAMES).map(DrainEndpoint::text).toList(),
-					Math.max(step.names().size() - MOST_NAMES, 0));
+		static StepDescriptor of(List<Step> run) {
+			List<String> names = run.stream().flatMap((step) -> step.names().stream()).toList();
+			return new StepDescriptor(Sentences.of(run.get(0).stage()), run.get(0).action(),
+					names.stream().limit(MOST_NAMES).map(DrainEndpoint::text).toList(),
+					Math.max(names.size() - MOST_NAMES, 0));
 		}
 
 	}

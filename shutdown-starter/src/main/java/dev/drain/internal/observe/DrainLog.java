@@ -75,7 +75,7 @@ public final class DrainLog implements Observer {
 	public void warnings(List<Warning> warnings) {
 		if (!warnings.isEmpty()) {
 			warn("Drain warnings: "
-					+ Sentences.list(warnings, (warning) -> warning.problem() + ". " + warning.mend(), ". "));
+					+ Sentences.list(warnings, (warning) -> warning.problem() + ". " + warning.advice(), ". "));
 		}
 	}
 

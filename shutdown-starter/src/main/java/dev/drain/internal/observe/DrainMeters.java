@@ -39,7 +39,7 @@ public final class DrainMeters implements Observer {
 		}
 		TimeGauge
 			.builder("drain.time.remaining", progress, TimeUnit.MILLISECONDS,
-					(current) -> (double) current.untilDeadline().toMillis())
+					(current) -> (double) current.deadlines().untilDeadline().toMillis())
 			.description("Time until the watchdog's deadline")
 			.register(registry);
 		for (Outcome outcome : List.of(Outcome.UNSURE, Outcome.FAILED)) {
@@ -61,7 +61,7 @@ public final class DrainMeters implements Observer {
 	@Override
 	public void memberAdded(Member member) {
 		Gauge.builder("drain.work.remaining", member, Member::remaining)
-			.description("Requests, streams or tasks in hand")
+			.description("Requests, streams or tasks in progress")
 			.tags("group", Sentences.of(member.group()), "resource", member.name())
 			.register(this.registry);
 		abandoned(member.group(), member.name());

@@ -14,10 +14,10 @@ import org.springframework.context.event.ApplicationEventMulticaster;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.support.AbstractApplicationContext;
 
-import dev.drain.internal.engine.Budget;
-import dev.drain.internal.engine.Engine;
+import dev.drain.internal.engine.Deadlines;
 import dev.drain.internal.engine.Observer;
 import dev.drain.internal.engine.Waits;
+import dev.drain.internal.support.Durations;
 import dev.drain.internal.support.Internals;
 
 /**
@@ -37,10 +37,13 @@ public final class LastPublication implements Observer, SmartInitializingSinglet
 
 	private final AtomicReference<@Nullable ApplicationListener<ContextClosedEvent>> closer = new AtomicReference<>();
 
-	private final Engine engine;
+	private final Waits waits;
 
-	public LastPublication(ConfigurableApplicationContext context, Engine engine) {
-		this.engine = engine;
+	private final Deadlines deadlines;
+
+	public LastPublication(ConfigurableApplicationContext context, Waits waits, Deadlines deadlines) {
+		this.waits = waits;
+		this.deadlines = deadlines;
 		this.context = context;
 	}
 
@@ -67,10 +70,10 @@ public final class LastPublication implements Observer, SmartInitializingSinglet
 	public void flush() {
 		CompletableFuture<?> push = pushToAGateway();
 		closeRegistries();
-		// Stock makes no such push, so one that gets no answer must not spoil the stop
+		// Plain Spring Boot makes no such push, so one that gets no answer must not spoil
+		// the stop
 		if (!push.isDone()) {
-			Waits.atMost(this.engine.process(),
-					Budget.min(LONGEST_PUSH, this.engine.progress().untilLimit(null).dividedBy(2)), push);
+			this.waits.atMost(Durations.min(LONGEST_PUSH, this.deadlines.untilLimit(null).dividedBy(2)), push);
 		}
 	}
 

@@ -117,7 +117,7 @@ final class Sentences {
 
 	private static String doubts(List<Doubt> doubts) {
 		return list(doubts, Doubt::subject, "; ") + ". "
-				+ doubts.stream().map(Doubt::mend).distinct().collect(Collectors.joining(". "));
+				+ doubts.stream().map(Doubt::advice).distinct().collect(Collectors.joining(". "));
 	}
 
 	private static String culprits(Summary summary) {

@@ -130,9 +130,21 @@ public abstract sealed class ManagedProcess extends ProcessWrapper permits RealP
 	 * Begin to exit, unless an exit has begun, and return once the shutdown hooks run.
 	 * The JVM stays until Spring Boot's hook has ended.
 	 * @param code the exit code, which only a halt can change afterwards
-	 * @param onFailure told of a hook that throws
 	 */
-	public abstract void startHooks(int code, Thread.UncaughtExceptionHandler onFailure);
+	public abstract void startHooks(int code);
+
+	/**
+	 * Return whether a thread is one of the hooks that {@link #startHooks} has started.
+	 * @param thread the thread
+	 * @return whether it is
+	 */
+	public abstract boolean isHook(Thread thread);
+
+	/**
+	 * Be told of each thread that dies of an exception, until the process ends.
+	 * @param listener told ahead of the JVM's default handler
+	 */
+	public abstract void onUncaughtException(Thread.UncaughtExceptionHandler listener);
 
 	/**
 	 * Wait for every shutdown hook but Spring Boot's.

@@ -267,7 +267,16 @@ public final class NullProcess extends ManagedProcess {
 	}
 
 	@Override
-	public void startHooks(int code, Thread.UncaughtExceptionHandler onFailure) {
+	public void startHooks(int code) {
+	}
+
+	@Override
+	public boolean isHook(Thread thread) {
+		return false;
+	}
+
+	@Override
+	public void onUncaughtException(Thread.UncaughtExceptionHandler listener) {
 	}
 
 	@Override

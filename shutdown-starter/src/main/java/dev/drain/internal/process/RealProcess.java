@@ -170,14 +170,35 @@ public final class RealProcess extends ManagedProcess {
 	}
 
 	@Override
-	public void startHooks(int code, Thread.UncaughtExceptionHandler onFailure) {
+	public void startHooks(int code) {
 		if (!isExiting()) {
 			Thread exiter = newThread("drain-exit", false, () -> System.exit(code));
 			this.hooks.beforeExitOf(exiter);
-			this.hooks.reportFailuresTo(onFailure);
+
 			exiter.start();
 		}
 		this.hooks.awaitStart();
+	}
+
+	@Override
+	public boolean isHook(Thread thread) {
+		return this.hooks.isKnownHook(thread);
+	}
+
+	@Override
+	public void onUncaughtException(Thread.UncaughtExceptionHandler listener) {
+		Thread.UncaughtExceptionHandler previous = Thread.getDefaultUncaughtExceptionHandler();
+		Thread.setDefaultUncaughtExceptionHandler((thread, ex) -> {
+			listener.uncaughtException(thread, ex);
+			if (previous != null) {
+				previous.uncaughtException(thread, ex);
+			}
+			else {
+				// As the JVM does when there is no handler
+				System.err.print("Exception in thread \"" + thread.getName() + "\" ");
+				ex.printStackTrace(System.err);
+			}
+		});
 	}
 
 	@Override

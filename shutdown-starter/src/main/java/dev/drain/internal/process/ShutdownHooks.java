@@ -24,7 +24,7 @@ final class ShutdownHooks {
 
 	private static final String SPRING_BOOT_HOOK = "SpringApplicationShutdownHook";
 
-	private static final Duration PATIENCE_WITH_A_GUESS = Duration.ofSeconds(3);
+	private static final Duration WAIT_FOR_POSSIBLE_HOOKS = Duration.ofSeconds(3);
 
 	private static final Thread NEVER_REGISTERED = new Thread(null, null, "drain-probe", 0, false);
 
@@ -102,23 +102,6 @@ final class ShutdownHooks {
 		}
 	}
 
-	void reportFailuresTo(Thread.UncaughtExceptionHandler listener) {
-		Thread.UncaughtExceptionHandler previous = Thread.getDefaultUncaughtExceptionHandler();
-		Thread.setDefaultUncaughtExceptionHandler((thread, ex) -> {
-			if (running().contains(thread)) {
-				listener.uncaughtException(thread, ex);
-			}
-			if (previous != null) {
-				previous.uncaughtException(thread, ex);
-			}
-			else {
-				// As the JVM does when there is no handler
-				System.err.print("Exception in thread \"" + thread.getName() + "\" ");
-				ex.printStackTrace(System.err);
-			}
-		});
-	}
-
 	List<Thread> running() {
 		return Stacks.liveThreads()
 			.stream()
@@ -126,6 +109,10 @@ final class ShutdownHooks {
 			.filter((thread) -> thread.getId() < this.firstLaterId && !ManagedProcess.isOwn(thread))
 			.filter((thread) -> !thread.getName().equals("DestroyJavaVM") && !isInsideExit(thread))
 			.toList();
+	}
+
+	boolean isKnownHook(Thread thread) {
+		return this.exiter != null && running().contains(thread);
 	}
 
 	void awaitStart() {
@@ -149,7 +136,7 @@ final class ShutdownHooks {
 	void awaitOthers() {
 		awaitStart();
 		// The watchdog bounds the wait for threads that are known to be hooks
-		long end = System.nanoTime() + ((this.exiter != null) ? Long.MAX_VALUE : PATIENCE_WITH_A_GUESS.toNanos());
+		long end = System.nanoTime() + ((this.exiter != null) ? Long.MAX_VALUE : WAIT_FOR_POSSIBLE_HOOKS.toNanos());
 		for (Thread thread : running()) {
 			if (!thread.getName().equals(SPRING_BOOT_HOOK)) {
 				joinUninterruptibly(thread, end);

@@ -140,17 +140,15 @@ public enum Internals {
 	BATCH_RESTARTABLE("Spring Batch checkpoints", "boolean isRestartable()",
 			"org.springframework.batch.core.job.AbstractJob"),
 
-	BATCH_TASKLET("Spring Batch checkpoints", "Tasklet getTasklet()",
-			"org.springframework.batch.core.step.tasklet.TaskletStep"),
-
 	BATCH_STEPS("Spring Batch checkpoints", "Collection getStepExecutions()",
 			"org.springframework.batch.core.job.JobExecution", "org.springframework.batch.core.JobExecution"),
 
-	BATCH_COMMITS("Spring Batch checkpoints", "long getCommitCount()",
+	BATCH_CONTEXT("Spring Batch checkpoints", "ExecutionContext getExecutionContext()",
 			"org.springframework.batch.core.step.StepExecution", "org.springframework.batch.core.StepExecution"),
 
-	BATCH_STEP_NAME("Spring Batch checkpoints", "String getStepName()",
-			"org.springframework.batch.core.step.StepExecution", "org.springframework.batch.core.StepExecution"),
+	BATCH_ENTRIES("Spring Batch checkpoints", "Set entrySet()",
+			"org.springframework.batch.infrastructure.item.ExecutionContext",
+			"org.springframework.batch.item.ExecutionContext"),
 
 	BATCH_TERMINATE("Spring Batch checkpoints", "void setTerminateOnly()",
 			"org.springframework.batch.core.step.StepExecution", "org.springframework.batch.core.StepExecution"),

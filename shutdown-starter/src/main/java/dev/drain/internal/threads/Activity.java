@@ -4,6 +4,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.Predicate;
 
 import org.jspecify.annotations.Nullable;
 
@@ -54,9 +56,13 @@ final class Activity {
 
 	private final boolean waitingForWork;
 
+	private final boolean takingFromAQueue;
+
+	private final boolean periodicRun;
+
 	private final boolean waitingForTheDrain;
 
-	Activity(StackTraceElement[] stack, ApplicationCode code) {
+	Activity(StackTraceElement[] stack, Predicate<String> isApplicationClass) {
 		int depth = 0;
 		int innermost = -1;
 		int outermost = -1;
@@ -68,7 +74,7 @@ final class Activity {
 			async |= type.equals(ASYNC);
 			inProxy |= type.startsWith("org.springframework.aop.framework.");
 			// Only task decorators lie beyond an @Async method
-			if (code.includes(type) && !(async && innermost >= 0)) {
+			if (isApplicationClass.test(type) && !(async && innermost >= 0)) {
 				innermost = (innermost < 0) ? depth : innermost;
 				outermost = depth;
 				// Only some of the ways to get a stack show the frames of a lambda's
@@ -85,6 +91,8 @@ final class Activity {
 		this.async = async;
 		// Once, since thousands of virtual threads can share a stack
 		this.waitingForWork = callsAWaitForWork();
+		this.takingFromAQueue = callsTake();
+		this.periodicRun = isInsideAny(REPEATS);
 		this.waitingForTheDrain = isInsideAny(WAITS_FOR_THE_DRAIN);
 	}
 
@@ -97,6 +105,10 @@ final class Activity {
 
 	boolean isOnAPool() {
 		return this.depth < this.stack.length;
+	}
+
+	boolean isOnAThreadPoolExecutor() {
+		return isOnAPool() && this.stack[this.depth].getClassName().equals(ThreadPoolExecutor.class.getName());
 	}
 
 	/**
@@ -134,7 +146,7 @@ final class Activity {
 	}
 
 	boolean isPeriodicRun() {
-		return isInsideAny(REPEATS);
+		return this.periodicRun;
 	}
 
 	boolean isWaitingForTheDrain() {
@@ -150,7 +162,27 @@ final class Activity {
 	 * reply.
 	 */
 	boolean isTakingFromAQueue() {
-		return this.waitingForWork && this.stack[this.innermost - 1].getMethodName().startsWith("take");
+		return this.takingFromAQueue;
+	}
+
+	private boolean callsTake() {
+		if (this.innermost >= 0) {
+			return this.waitingForWork && this.stack[this.innermost - 1].getMethodName().startsWith("take");
+		}
+		return isOnAPool() && isParked() && Arrays.stream(this.stack, 0, this.depth)
+			.anyMatch((frame) -> frame.getMethodName().equals("take") && frame.getClassName().endsWith("Queue"));
+	}
+
+	/**
+	 * Return whether the application's code is waiting for a latch, a pool or a thread.
+	 */
+	boolean isWaitingForAnotherThread() {
+		if (this.innermost <= 0 || !isParked()) {
+			return false;
+		}
+		StackTraceElement called = this.stack[this.innermost - 1];
+		return called.getMethodName().startsWith("await") || called.getMethodName().equals("wait")
+				|| (called.getMethodName().equals("join") && called.getClassName().equals(Thread.class.getName()));
 	}
 
 	boolean isInsideAny(List<String> codes) {
@@ -201,6 +233,14 @@ final class Activity {
 	 */
 	String entry() {
 		return this.entry;
+	}
+
+	/**
+	 * Return whether the task entered the application's code in a class, or in one that
+	 * is nested in it.
+	 */
+	boolean beganIn(Class<?> type) {
+		return this.entry.startsWith(type.getName() + ".") || this.entry.startsWith(type.getName() + "$");
 	}
 
 	@Nullable StackTraceElement innermostFrame() {

@@ -1,13 +1,17 @@
 package dev.drain.internal.threads;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 import org.jspecify.annotations.Nullable;
 
+import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
@@ -17,7 +21,7 @@ import org.springframework.util.ClassUtils;
 /**
  * The packages of an application's main class, its sources and its scanned components.
  */
-final class ApplicationCode {
+public final class ApplicationCode {
 
 	private final ConfigurableListableBeanFactory beanFactory;
 
@@ -25,11 +29,11 @@ final class ApplicationCode {
 
 	private final Map<String, Boolean> classes = new ConcurrentHashMap<>();
 
-	ApplicationCode(ConfigurableListableBeanFactory beanFactory) {
+	public ApplicationCode(ConfigurableListableBeanFactory beanFactory) {
 		this.beanFactory = beanFactory;
 	}
 
-	void addMainAndSources(SpringApplication application) {
+	public void addMainAndSources(SpringApplication application) {
 		List<@Nullable Object> sources = new ArrayList<>(application.getAllSources());
 		sources.add(application.getMainApplicationClass());
 		for (Object source : sources) {
@@ -50,6 +54,20 @@ final class ApplicationCode {
 			}
 		}
 		this.classes.clear();
+	}
+
+	/**
+	 * Return the singletons whose classes are the application's, without their proxies.
+	 */
+	Map<String, Object> beans() {
+		Map<String, Object> beans = new LinkedHashMap<>();
+		for (String name : this.beanFactory.getSingletonNames()) {
+			Object bean = this.beanFactory.getSingleton(name);
+			if (bean != null && includes(AopUtils.getTargetClass(bean).getName())) {
+				beans.put(name, Objects.requireNonNullElse(AopProxyUtils.getSingletonTarget(bean), bean));
+			}
+		}
+		return beans;
 	}
 
 	boolean includes(String className) {

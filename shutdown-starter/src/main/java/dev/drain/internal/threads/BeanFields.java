@@ -2,71 +2,77 @@ package dev.drain.internal.threads;
 
 import java.lang.reflect.Field;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-import org.jspecify.annotations.Nullable;
-
-import org.springframework.aop.framework.AopProxyUtils;
-import org.springframework.aop.support.AopUtils;
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.util.ReflectionUtils;
 
 /**
- * The pools and queues in the fields of the application's own beans. They show how much
- * is behind the threads that a look finds.
+ * The pools and queues that the application's beans hold, directly or through helper
+ * objects of the application's own classes. They show how much work is queued behind the
+ * threads that a scan finds.
+ *
+ * @param pools the pools that are no executor beans
+ * @param queues the JDK's blocking queues
  */
-final class BeanFields {
+record BeanFields(List<Pool> pools, List<BlockingQueue<?>> queues) {
 
-	private final ConfigurableListableBeanFactory beanFactory;
+	static final BeanFields NONE = new BeanFields(List.of(), List.of());
 
-	private final ApplicationCode code;
-
-	private final PoolFinder finder;
-
-	private final List<Pool> pools = new CopyOnWriteArrayList<>();
-
-	private final List<BlockingQueue<?>> queues = new CopyOnWriteArrayList<>();
-
-	BeanFields(ConfigurableListableBeanFactory beanFactory, ApplicationCode code, PoolFinder finder) {
-		this.beanFactory = beanFactory;
-		this.code = code;
-		this.finder = finder;
-	}
+	private static final int DEEPEST_HELPER = 3;
 
 	/**
-	 * Read the fields. That waits for the drain, since a bean may fill one at any time.
+	 * A longer list holds data, not workers.
 	 */
-	void read() {
-		for (String name : this.beanFactory.getSingletonNames()) {
-			Object bean = this.beanFactory.getSingleton(name);
-			if (bean != null && this.code.includes(AopUtils.getTargetClass(bean).getName())) {
-				Object target = Objects.requireNonNullElse(AopProxyUtils.getSingletonTarget(bean), bean);
-				for (Executor executor : valuesOf(target, Executor.class, this.code::includes)) {
-					this.pools.addAll(this.finder.peek(executor));
+	private static final int LONGEST_LIST = 1_000;
+
+	/**
+	 * Read the fields as they are now. A bean may fill one at any time.
+	 */
+	static BeanFields read(ApplicationCode code, PoolFinder beanPools) {
+		PoolFinder finder = beanPools.copy();
+		BeanFields fields = new BeanFields(new ArrayList<>(), new ArrayList<>());
+		Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+		List<Object> holders = new ArrayList<>(code.beans().values());
+		seen.addAll(holders);
+		for (int depth = 0; depth <= DEEPEST_HELPER; depth++) {
+			List<Object> values = holders.stream().flatMap((holder) -> valuesIn(holder, code)).toList();
+			holders.clear();
+			for (Object value : values) {
+				if (!seen.add(value)) {
+					continue;
 				}
-				for (BlockingQueue<?> queue : valuesOf(target, BlockingQueue.class, this.code::includes)) {
-					// The size of any other may take a call to a server
-					if (queue.getClass().getName().startsWith("java.")) {
-						this.queues.add(queue);
-					}
+				if (value instanceof Executor executor) {
+					fields.pools.addAll(finder.peek(executor));
+				}
+				// The size of any other queue may take a call to a server
+				else if (value instanceof BlockingQueue<?> queue && value.getClass().getName().startsWith("java.")) {
+					fields.queues.add(queue);
+				}
+				else if (code.includes(value.getClass().getName())) {
+					holders.add(value);
 				}
 			}
 		}
+		return fields;
 	}
 
 	/**
-	 * Return the fields as they are now, and leave them to be read again.
+	 * Return what the application's own fields of an object hold, with the elements of
+	 * short lists.
 	 */
-	BeanFields readApart() {
-		BeanFields apart = new BeanFields(this.beanFactory, this.code, this.finder.copy());
-		apart.pools.addAll(this.pools);
-		apart.read();
-		return apart;
+	static Stream<Object> valuesIn(Object holder, ApplicationCode code) {
+		return valuesOf(holder, Object.class, code::includes).stream()
+			.flatMap((value) -> (value instanceof ArrayList<?> list && list.size() <= LONGEST_LIST)
+					? Stream.of(list.toArray()) : Stream.of(value))
+			.filter(Objects::nonNull);
 	}
 
 	/**
@@ -92,17 +98,10 @@ final class BeanFields {
 			return type.getDeclaredFields();
 		}
 		catch (LinkageError ex) {
-			// One of them has the type of an absent library
+			// One field has the type of an absent library. The scan still sees the
+			// threads.
 			return new Field[0];
 		}
-	}
-
-	@Nullable Pool poolOf(Sighting thread) {
-		return Pool.owning(thread, this.pools);
-	}
-
-	List<Pool> pools() {
-		return this.pools;
 	}
 
 	int queuedItems() {

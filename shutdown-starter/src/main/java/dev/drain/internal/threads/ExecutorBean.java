@@ -6,27 +6,27 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ExecutorService;
-import java.util.function.Supplier;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.context.Lifecycle;
-import org.springframework.util.Assert;
-import org.springframework.util.function.SingletonSupplier;
 
 import dev.drain.DrainBacklog;
-import dev.drain.DrainSnapshot;
 import dev.drain.DrainTurn;
 import dev.drain.Drainable;
-import dev.drain.internal.engine.Budget;
+import dev.drain.internal.engine.Progress;
 import dev.drain.internal.process.ManagedProcess;
+import dev.drain.internal.support.Durations;
+import dev.drain.internal.threads.ThreadFacts.Place;
 
 /**
- * An executor bean. Its work is what its pools count, less those of their threads that
- * the {@link Rule} says are no work.
+ * An executor bean. Its tasks are what its pools count, less the threads that are
+ * classified as something other than work. They are awaited until the cut-off, unless the
+ * executor is still being handed more: then they only count in the {@link Backlog}.
  */
 class ExecutorBean implements Drainable {
 
@@ -36,29 +36,28 @@ class ExecutorBean implements Drainable {
 
 	private final List<Pool> pools;
 
-	private final Threads threads;
+	private final ThreadScanner scanner;
 
-	private final Supplier<Refilling> refilling;
+	private final ManagedProcess process;
+
+	private final Progress progress;
+
+	private final AtomicLong submitted = new AtomicLong(-1);
+
+	private final Set<Flag> flags = ConcurrentHashMap.newKeySet();
+
+	private volatile Instant lastHandedATask = Instant.MIN;
 
 	private volatile long completedBefore = -1;
 
 	private volatile long completedInTime = Long.MAX_VALUE;
 
-	private volatile boolean destroyed;
-
-	private volatile boolean busyAtStartUp;
-
-	private volatile boolean letGo;
-
-	private volatile boolean abandoned;
-
-	private volatile boolean awaited;
-
-	ExecutorBean(String name, List<Pool> pools, Threads threads) {
+	ExecutorBean(String name, List<Pool> pools, ThreadScanner scanner, ManagedProcess process, Progress progress) {
 		this.name = name;
 		this.pools = pools;
-		this.threads = threads;
-		this.refilling = SingletonSupplier.of(() -> new Refilling(threads.engine().settings().patience()));
+		this.scanner = scanner;
+		this.process = process;
+		this.progress = progress;
 	}
 
 	final String name() {
@@ -69,100 +68,120 @@ class ExecutorBean implements Drainable {
 		return this.pools;
 	}
 
-	final @Nullable Pool poolOf(Sighting thread) {
-		return Pool.owning(thread, this.pools);
-	}
-
 	final void letGo() {
-		this.letGo = true;
+		this.flags.add(Flag.LET_GO);
 	}
 
-	/**
-	 * Return whether it is ignored, cut short by its owner's choice, or has been given
-	 * up.
-	 */
 	final boolean isLetGo() {
-		return this.letGo;
+		return this.flags.contains(Flag.LET_GO);
+	}
+
+	final void markStalled() {
+		this.flags.add(Flag.STALLED);
+	}
+
+	final boolean hasStalled() {
+		return this.flags.contains(Flag.STALLED);
 	}
 
 	final void onStartUpEnded() {
 		if (!isCounted() || remaining() > 0) {
-			this.busyAtStartUp = true;
+			this.flags.add(Flag.BUSY_AT_START_UP);
 		}
 	}
 
 	final boolean hadTasksAtStartUp() {
-		return this.busyAtStartUp;
+		return this.flags.contains(Flag.BUSY_AT_START_UP);
 	}
 
 	/**
-	 * The application's listeners are about to hear of the close.
+	 * The application's listeners are about to be notified of the close.
 	 */
 	void onWebBegins() {
 		this.completedBefore = completed();
 	}
 
 	final void beforeDestroy() {
-		this.destroyed = true;
-		reconsider();
+		this.flags.add(Flag.DESTROYED);
+		reclassifyThreads();
 		for (Pool pool : this.pools) {
 			if (pool instanceof ScheduledPool scheduler) {
-				scheduler.close(this.threads.engine().progress().isProcessEnding());
+				scheduler.close(this.progress.deadlines().isProcessEnding());
 			}
 		}
 	}
 
+	final void reclassifyThreads() {
+		this.scanner.expire();
+	}
+
+	Place place() {
+		return (this.flags.contains(Flag.DESTROYED) && waitsInClose()) ? Place.STOPPING_EXECUTOR : Place.EXECUTOR_BEAN;
+	}
+
 	/**
-	 * Return whether one of its tasks is there to serve other work, and is awaited later.
+	 * Return whether Spring itself waits for a task before its owner can end it.
 	 */
-	boolean isServing(Activity task) {
+	boolean isAwaitedBySpringBefore(Owners.@Nullable Owner owner) {
+		return owner == null && waitsInClose();
+	}
+
+	boolean interruptsAsItIsDestroyed() {
 		return false;
 	}
 
-	/**
-	 * Return whether it may have such a task.
-	 */
-	boolean mayBeServing() {
-		return false;
-	}
-
-	/**
-	 * Return whether stock Spring would be waiting for all of its tasks by now.
-	 */
-	boolean isAwaitedByStock() {
-		return this.destroyed && waitsInClose();
-	}
-
-	// Since Java 19 Spring calls close() on a fork-join pool and on a thread-per-task
-	// executor
 	private boolean waitsInClose() {
-		return !isCounted() && !hidesItsThreads() && this.pools.get(0).isPlain()
-				&& AutoCloseable.class.isAssignableFrom(ExecutorService.class);
+		return this.pools.get(0).waitsInClose();
 	}
 
 	/**
-	 * Return whether a lifecycle bean that is injected with it has yet to be stopped.
+	 * Return the lifecycle beans that are injected with it.
 	 */
-	final boolean hasRunningHolder() {
-		ConfigurableListableBeanFactory beanFactory = this.threads.context().getBeanFactory();
+	final List<String> lifecycleHolders(ConfigurableListableBeanFactory beanFactory) {
 		return Stream.of(beanFactory.getDependentBeans(this.name))
-			.anyMatch((dependent) -> beanFactory.getSingleton(dependent) instanceof Lifecycle holder
-					&& holder.isRunning());
-	}
-
-	final boolean isBeingRefilled() {
-		return this.refilling.get().isFound() && !isAwaitedByStock();
+			.filter((dependent) -> beanFactory.getSingleton(dependent) instanceof Lifecycle)
+			.toList();
 	}
 
 	/**
-	 * Allow that whatever fed it, or ran a loop on it, has been stopped.
-	 * @return whether it was being refilled
+	 * Return how many of its tasks are worth waiting for.
 	 */
-	final boolean reconsider() {
-		if (remaining() > 0 || !isCounted()) {
-			this.threads.lookout().expire();
+	int awaitedTasks() {
+		if (isLetGo()) {
+			return this.flags.contains(Flag.ABANDONED) ? remaining() : 0;
 		}
-		return this.refilling.get().reconsider(completed() + remaining());
+		int running = running();
+		if ((isCounted() && running == 0) || (hidesItsThreads() && this.pools.size() == 1)) {
+			return queued();
+		}
+		int others = 0;
+		int uncounted = 0;
+		for (ClassifiedThread task : this.scanner.recent().tasksOf(this)) {
+			boolean counted = task.pool() != null && task.pool().isCounted();
+			boolean work = task.kind() == ThreadKind.WORK;
+			others += (counted && !work) ? 1 : 0;
+			uncounted += (!counted && work) ? 1 : 0;
+		}
+		return queued() + Math.max(running - others, 0) + uncounted;
+	}
+
+	private boolean hasWork() {
+		return !isLetGo() && awaitedTasks() > 0 && (place() == Place.STOPPING_EXECUTOR || !isBeingHandedTasks());
+	}
+
+	// A scheduler's counts cannot tell a new task from the next run of a periodic one
+	private boolean isBeingHandedTasks() {
+		if (this.pools.stream().anyMatch(ScheduledPool.class::isInstance) || !isCounted()) {
+			return false;
+		}
+		// In this order, a task that ends meanwhile is not taken for a new one
+		long submitted = completed() + remaining();
+		long before = this.submitted.getAndAccumulate(submitted, Math::max);
+		Instant now = this.process.now();
+		if (before >= 0 && submitted > before) {
+			this.lastHandedATask = now;
+		}
+		return now.isBefore(this.lastHandedATask.plus(this.progress.deadlines().stallTimeout()));
 	}
 
 	@Override
@@ -175,58 +194,24 @@ class ExecutorBean implements Drainable {
 		return hasWork();
 	}
 
-	boolean hasWork() {
-		if (this.letGo) {
-			return false;
-		}
-		// In this order, a task that ends meanwhile is not taken for a new one
-		long completed = completed();
-		int backlog = queued() + runningWork();
-		if (this.threads.engine().progress().stage().compareTo(DrainSnapshot.Stage.WORKERS) >= 0) {
-			this.refilling.get().note(completed, backlog, this.threads.engine().process().now());
-		}
-		return backlog > 0 && !isBeingRefilled();
-	}
-
-	private int runningWork() {
-		int running = running();
-		if (isCounted() && running == 0) {
-			return running;
-		}
-		if (hidesItsThreads() && this.pools.size() == 1) {
-			return 0;
-		}
-		int others = 0;
-
-		int uncounted = 0;
-		for (Look.Entry entry : this.threads.lookout().recent().of(this)) {
-			boolean counted = entry.pool() != null && entry.pool().isCounted();
-			boolean work = entry.kind() == Kind.WORK;
-			others += (counted && !work) ? 1 : 0;
-			uncounted += (!counted && work) ? 1 : 0;
-		}
-		return Math.max(running - others, 0) + uncounted;
-	}
-
 	@Override
 	public final void drain(Duration timeLeft) throws InterruptedException {
-		ManagedProcess process = this.threads.engine().process();
 		while (hasWork()) {
-			this.awaited = true;
+			this.flags.add(Flag.AWAITED);
 			failIfStuckBehindTheClose();
-			process.sleep(POLL, Instant.MAX);
+			this.process.sleep(POLL, Instant.MAX);
 		}
 	}
 
 	private void failIfStuckBehindTheClose() {
-		List<Look.Entry> tasks = this.threads.lookout().latest().of(this);
-		if (!tasks.isEmpty() && tasks.size() == running()
-				&& tasks.stream().allMatch((task) -> task.thread().activity().isWaitingForTheDrain())
+		List<ClassifiedThread> tasks = this.scanner.latest().tasksOf(this);
+		int queued = queued();
+		if (queued > 0 && !tasks.isEmpty() && tasks.size() == running()
+				&& tasks.stream().allMatch((task) -> task.sample().activity().isWaitingForTheDrain())
 				&& this.pools.stream().allMatch((pool) -> pool.queued() == 0 || pool.isFull())) {
-			int queued = queued();
-			this.letGo = queued > 0;
-			Assert.state(queued == 0,
-					() -> "The task that called close() or System.exit has " + queued + " queued behind it");
+			letGo();
+			throw new IllegalStateException(
+					"The task that called close() or System.exit has " + queued + " queued behind it");
 		}
 	}
 
@@ -257,38 +242,34 @@ class ExecutorBean implements Drainable {
 
 	@Override
 	public final DrainBacklog drainBacklog() {
-		List<Look.Entry> seen = this.threads.lookout().latest().of(this);
+		List<ClassifiedThread> seen = this.scanner.latest().tasksOf(this);
 		int running = isCounted() ? running() : seen.size();
 		int queued = queued();
-		Set<Thread> busy = new LinkedHashSet<>(this.threads.lookout().busyThreadsOf(this));
-		busy.addAll(Look.threadsOf(seen));
-		// A report has no stack of those that are known only from a dump
+		Set<Thread> busy = new LinkedHashSet<>(this.scanner.busyThreadsOf(this));
+		busy.addAll(ClassifiedThread.threadsOf(seen));
+		// A report has no stack of the threads that are known only from a dump
 		String text = "has " + running + " running" + ((queued > 0) ? ", " + queued + " queued" : "")
-				+ ((busy.isEmpty() && !seen.isEmpty()) ? ": " + Look.describe(seen) : "");
+				+ ((busy.isEmpty() && !seen.isEmpty()) ? ": " + ClassifiedThread.describe(seen) : "");
 		return new DrainBacklog(running + queued, text, List.copyOf(busy),
 				"If it runs an endless loop, add " + this.name + " to drain.ignore; else allow more in drain.timeout");
 	}
 
 	@Override
 	public Duration drainLimit(Duration phaseTimeout) {
-		return waitsInClose() ? Budget.FOR_EVER : phaseTimeout;
+		return waitsInClose() ? Durations.FOR_EVER : phaseTimeout;
 	}
 
 	@Override
 	public void onDrainGivenUp(boolean dropWork) {
-		this.letGo = true;
+		letGo();
 		this.completedInTime = Math.min(completed(), this.completedInTime);
 		if (dropWork) {
 			this.pools.forEach(Pool::drop);
 		}
-		else if (this.threads.engine().progress().isPastCutOff()) {
-			this.abandoned = true;
+		else if (this.progress.deadlines().isPastCutOff(this.progress.group())) {
+			this.flags.add(Flag.ABANDONED);
 			this.pools.forEach(Pool::dropQueue);
 		}
-	}
-
-	final boolean hasAbandonedTasks() {
-		return this.abandoned && remaining() > 0;
 	}
 
 	@Override
@@ -297,11 +278,42 @@ class ExecutorBean implements Drainable {
 		long cancelled = this.pools.stream()
 			.mapToLong((pool) -> (pool instanceof ScheduledPool scheduler) ? scheduler.unrun() : 0)
 			.sum();
-		// A scheduler's ticks, and the end of a consumer that was waiting, are no work
-		boolean hadTasks = this.completedBefore >= 0 && (this.awaited
-				|| !(this.busyAtStartUp || this.pools.stream().anyMatch(ScheduledPool.class::isInstance)));
+		// A scheduler's ticks, and the end of a consumer that was waiting, are not work
+		boolean hadTasks = this.completedBefore >= 0 && (this.flags.contains(Flag.AWAITED)
+				|| !(hadTasksAtStartUp() || this.pools.stream().anyMatch(ScheduledPool.class::isInstance)));
 		return Map.of("task", !hadTasks ? 0 : completed - this.completedBefore, "cancelled task",
-				this.threads.engine().progress().isProcessEnding() ? cancelled : 0);
+				this.progress.deadlines().isProcessEnding() ? cancelled : 0);
+	}
+
+	/**
+	 * What has happened to the executor. Each is set once.
+	 */
+	private enum Flag {
+
+		BUSY_AT_START_UP,
+
+		/**
+		 * The drain has waited for one of its tasks.
+		 */
+		AWAITED,
+
+		/**
+		 * A wait has ended while it was still being handed tasks.
+		 */
+		STALLED,
+
+		/**
+		 * It is ignored, cut short by its owner's choice, or has been given up.
+		 */
+		LET_GO,
+
+		/**
+		 * It was given up at the cut-off, and its tasks will be interrupted.
+		 */
+		ABANDONED,
+
+		DESTROYED
+
 	}
 
 }

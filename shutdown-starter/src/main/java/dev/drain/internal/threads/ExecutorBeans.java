@@ -1,5 +1,6 @@
 package dev.drain.internal.threads;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -12,15 +13,11 @@ import java.util.concurrent.ExecutorService;
 
 import org.jspecify.annotations.Nullable;
 
-import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aop.scope.ScopedObject;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.AbstractBeanDefinition;
 import org.springframework.beans.factory.support.RootBeanDefinition;
-
-import dev.drain.Drainable;
-import dev.drain.internal.support.Internals;
 
 /**
  * The executor beans of a context. Their pools are watched from the moment that they are
@@ -57,34 +54,20 @@ public final class ExecutorBeans implements BeanPostProcessor {
 		return bean;
 	}
 
-	private @Nullable RootBeanDefinition definitionOf(String name) {
+	@Nullable RootBeanDefinition definitionOf(String name) {
 		return this.beanFactory.containsBeanDefinition(name)
 				? (RootBeanDefinition) this.beanFactory.getMergedBeanDefinition(name) : null;
 	}
 
-	private List<Pool> poolsOf(String name, Object bean) {
+	List<Pool> poolsOf(String name, Object bean) {
 		if (bean instanceof Executor executor && !(bean instanceof ScopedObject)) {
 			this.pools.computeIfAbsent(name, (key) -> new CopyOnWriteArrayList<>()).addAll(this.finder.watch(executor));
 		}
 		return this.pools.getOrDefault(name, List.of());
 	}
 
-	@Nullable Drainable adapt(String name, Object bean, Threads threads) {
-		List<Pool> pools = poolsOf(name, bean);
-		if (pools.isEmpty()) {
-			return null;
-		}
-		Object target = Objects.requireNonNullElse(AopProxyUtils.getSingletonTarget(bean), bean);
-		ExecutorBean executor = SpringExecutorBean.isSprings(target)
-				? new SpringExecutorBean(name, target, pools, threads) : new ExecutorBean(name, pools, threads);
-		this.beans.put(name, executor);
-		RootBeanDefinition definition = definitionOf(name);
-		boolean cutShort = Internals.CANCELS_ON_CLOSE.isTrueOf(target)
-				|| (definition != null && "shutdownNow".equals(definition.getDestroyMethodName()));
-		if (cutShort || threads.engine().settings().ignores(name)) {
-			executor.letGo();
-		}
-		return cutShort ? null : executor;
+	void add(ExecutorBean executor) {
+		this.beans.put(executor.name(), executor);
 	}
 
 	PoolFinder finder() {
@@ -95,7 +78,13 @@ public final class ExecutorBeans implements BeanPostProcessor {
 		return this.beans.values();
 	}
 
-	Set<String> names() {
+	List<ExecutorBean> awaited() {
+		List<ExecutorBean> awaited = new ArrayList<>(all());
+		awaited.removeIf(ExecutorBean::isLetGo);
+		return awaited;
+	}
+
+	public Set<String> names() {
 		return Set.copyOf(this.beans.keySet());
 	}
 
@@ -107,9 +96,9 @@ public final class ExecutorBeans implements BeanPostProcessor {
 		all().forEach(ExecutorBean::onStartUpEnded);
 	}
 
-	@Nullable ExecutorBean ownerOf(Sighting thread) {
+	@Nullable ExecutorBean ownerOf(ThreadSample thread) {
 		for (ExecutorBean executor : all()) {
-			if (executor.poolOf(thread) != null) {
+			if (Pool.owning(thread, executor.pools()) != null) {
 				return executor;
 			}
 		}
@@ -123,23 +112,8 @@ public final class ExecutorBeans implements BeanPostProcessor {
 			.toList();
 	}
 
-	boolean anyHasWork() {
-		return all().stream().anyMatch(ExecutorBean::hasWork);
-	}
-
 	boolean anyHidesItsThreads() {
 		return all().stream().anyMatch(ExecutorBean::hidesItsThreads);
-	}
-
-	/**
-	 * Return whether one that hides its threads has been shut down, and still has a task.
-	 */
-	boolean anyLingers() {
-		return all().stream()
-			.filter((executor) -> !executor.isLetGo())
-			.flatMap((executor) -> executor.pools().stream())
-			.anyMatch((pool) -> pool instanceof UncountedPool uncounted && uncounted.hidesItsThreads()
-					&& uncounted.isLingering());
 	}
 
 }

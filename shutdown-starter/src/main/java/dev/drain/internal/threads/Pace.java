@@ -4,31 +4,34 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Spaces the repeats of something by what it costs, so that it takes a fortieth of the
- * time.
+ * Spaces the repeats of a scan by what it costs, so that scans take a tenth of the time.
  */
 final class Pace {
 
-	private static final int GAP_PER_COST = 40;
+	private static final int GAP_PER_COST = 10;
 
 	private static final long LEAST_GAP = TimeUnit.MILLISECONDS.toNanos(10);
 
-	private static final long LONGEST_GAP = TimeUnit.SECONDS.toNanos(5);
-
 	private long lastCost = Long.MAX_VALUE;
+
+	private long gap;
 
 	private long next = System.nanoTime();
 
 	synchronized void noteOneSince(long startNanos) {
 		long now = System.nanoTime();
 		// The lesser of two, since one may have met a garbage collection
-		long cost = Math.min(now - startNanos, this.lastCost);
+		this.gap = Math.max(GAP_PER_COST * Math.min(now - startNanos, this.lastCost), LEAST_GAP);
 		this.lastCost = now - startNanos;
-		this.next = now + Math.min(Math.max(GAP_PER_COST * cost, LEAST_GAP), LONGEST_GAP);
+		this.next = now + this.gap;
 	}
 
 	synchronized void skipGap() {
 		this.next = System.nanoTime();
+	}
+
+	synchronized Duration gap() {
+		return Duration.ofNanos(this.gap);
 	}
 
 	synchronized Duration untilNext() {

@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-import dev.drain.internal.engine.Budget;
 import dev.drain.internal.engine.Member;
+import dev.drain.internal.support.Durations;
 
 /**
  * The periodic tasks of Spring's schedulers and the {@code @Scheduled} methods. They may
@@ -20,7 +20,7 @@ public final class PeriodicTasks {
 
 	private volatile boolean needed;
 
-	PeriodicTasks(ExecutorBeans executors) {
+	public PeriodicTasks(ExecutorBeans executors) {
 		this.executors = executors;
 	}
 
@@ -28,8 +28,13 @@ public final class PeriodicTasks {
 		this.methods.add(methods);
 	}
 
-	void onWebBegins(List<Member> members) {
+	/**
+	 * Keep the closed event from ending the periodic tasks or closing the executors.
+	 * @param members the members, which may need periodic tasks
+	 */
+	public void onWebBegins(List<Member> members) {
 		this.needed = members.stream().anyMatch((member) -> member.drainable().needsPeriodicTasks());
+		this.executors.awaited().forEach(ExecutorBean::onWebBegins);
 	}
 
 	boolean areNeeded() {
@@ -37,12 +42,12 @@ public final class PeriodicTasks {
 	}
 
 	/**
-	 * End those that stock Spring ends on the closed event, unless they are needed.
+	 * End those that plain Spring Boot ends on the closed event, unless they are needed.
 	 */
 	public void endWithWeb() {
 		// They share the scheduler that is kept going, and could feed what needs it for
 		// ever
-		if (this.needed && !stockKeepsAnyFiring()) {
+		if (this.needed && !plainSpringKeepsAnyFiring()) {
 			this.methods.forEach(ScheduledMethods::endPeriodicTasks);
 		}
 		for (SpringExecutorBean scheduler : schedulers()) {
@@ -52,10 +57,10 @@ public final class PeriodicTasks {
 		}
 	}
 
-	private boolean stockKeepsAnyFiring() {
+	private boolean plainSpringKeepsAnyFiring() {
 		return this.executors.all()
 			.stream()
-			.anyMatch((executor) -> (executor instanceof SpringExecutorBean spring) ? spring.keepsFiringInStock()
+			.anyMatch((executor) -> (executor instanceof SpringExecutorBean spring) ? spring.keepsFiringInPlainSpring()
 					: executor.pools().stream().anyMatch(ScheduledPool.class::isInstance));
 	}
 
@@ -72,16 +77,16 @@ public final class PeriodicTasks {
 	/**
 	 * Return how long it takes until each task that is due soon has begun.
 	 * @param soon how far to look ahead
-	 * @param soonIfKept the same for the tasks that stock Spring keeps running
+	 * @param soonIfKept the same for the tasks that plain Spring Boot keeps running
 	 * @return the time, zero if there is no such task
 	 */
 	public Duration untilNextRuns(Duration soon, Duration soonIfKept) {
 		Duration latest = Duration.ZERO;
 		for (ExecutorBean executor : this.executors.all()) {
-			boolean kept = executor instanceof SpringExecutorBean spring && spring.keepsFiringInStock();
+			boolean kept = executor instanceof SpringExecutorBean spring && spring.keepsFiringInPlainSpring();
 			for (Pool pool : executor.pools()) {
 				if (pool instanceof ScheduledPool scheduler && !executor.isLetGo()) {
-					latest = Budget.max(latest, scheduler.untilNextRuns(kept ? soonIfKept : soon));
+					latest = Durations.max(latest, scheduler.untilNextRuns(kept ? soonIfKept : soon));
 				}
 			}
 		}

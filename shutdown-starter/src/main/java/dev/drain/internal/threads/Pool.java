@@ -14,8 +14,7 @@ import org.jspecify.annotations.Nullable;
 interface Pool {
 
 	/**
-	 * Return whether {@link #running()} is exact. If not, a look at the threads must
-	 * tell.
+	 * Return whether {@link #running()} is exact. If not, a thread scan must tell.
 	 */
 	boolean isCounted();
 
@@ -35,7 +34,7 @@ interface Pool {
 		return false;
 	}
 
-	boolean owns(Sighting thread);
+	boolean owns(ThreadSample thread);
 
 	/**
 	 * Return whether {@link #owns} cannot tell.
@@ -51,12 +50,15 @@ interface Pool {
 		return List.of();
 	}
 
+	default boolean isOf(ExecutorService executor) {
+		return false;
+	}
+
 	/**
-	 * Return whether it is none of Spring's. Those run much that is no loop, such as an
-	 * {@code @Async} import.
+	 * Return whether plain Spring Boot waits for all its tasks as it destroys it.
 	 */
-	default boolean isPlain() {
-		return true;
+	default boolean waitsInClose() {
+		return false;
 	}
 
 	/**
@@ -70,7 +72,7 @@ interface Pool {
 	default void dropQueue() {
 	}
 
-	static @Nullable Pool owning(Sighting thread, List<Pool> pools) {
+	static @Nullable Pool owning(ThreadSample thread, List<Pool> pools) {
 		for (Pool pool : pools) {
 			if (pool.owns(thread)) {
 				return pool;

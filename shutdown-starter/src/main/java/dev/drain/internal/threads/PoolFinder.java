@@ -39,7 +39,7 @@ final class PoolFinder {
 	synchronized List<Pool> watch(Executor bean) {
 		List<Pool> pools = new ArrayList<>();
 		for (Executor executor : innermost(bean)) {
-			if (executor instanceof SimpleAsyncTaskExecutor simple) {
+			if (executor instanceof SimpleAsyncTaskExecutor simple && ThreadPerTask.canWatch()) {
 				addTimers(simple, pools);
 				pools.add(new ThreadPerTask(simple));
 			}
@@ -67,9 +67,9 @@ final class PoolFinder {
 	private static Pool poolOf(Executor executor) {
 		ThreadPoolExecutor springs = poolInside(executor);
 		if (springs != null) {
-			return ThreadPool.of(springs, false);
+			return ThreadPool.of(springs);
 		}
-		return (executor instanceof ThreadPoolExecutor pool) ? ThreadPool.of(pool, true) : new UncountedPool(executor);
+		return (executor instanceof ThreadPoolExecutor pool) ? ThreadPool.of(pool) : new UncountedPool(executor);
 	}
 
 	/**
@@ -80,7 +80,7 @@ final class PoolFinder {
 			if (field.of(scheduler) instanceof ScheduledThreadPoolExecutor pool) {
 				// Or its thread would be counted as a task
 				pool.setThreadFactory(ThreadPerTask.threadFactoryOf(scheduler));
-				pools.add(new ScheduledPool(pool, false).watch());
+				pools.add(new ScheduledPool(pool).watch());
 			}
 		}
 	}

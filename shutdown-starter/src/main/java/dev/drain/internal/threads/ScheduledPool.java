@@ -1,22 +1,26 @@
 package dev.drain.internal.threads;
 
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.RunnableScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 import org.jspecify.annotations.Nullable;
 
-import dev.drain.internal.engine.Budget;
+import dev.drain.internal.support.Durations;
 import dev.drain.internal.support.Stacks;
 
 /**
- * A {@link ScheduledThreadPoolExecutor}. A task that is not yet due is no work in hand,
- * unless stock would wait for it.
+ * A {@link ScheduledThreadPoolExecutor}. A task that is not yet due is not work, unless
+ * plain Spring Boot would wait for it.
  */
 final class ScheduledPool extends ThreadPool {
 
@@ -30,8 +34,8 @@ final class ScheduledPool extends ThreadPool {
 
 	private volatile long awaitedUntil = System.nanoTime();
 
-	ScheduledPool(ScheduledThreadPoolExecutor pool, boolean plain) {
-		super(pool, plain);
+	ScheduledPool(ScheduledThreadPoolExecutor pool) {
+		super(pool);
 		this.pool = pool;
 	}
 
@@ -49,7 +53,7 @@ final class ScheduledPool extends ThreadPool {
 	void endPeriodicTasks() {
 		if (!this.pool.isShutdown() && this.pool.getExecuteExistingDelayedTasksAfterShutdownPolicy()) {
 			// A pool that is shut down terminates once its queue is empty
-			Future<?> placeholder = this.pool.schedule(Thread::onSpinWait, Budget.FOR_EVER.toDays(), TimeUnit.DAYS);
+			Future<?> placeholder = this.pool.schedule(Thread::onSpinWait, Durations.FOR_EVER.toDays(), TimeUnit.DAYS);
 			this.placeholder = placeholder;
 			RejectedExecutionHandler original = this.pool.getRejectedExecutionHandler();
 			this.pool.setRejectedExecutionHandler((task, pool) -> {
@@ -62,8 +66,7 @@ final class ScheduledPool extends ThreadPool {
 	}
 
 	private boolean accept(RunnableScheduledFuture<?> task) {
-		// To refuse a periodic task would fail the work in hand that submits it. A
-		// trigger
+		// To refuse a periodic task would fail the work that submits it. A trigger
 		// schedules each firing as a task of its own.
 		if (task.isPeriodic() || Stacks.isInside(Thread.currentThread(), TRIGGER)) {
 			return task.cancel(false);
@@ -124,7 +127,28 @@ final class ScheduledPool extends ThreadPool {
 		if (!(this.pool.getQueue().peek() instanceof Delayed head) || head.getDelay(TimeUnit.NANOSECONDS) > awaited) {
 			return 0;
 		}
-		return count((task) -> task.getDelay(TimeUnit.NANOSECONDS) <= (task.isPeriodic() ? 0 : awaited));
+		return count((task) -> !task.isPeriodic() && task.getDelay(TimeUnit.NANOSECONDS) <= awaited);
+	}
+
+	/**
+	 * Return a test for whether the periodic tasks that are running now have finished
+	 * those runs. A busy scheduler's threads look the same from one run to the next, but
+	 * a task is out of the queue exactly while it runs.
+	 */
+	BooleanSupplier watchCurrentRuns() {
+		Set<Runnable> seenInQueue = periodicTasksInQueue();
+		int all = seenInQueue.size() + Math.max(running(), 1);
+		return () -> {
+			seenInQueue.addAll(periodicTasksInQueue());
+			return seenInQueue.size() >= all;
+		};
+	}
+
+	private Set<Runnable> periodicTasksInQueue() {
+		return this.pool.getQueue()
+			.stream()
+			.filter((task) -> task instanceof RunnableScheduledFuture<?> future && future.isPeriodic())
+			.collect(Collectors.toCollection(HashSet::new));
 	}
 
 	private int count(Predicate<RunnableScheduledFuture<?>> matches) {

@@ -5,8 +5,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ThreadPoolExecutor;
 
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.context.ApplicationContextAware;
 import org.springframework.context.ApplicationListener;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.Lifecycle;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.support.GenericApplicationContext;
@@ -15,7 +20,10 @@ import org.springframework.scheduling.TaskScheduler;
 import org.springframework.scheduling.concurrent.ExecutorConfigurationSupport;
 
 import dev.drain.DrainTurn;
-import dev.drain.internal.engine.Budget;
+import dev.drain.internal.engine.Deadlines;
+import dev.drain.internal.engine.Progress;
+import dev.drain.internal.process.ManagedProcess;
+import dev.drain.internal.support.Durations;
 import dev.drain.internal.support.Internals;
 
 /**
@@ -27,16 +35,23 @@ final class SpringExecutorBean extends ExecutorBean {
 
 	private final Object executor;
 
-	private final Threads threads;
+	private final ConfigurableApplicationContext context;
+
+	private final Deadlines deadlines;
+
+	private final PeriodicTasks periodicTasks;
 
 	private volatile Stop stop = Stop.NOT_YET;
 
 	private volatile boolean periodicTasksEnded;
 
-	SpringExecutorBean(String name, Object executor, List<Pool> pools, Threads threads) {
-		super(name, pools, threads);
+	SpringExecutorBean(String name, Object executor, List<Pool> pools, ThreadScanner scanner, ManagedProcess process,
+			Progress progress, ConfigurableApplicationContext context, PeriodicTasks periodicTasks) {
+		super(name, pools, scanner, process, progress);
 		this.executor = executor;
-		this.threads = threads;
+		this.context = context;
+		this.deadlines = progress.deadlines();
+		this.periodicTasks = periodicTasks;
 	}
 
 	static boolean isSprings(Object executor) {
@@ -54,14 +69,14 @@ final class SpringExecutorBean extends ExecutorBean {
 
 	/**
 	 * Return whether it has periodic tasks that end only after the other work, since
-	 * stock Spring keeps them running or a member needs them.
+	 * plain Spring Boot keeps them running or a member needs them.
 	 */
 	boolean keepsFiring() {
-		return keepsFiringInStock()
-				|| (isScheduler() && !this.periodicTasksEnded && this.threads.periodicTasks().areNeeded());
+		return keepsFiringInPlainSpring()
+				|| (isScheduler() && !this.periodicTasksEnded && this.periodicTasks.areNeeded());
 	}
 
-	boolean keepsFiringInStock() {
+	boolean keepsFiringInPlainSpring() {
 		return isScheduler() && skipsItsStopPhase() && !this.periodicTasksEnded;
 	}
 
@@ -75,7 +90,7 @@ final class SpringExecutorBean extends ExecutorBean {
 		}
 		else if (this.executor instanceof ApplicationContextAware scheduler) {
 			// The event ends its periodic tasks, but it heeds only its own context's
-			scheduler.setApplicationContext(new GenericApplicationContext(this.threads.context()));
+			scheduler.setApplicationContext(new GenericApplicationContext(this.context));
 		}
 	}
 
@@ -87,23 +102,23 @@ final class SpringExecutorBean extends ExecutorBean {
 			if (pool instanceof ScheduledPool scheduler) {
 				scheduler.endPeriodicTasks();
 				if (Internals.WAITS_FOR_TASKS.isTrueOf(this.executor)) {
-					scheduler.awaitThoseDueWithin(
-							Budget.min(configuredDrainWait(), this.threads.engine().progress().untilCutOff(group())));
+					scheduler
+						.awaitThoseDueWithin(Durations.min(configuredDrainWait(), this.deadlines.untilCutOff(group())));
 				}
 			}
 		}
 		deliverClosedEvent();
 		this.periodicTasksEnded = true;
-		this.threads.lookout().expire();
+		reclassifyThreads();
 	}
 
 	@SuppressWarnings("unchecked")
 	private void deliverClosedEvent() {
 		if (this.executor instanceof ApplicationContextAware aware
 				&& this.executor instanceof ApplicationListener<?> listener) {
-			aware.setApplicationContext(this.threads.context());
+			aware.setApplicationContext(this.context);
 			((ApplicationListener<ContextClosedEvent>) listener)
-				.onApplicationEvent(new ContextClosedEvent(this.threads.context()));
+				.onApplicationEvent(new ContextClosedEvent(this.context));
 		}
 	}
 
@@ -114,7 +129,7 @@ final class SpringExecutorBean extends ExecutorBean {
 
 	/**
 	 * Its phase has come. After the closed event a stop leaves it open, and only calls
-	 * back when stock would go on.
+	 * back when plain Spring Boot would go on.
 	 */
 	@Override
 	public void stopIntake() {
@@ -124,39 +139,53 @@ final class SpringExecutorBean extends ExecutorBean {
 			deliverClosedEvent();
 			this.stop = Stop.WAITING;
 			lifecycle.stop(() -> this.stop = Stop.OVER);
-			reconsider();
+			reclassifyThreads();
 		}
 	}
 
-	// A holder that still runs closes with the stores, where stock would have stopped it
-	// first
 	@Override
-	boolean isAwaitedByStock() {
-		return this.stop == Stop.WAITING && !hasRunningHolder();
+	ThreadFacts.Place place() {
+		// A holder that still runs closes with the stores, and Spring would have stopped
+		// it first
+		if (this.stop == Stop.WAITING && !hasRunningHolder()) {
+			return ThreadFacts.Place.STOPPING_EXECUTOR;
+		}
+		return (isScheduler() && this.stop == Stop.NOT_YET) ? ThreadFacts.Place.SPRING_SCHEDULER
+				: ThreadFacts.Place.EXECUTOR_BEAN;
 	}
 
-	// A library's poller may block until its own stop, in the scheduler's phase
+	// A wait for its tasks would see one run follow another
 	@Override
-	boolean isServing(Activity task) {
-		return keepsFiring() || (mayBeServing() && !task.isInApplication());
+	int awaitedTasks() {
+		return keepsFiring() ? 0 : super.awaitedTasks();
+	}
+
+	private boolean hasRunningHolder() {
+		ConfigurableListableBeanFactory beanFactory = this.context.getBeanFactory();
+		return lifecycleHolders(beanFactory).stream()
+			.anyMatch((name) -> beanFactory.getSingleton(name) instanceof Lifecycle holder && holder.isRunning());
 	}
 
 	@Override
-	boolean mayBeServing() {
-		return isScheduler() && this.stop == Stop.NOT_YET;
+	boolean isAwaitedBySpringBefore(Owners.@Nullable Owner owner) {
+		ConfigurableListableBeanFactory beanFactory = this.context.getBeanFactory();
+		boolean ownerStopsFirst = owner != null && (lifecycleHolders(beanFactory).contains(owner.beanName())
+				|| (beanFactory.getSingleton(owner.beanName()) instanceof SmartLifecycle smart
+						&& smart.getPhase() >= ExecutorConfigurationSupport.DEFAULT_PHASE));
+		return this.executor instanceof ExecutorConfigurationSupport && !skipsItsStopPhase() && !ownerStopsFirst;
 	}
 
 	@Override
-	boolean hasWork() {
-		return !keepsFiring() && super.hasWork();
+	boolean interruptsAsItIsDestroyed() {
+		return true;
 	}
 
 	@Override
 	public Duration configuredDrainWait() {
 		Internals field = (this.executor instanceof SimpleAsyncTaskExecutor) ? Internals.TERMINATION_TIMEOUT
 				: Internals.AWAIT_TERMINATION;
-		return Budget.min(Duration.ofMillis(Objects.requireNonNullElse(field.of(this.executor, Long.class), 0L)),
-				Budget.FOR_EVER);
+		return Durations.min(Duration.ofMillis(Objects.requireNonNullElse(field.of(this.executor, Long.class), 0L)),
+				Durations.FOR_EVER);
 	}
 
 	@Override

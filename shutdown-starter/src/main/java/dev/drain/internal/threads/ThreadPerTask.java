@@ -35,6 +35,14 @@ final class ThreadPerTask implements Pool {
 		});
 	}
 
+	/**
+	 * Return whether its thread factory can be wrapped without changing the kind of
+	 * thread that it makes.
+	 */
+	static boolean canWatch() {
+		return Internals.VIRTUAL_THREADS.member().find() != null;
+	}
+
 	static ThreadFactory threadFactoryOf(SimpleAsyncTaskExecutor executor) {
 		if (Internals.VIRTUAL_THREADS.of(executor) != null) {
 			return new VirtualThreadTaskExecutor(executor.getThreadNamePrefix()).getVirtualThreadFactory();
@@ -73,18 +81,13 @@ final class ThreadPerTask implements Pool {
 	}
 
 	@Override
-	public boolean owns(Sighting thread) {
+	public boolean owns(ThreadSample thread) {
 		return thread.thread() != null && this.threads.contains(thread.thread());
 	}
 
 	@Override
 	public List<Thread> threads() {
 		return new ArrayList<>(this.threads);
-	}
-
-	@Override
-	public boolean isPlain() {
-		return false;
 	}
 
 	@Override

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -23,8 +24,6 @@ class ThreadPool implements Pool {
 
 	private final ThreadPoolExecutor pool;
 
-	private final boolean plain;
-
 	private final Set<Thread> threads = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
 	private final Supplier<String> threadName;
@@ -38,16 +37,15 @@ class ThreadPool implements Pool {
 
 	private final Supplier<Long> oldestId = SingletonSupplier.of(this::findOldestId);
 
-	ThreadPool(ThreadPoolExecutor pool, boolean plain) {
+	ThreadPool(ThreadPoolExecutor pool) {
 		this.pool = pool;
-		this.plain = plain;
 		ThreadFactory factory = pool.getThreadFactory();
 		this.threadName = SingletonSupplier.of(() -> Pool.nameOfThreadsFrom(factory));
 	}
 
-	static ThreadPool of(ThreadPoolExecutor pool, boolean plain) {
-		return (pool instanceof ScheduledThreadPoolExecutor scheduler) ? new ScheduledPool(scheduler, plain)
-				: new ThreadPool(pool, plain);
+	static ThreadPool of(ThreadPoolExecutor pool) {
+		return (pool instanceof ScheduledThreadPoolExecutor scheduler) ? new ScheduledPool(scheduler)
+				: new ThreadPool(pool);
 	}
 
 	/**
@@ -111,7 +109,7 @@ class ThreadPool implements Pool {
 	}
 
 	@Override
-	public final boolean owns(Sighting thread) {
+	public final boolean owns(ThreadSample thread) {
 		if (this.threads.contains(thread.thread())) {
 			return true;
 		}
@@ -123,13 +121,13 @@ class ThreadPool implements Pool {
 	}
 
 	@Override
-	public final List<Thread> threads() {
-		return new ArrayList<>(this.threads);
+	public final boolean isOf(ExecutorService executor) {
+		return executor == this.pool;
 	}
 
 	@Override
-	public final boolean isPlain() {
-		return this.plain;
+	public final List<Thread> threads() {
+		return new ArrayList<>(this.threads);
 	}
 
 	@Override

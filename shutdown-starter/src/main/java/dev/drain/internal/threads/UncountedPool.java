@@ -14,21 +14,21 @@ import org.springframework.util.ObjectUtils;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
- * An executor whose running tasks only a look can find. Some do not even show which
- * threads are theirs, such as the JDK's single-thread executors.
+ * An executor whose running tasks only a thread scan can find. Some do not even show
+ * which threads are theirs, such as the JDK's single-thread executors.
  */
 final class UncountedPool implements Pool {
 
 	private final Executor executor;
 
-	private final @Nullable Predicate<Sighting> threads;
+	private final @Nullable Predicate<ThreadSample> threads;
 
 	UncountedPool(Executor executor) {
 		this.executor = executor;
 		this.threads = threadsOf(executor);
 	}
 
-	private static @Nullable Predicate<Sighting> threadsOf(Executor executor) {
+	private static @Nullable Predicate<ThreadSample> threadsOf(Executor executor) {
 		if (executor instanceof ForkJoinPool pool) {
 			return (thread) -> thread.thread() instanceof ForkJoinWorkerThread worker && worker.getPool() == pool;
 		}
@@ -47,13 +47,6 @@ final class UncountedPool implements Pool {
 	@Override
 	public boolean hidesItsThreads() {
 		return this.threads == null;
-	}
-
-	/**
-	 * Return whether it has been shut down, and something is keeping it from terminating.
-	 */
-	boolean isLingering() {
-		return this.executor instanceof ExecutorService service && service.isShutdown() && !service.isTerminated();
 	}
 
 	@Override
@@ -78,13 +71,23 @@ final class UncountedPool implements Pool {
 	}
 
 	@Override
-	public boolean owns(Sighting thread) {
+	public boolean owns(ThreadSample thread) {
 		return this.threads != null && this.threads.test(thread);
 	}
 
 	@Override
-	public boolean isPlain() {
-		return !(this.executor instanceof VirtualThreadTaskExecutor);
+	public boolean isOf(ExecutorService executor) {
+		return executor == this.executor;
+	}
+
+	/**
+	 * Since Java 19, Spring calls {@code close()} on a fork-join pool and on a
+	 * thread-per-task executor.
+	 */
+	@Override
+	public boolean waitsInClose() {
+		return !hidesItsThreads() && this.executor instanceof ExecutorService
+				&& AutoCloseable.class.isAssignableFrom(ExecutorService.class);
 	}
 
 	@Override

@@ -3,7 +3,7 @@ package dev.drain.internal.web;
 import java.time.Duration;
 import java.time.Instant;
 
-import dev.drain.internal.engine.Budget;
+import dev.drain.internal.support.Durations;
 
 /**
  * When event streams and WebSockets are ended, and when their clients are dropped.
@@ -14,6 +14,11 @@ public final class ConnectionDeadlines {
 	 * A connection that has been silent for this long is not in the middle of an answer.
 	 */
 	public static final Duration SILENCE = Duration.ofSeconds(5);
+
+	/**
+	 * A connection that has sent data this recently may be in the middle of an answer.
+	 */
+	public static final Duration RECENTLY = Duration.ofSeconds(1);
 
 	/**
 	 * A client is dropped when it takes longer than this to read what is left, or to
@@ -38,7 +43,7 @@ public final class ConnectionDeadlines {
 	private final Instant lastDrop;
 
 	ConnectionDeadlines(Instant start, Duration timeLeft) {
-		Duration margin = Budget.min(timeLeft.dividedBy(4), LONGEST_MARGIN);
+		Duration margin = Durations.min(timeLeft.dividedBy(4), LONGEST_MARGIN);
 		this.start = start;
 		this.lastCall = start.plus(timeLeft).minus(margin);
 		this.lastDrop = this.lastCall.plus(margin.dividedBy(2));
@@ -59,11 +64,11 @@ public final class ConnectionDeadlines {
 	 * Return when to end a connection whose last answer has been produced by now.
 	 */
 	Instant afterHandover(Instant now) {
-		return Budget.min(now.plus(HANDOVER), this.lastCall);
+		return Durations.min(now.plus(HANDOVER), this.lastCall);
 	}
 
 	boolean isCloseOverdue(Instant closeBegan, Instant now) {
-		return !now.isBefore(Budget.min(closeBegan.plus(CLOSE_TIMEOUT), this.lastDrop));
+		return !now.isBefore(Durations.min(closeBegan.plus(CLOSE_TIMEOUT), this.lastDrop));
 	}
 
 }

@@ -19,11 +19,10 @@ import org.jspecify.annotations.Nullable;
 import dev.drain.DrainBacklog;
 import dev.drain.DrainGroup;
 import dev.drain.Drainable;
-import dev.drain.internal.engine.Budget;
 import dev.drain.internal.engine.Callers;
-import dev.drain.internal.engine.Engine;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.process.ManagedProcess;
+import dev.drain.internal.support.Durations;
 import dev.drain.internal.support.InFlight;
 import dev.drain.internal.support.Poll;
 import dev.drain.internal.threads.PeriodicTasks;
@@ -64,10 +63,11 @@ public final class Requests implements Drainable {
 
 	private volatile boolean counting;
 
-	public Requests(Engine engine, EmbeddedServer server, PeriodicTasks periodicTasks) {
-		this.process = engine.process();
-		this.progress = engine.progress();
-		this.callers = engine.callers();
+	public Requests(ManagedProcess process, Progress progress, Callers callers, EmbeddedServer server,
+			PeriodicTasks periodicTasks) {
+		this.process = process;
+		this.progress = progress;
+		this.callers = callers;
 		this.periodicTasks = periodicTasks;
 		this.server = server;
 	}
@@ -203,7 +203,7 @@ public final class Requests implements Drainable {
 		if (!longest.isZero()) {
 			// The scheduler's thread has to wake up too
 			Duration untilLastCall = Duration.between(this.process.now(), deadlines.lastCall());
-			TimeUnit.NANOSECONDS.sleep(Budget.min(longest.plusMillis(50), untilLastCall).toNanos());
+			TimeUnit.NANOSECONDS.sleep(Durations.min(longest.plusMillis(50), untilLastCall).toNanos());
 		}
 	}
 
@@ -260,7 +260,8 @@ public final class Requests implements Drainable {
 	void giveUpOnServer() {
 		// After a phase timeout that the user has set, the server waits as it would
 		// without the starter
-		this.server.giveUp(this.progress.settings().phaseTimeout(group()) == null || this.progress.isInReserve());
+		this.server.giveUp(
+				this.progress.settings().phaseTimeout(group()) == null || this.progress.deadlines().isPastCutOff(null));
 	}
 
 	private static List<Thread> threadsOf(List<TrackedRequest> requests) {

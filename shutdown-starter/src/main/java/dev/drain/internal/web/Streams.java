@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 import dev.drain.DrainBacklog;
 import dev.drain.DrainGroup;
 import dev.drain.Drainable;
-import dev.drain.internal.engine.Budget;
 import dev.drain.internal.engine.Doubt;
 import dev.drain.internal.engine.Failure;
 import dev.drain.internal.engine.Progress;
+import dev.drain.internal.support.Durations;
 
 /**
  * Decides when to end each event stream. They are requests too, and are awaited as such.
@@ -25,11 +25,6 @@ import dev.drain.internal.engine.Progress;
 public final class Streams implements Drainable {
 
 	private static final String NAME = "streams";
-
-	/**
-	 * A subscription that has sent data this recently may be a long answer after all.
-	 */
-	private static final Duration RECENTLY = Duration.ofSeconds(1);
 
 	private static final String ADVICE = "Allow more time, or set drain.web.streams.timeout if they may be ended";
 
@@ -69,7 +64,7 @@ public final class Streams implements Drainable {
 		if (open.isEmpty()) {
 			return;
 		}
-		Instant signal = now.minus(this.progress.elapsed());
+		Instant signal = now.minus(this.progress.deadlines().elapsed());
 		findSubscriptions(open, signal, now);
 		scheduleEnds(open.keySet(), deadlines, signal, now);
 		endThoseDue(open, deadlines, now);
@@ -99,21 +94,22 @@ public final class Streams implements Drainable {
 			.toList();
 		if (!waiting.isEmpty() && this.pendingAnswers.find(deadlines, now) == PendingAnswers.Source.NONE) {
 			Instant soon = deadlines.afterHandover(now);
-			Instant later = Budget.max(soon, signal.plus(ConnectionDeadlines.SILENCE));
+			Instant later = Durations.max(soon, signal.plus(ConnectionDeadlines.SILENCE));
 			for (EventStream stream : waiting) {
-				this.endTimes.put(stream, stream.hasSentDataSince(now.minus(RECENTLY)) ? later : soon);
+				this.endTimes.put(stream,
+						stream.hasSentDataSince(now.minus(ConnectionDeadlines.RECENTLY)) ? later : soon);
 			}
 		}
 	}
 
 	private void endThoseDue(Map<EventStream, TrackedRequest> open, ConnectionDeadlines deadlines, Instant now) {
-		Instant timeUp = (this.timeout != null) ? Budget.min(deadlines.start().plus(this.timeout), deadlines.lastCall())
-				: deadlines.lastCall();
+		Instant timeUp = (this.timeout != null)
+				? Durations.min(deadlines.start().plus(this.timeout), deadlines.lastCall()) : deadlines.lastCall();
 		List<TrackedRequest> answers = new ArrayList<>();
 		List<TrackedRequest> unknown = new ArrayList<>();
 		open.forEach((stream, request) -> {
 			Instant endedAt = stream.ended();
-			if (endedAt == null && !now.isBefore(Budget.min(timeUp, this.endTimes.getOrDefault(stream, timeUp)))) {
+			if (endedAt == null && !now.isBefore(Durations.min(timeUp, this.endTimes.getOrDefault(stream, timeUp)))) {
 				if (this.timeout == null && !stream.isSubscription()) {
 					(stream.endpoint().servesAnswers() ? answers : unknown).add(request);
 				}
@@ -141,7 +137,7 @@ public final class Streams implements Drainable {
 		if (!answers.isEmpty()) {
 			String text = "has " + answers.size() + " in the middle of an answer: "
 					+ TrackedRequest.describe(answers, now);
-			this.progress.fail(new Failure.Abandoned(NAME, group(), this.progress.elapsed(),
+			this.progress.fail(new Failure.Abandoned(NAME, group(), this.progress.deadlines().elapsed(),
 					new DrainBacklog(answers.size(), text, List.of(), ADVICE), Map.of()));
 		}
 		if (!unknown.isEmpty()) {

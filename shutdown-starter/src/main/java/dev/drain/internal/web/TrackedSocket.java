@@ -6,6 +6,8 @@ import java.util.Objects;
 
 import org.jspecify.annotations.Nullable;
 
+import dev.drain.internal.support.Durations;
+
 /**
  * An open WebSocket. Only one thread at a time asks or tells it anything.
  */
@@ -39,6 +41,20 @@ public abstract class TrackedSocket {
 	 * Whether the messages that it has received seem to have been answered.
 	 */
 	protected abstract boolean isAnswered(Instant now);
+
+	/**
+	 * Whether it is known to have sent a message within the last second.
+	 */
+	protected boolean isSending(Instant now) {
+		return false;
+	}
+
+	/**
+	 * Whether its handler is known to have ended.
+	 */
+	protected boolean hasFinished() {
+		return false;
+	}
 
 	/**
 	 * Send close code 1001. May block.
@@ -77,7 +93,7 @@ public abstract class TrackedSocket {
 	 * Move on towards being closed.
 	 * @return what to do, on a thread that may block
 	 */
-	final Step advance(PendingAnswers.Source pending, ConnectionDeadlines deadlines, Instant now) {
+	final Step advance(PendingAnswers.Source pending, ConnectionDeadlines deadlines, Instant signal, Instant now) {
 		if (this.closing != null) {
 			return deadlines.isCloseOverdue(this.closing, now) ? Step.DROP : Step.WAIT;
 		}
@@ -88,9 +104,12 @@ public abstract class TrackedSocket {
 			this.stopped = this.stopping && stopReceiving();
 		}
 		else if (this.closeAt == null && idle && isAnswered(now)) {
-			this.closeAt = deadlines.afterHandover(now);
+			Instant soon = deadlines.afterHandover(now);
+			Instant later = Durations.min(signal.plus(ConnectionDeadlines.SILENCE), deadlines.lastCall());
+			this.closeAt = isSending(now) ? Durations.max(soon, later) : soon;
 		}
-		else if (!now.isBefore(Objects.requireNonNullElse(this.closeAt, deadlines.lastCall()))) {
+		else if (!now.isBefore(Objects.requireNonNullElse(this.closeAt, deadlines.lastCall()))
+				|| (this.closeAt != null && hasFinished())) {
 			this.closing = now;
 			return (this.closeAt != null) ? Step.CLOSE : Step.CLOSE_UNANSWERED;
 		}

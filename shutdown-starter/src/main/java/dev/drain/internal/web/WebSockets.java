@@ -18,7 +18,6 @@ import dev.drain.DrainGroup;
 import dev.drain.Drainable;
 import dev.drain.internal.engine.Callers;
 import dev.drain.internal.engine.Doubt;
-import dev.drain.internal.engine.Engine;
 import dev.drain.internal.engine.Failure;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.process.ManagedProcess;
@@ -62,12 +61,13 @@ public final class WebSockets implements Drainable {
 
 	private long choresBegunBefore = -1;
 
-	public WebSockets(Engine engine, EmbeddedServer server, Requests requests) {
-		this.process = engine.process();
-		this.callers = engine.callers();
+	public WebSockets(ManagedProcess process, Progress progress, Callers callers, EmbeddedServer server,
+			Requests requests) {
+		this.process = process;
+		this.callers = callers;
 		this.server = server;
 		this.requests = requests;
-		this.progress = engine.progress();
+		this.progress = progress;
 		this.pendingAnswers = new PendingAnswers(requests, this.progress);
 		// A handshake in flight may yet open one
 		requests.whileDraining(this::sweep);
@@ -123,9 +123,10 @@ public final class WebSockets implements Drainable {
 		}
 		PendingAnswers.Source pending = this.pendingAnswers.find(deadlines, now);
 		this.closing = true;
+		Instant signal = now.minus(this.progress.deadlines().elapsed());
 		List<TrackedSocket> unanswered = new ArrayList<>();
 		for (TrackedSocket socket : sockets) {
-			Step step = this.dropped.contains(socket) ? Step.WAIT : socket.advance(pending, deadlines, now);
+			Step step = this.dropped.contains(socket) ? Step.WAIT : socket.advance(pending, deadlines, signal, now);
 			if (step == Step.CLOSE_UNANSWERED) {
 				unanswered.add(socket);
 			}

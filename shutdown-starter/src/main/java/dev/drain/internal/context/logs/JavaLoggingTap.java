@@ -7,7 +7,7 @@ import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 
 /**
- * A {@link LogTap} for {@code java.util.logging}, which hears only the levels that are
+ * A {@link LogTap} for {@code java.util.logging}, which sees only the levels that are
  * enabled.
  */
 final class JavaLoggingTap extends Handler implements LogTap {

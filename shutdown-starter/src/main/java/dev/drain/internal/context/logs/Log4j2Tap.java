@@ -11,8 +11,8 @@ import org.apache.logging.log4j.core.filter.AbstractFilter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link LogTap} for Log4j2. A context-wide filter comes before the level, so it hears
- * a logger that is switched off.
+ * A {@link LogTap} for Log4j2. A context-wide filter comes before the level, so it sees a
+ * logger that is switched off.
  */
 final class Log4j2Tap extends AbstractFilter implements LogTap {
 

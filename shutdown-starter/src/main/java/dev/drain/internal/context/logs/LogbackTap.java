@@ -12,7 +12,7 @@ import org.slf4j.LoggerFactory;
 import org.slf4j.Marker;
 
 /**
- * A {@link LogTap} for Logback. A turbo filter comes before the level, so it hears a
+ * A {@link LogTap} for Logback. A turbo filter comes before the level, so it sees a
  * logger that is switched off.
  */
 final class LogbackTap extends TurboFilter implements LogTap {

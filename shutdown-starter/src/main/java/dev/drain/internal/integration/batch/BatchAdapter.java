@@ -20,7 +20,7 @@ import dev.drain.DrainAdapter;
 import dev.drain.DrainBacklog;
 import dev.drain.DrainGroup;
 import dev.drain.Drainable;
-import dev.drain.internal.engine.Engine;
+import dev.drain.internal.integration.AdapterSupport;
 import dev.drain.internal.process.ManagedProcess;
 import dev.drain.internal.support.Poll;
 import dev.drain.internal.support.Stacks;
@@ -35,15 +35,15 @@ public final class BatchAdapter implements DrainAdapter {
 
 	private static final String JOB = "org.springframework.batch.core.job.AbstractJob";
 
-	private final Engine engine;
+	private final AdapterSupport support;
 
 	private final ApplicationContext context;
 
 	private final @Nullable Method register;
 
-	public BatchAdapter(Engine engine, ApplicationContext context) {
+	public BatchAdapter(AdapterSupport support, ApplicationContext context) {
 		this.context = context;
-		this.engine = engine;
+		this.support = support;
 		this.register = registrationMethod();
 	}
 
@@ -64,7 +64,7 @@ public final class BatchAdapter implements DrainAdapter {
 		if (this.register == null || !this.register.getDeclaringClass().isInstance(bean)) {
 			return null;
 		}
-		Executions executions = new Executions(new BatchCheckpoint(bean, this.context), this.engine);
+		Executions executions = new Executions(new BatchCheckpoint(bean, this.context), this.support);
 		Class<?> listener = this.register.getParameterTypes()[0];
 		ReflectionUtils.invokeMethod(this.register, bean,
 				Proxy.newProxyInstance(listener.getClassLoader(), new Class<?>[] { listener }, executions));
@@ -77,15 +77,15 @@ public final class BatchAdapter implements DrainAdapter {
 
 		private final BatchCheckpoint checkpoint;
 
-		private final Engine engine;
+		private final AdapterSupport support;
 
 		private volatile boolean draining;
 
 		private volatile boolean over;
 
-		Executions(BatchCheckpoint checkpoint, Engine engine) {
+		Executions(BatchCheckpoint checkpoint, AdapterSupport support) {
 			this.checkpoint = checkpoint;
-			this.engine = engine;
+			this.support = support;
 
 		}
 
@@ -109,15 +109,15 @@ public final class BatchAdapter implements DrainAdapter {
 		public void stopIntake() {
 			this.draining = true;
 			// By a timer, since a job that a request runs is awaited in web
-			ManagedProcess process = this.engine.process();
-			process.at(process.now().plus(this.engine.progress().untilCutOff(DrainGroup.WORKERS).dividedBy(2)),
+			ManagedProcess process = this.support.process();
+			process.at(process.now().plus(this.support.untilCutOff(DrainGroup.WORKERS).dividedBy(2)),
 					() -> process.spawn("drain-checkpoint", this::askToCheckpoint));
 		}
 
 		// Again and again, since the next step or job may begin meanwhile
 		private void askToCheckpoint() {
-			while (!this.over && this.engine.progress().group() != null) {
-				if (this.engine.progress().isProcessEnding()) {
+			while (!this.over && this.support.group() != null) {
+				if (this.support.isProcessEnding()) {
 					this.running.values().forEach(this.checkpoint::ask);
 				}
 				LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
@@ -132,7 +132,7 @@ public final class BatchAdapter implements DrainAdapter {
 		@Override
 		public boolean needsDraining(int left) {
 			this.running.keySet().removeIf((thread) -> !Stacks.isInside(thread, JOB + ".execute"));
-			return !this.engine.callers().includeAll(this.running.keySet());
+			return !this.support.callers().includeAll(this.running.keySet());
 		}
 
 		@Override
@@ -150,7 +150,7 @@ public final class BatchAdapter implements DrainAdapter {
 		public void onDrainGivenUp(boolean dropWork) {
 			this.over = true;
 			if (dropWork) {
-				this.engine.callers().interruptOthers(this.running.keySet());
+				this.support.callers().interruptOthers(this.running.keySet());
 			}
 		}
 

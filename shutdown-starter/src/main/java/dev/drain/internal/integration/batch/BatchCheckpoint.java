@@ -2,7 +2,6 @@ package dev.drain.internal.integration.batch;
 
 import java.util.Collection;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -12,7 +11,6 @@ import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.jdbc.EmbeddedDatabaseConnection;
 import org.springframework.util.ClassUtils;
-import org.springframework.util.ReflectionUtils;
 import org.springframework.util.function.SingletonSupplier;
 
 import dev.drain.internal.support.Internals;
@@ -69,15 +67,10 @@ final class BatchCheckpoint {
 	 * since writers, listeners and partitioners save state too.
 	 */
 	private static boolean hasSavedAPosition(Object stepExecution) {
-		return call(call(stepExecution, "getExecutionContext"), "entrySet") instanceof Set<?> entries
+		return Internals.BATCH_ENTRIES.of(Internals.BATCH_CONTEXT.of(stepExecution)) instanceof Set<?> entries
 				&& entries.stream()
 					.anyMatch((entry) -> entry instanceof Map.Entry<?, ?> saved
 							&& String.valueOf(saved.getKey()).endsWith(READ_COUNT));
-	}
-
-	private static Object call(Object target, String getter) {
-		return Objects
-			.requireNonNull(ReflectionUtils.invokeMethod(ClassUtils.getMethod(target.getClass(), getter), target));
 	}
 
 }

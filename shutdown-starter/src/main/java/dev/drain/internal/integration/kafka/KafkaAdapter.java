@@ -20,7 +20,7 @@ import org.springframework.kafka.requestreply.ReplyingKafkaOperations;
 import dev.drain.DrainAdapter;
 import dev.drain.DrainGroup;
 import dev.drain.Drainable;
-import dev.drain.internal.engine.Engine;
+import dev.drain.internal.integration.AdapterSupport;
 import dev.drain.internal.integration.ConsumerThread;
 import dev.drain.internal.integration.ListenerIntake;
 import dev.drain.internal.integration.OwnLimit;
@@ -31,19 +31,19 @@ import dev.drain.internal.integration.OwnLimit;
  */
 public final class KafkaAdapter implements DrainAdapter {
 
-	private final Engine engine;
+	private final AdapterSupport support;
 
 	private final ApplicationContext context;
 
-	public KafkaAdapter(Engine engine, ApplicationContext context) {
+	public KafkaAdapter(AdapterSupport support, ApplicationContext context) {
 		this.context = context;
-		this.engine = engine;
+		this.support = support;
 	}
 
 	@Override
 	public @Nullable Drainable adapt(String name, Object bean) {
 		if (bean instanceof DefaultKafkaProducerFactory<?, ?> producers) {
-			return new KafkaProducers(producers, this.engine.progress());
+			return new KafkaProducers(producers, this.support);
 		}
 		return (bean instanceof KafkaListenerEndpointRegistry || bean instanceof MessageListenerContainer)
 				? listeners((SmartLifecycle) bean) : null;
@@ -97,7 +97,8 @@ public final class KafkaAdapter implements DrainAdapter {
 	}
 
 	private Drainable listeners(SmartLifecycle bean) {
-		return new ListenerIntake("kafkaListeners", bean, AbstractMessageListenerContainer.DEFAULT_PHASE, this.engine) {
+		return new ListenerIntake("kafkaListeners", bean, AbstractMessageListenerContainer.DEFAULT_PHASE,
+				this.support) {
 
 			@Override
 			public Duration configuredDrainWait() {

@@ -13,9 +13,9 @@ import dev.drain.DrainBacklog;
 import dev.drain.DrainGroup;
 import dev.drain.DrainTurn;
 import dev.drain.Drainable;
-import dev.drain.internal.engine.Budget;
-import dev.drain.internal.engine.Progress;
+import dev.drain.internal.integration.AdapterSupport;
 import dev.drain.internal.integration.OwnLimit;
+import dev.drain.internal.support.Durations;
 
 /**
  * Kafka's producers. Closing one flushes it, but drops what is unsent at its close
@@ -25,13 +25,13 @@ final class KafkaProducers implements Drainable {
 
 	private final DefaultKafkaProducerFactory<?, ?> factory;
 
-	private final Progress progress;
+	private final AdapterSupport support;
 
 	private volatile @Nullable Thread closer;
 
-	KafkaProducers(DefaultKafkaProducerFactory<?, ?> factory, Progress progress) {
+	KafkaProducers(DefaultKafkaProducerFactory<?, ?> factory, AdapterSupport support) {
 		this.factory = factory;
-		this.progress = progress;
+		this.support = support;
 	}
 
 	@Override
@@ -47,7 +47,7 @@ final class KafkaProducers implements Drainable {
 	// Spring closes them in a stop() that it does not limit
 	@Override
 	public Duration drainLimit(Duration phase) {
-		return Budget.max(phase, this.factory.getPhysicalCloseTimeout().plusSeconds(1));
+		return Durations.max(phase, this.factory.getPhysicalCloseTimeout().plusSeconds(1));
 	}
 
 	@Override
@@ -58,7 +58,7 @@ final class KafkaProducers implements Drainable {
 
 	@Override
 	public void stopIntake() {
-		if (this.progress.isProcessEnding()
+		if (this.support.isProcessEnding()
 				&& this.factory.getPhysicalCloseTimeout().equals(ProducerFactory.DEFAULT_PHYSICAL_CLOSE_TIMEOUT)) {
 			this.factory.setPhysicalCloseTimeout((int) OwnLimit.LIFTED.toSeconds());
 		}

@@ -21,7 +21,7 @@ import org.springframework.context.SmartLifecycle;
 import dev.drain.DrainAdapter;
 import dev.drain.DrainGroup;
 import dev.drain.Drainable;
-import dev.drain.internal.engine.Engine;
+import dev.drain.internal.integration.AdapterSupport;
 import dev.drain.internal.integration.ConsumerThread;
 import dev.drain.internal.integration.ListenerIntake;
 import dev.drain.internal.integration.OwnLimit;
@@ -36,12 +36,12 @@ public final class RabbitAdapter implements DrainAdapter {
 
 	private static final String LISTENER = AbstractMessageListenerContainer.class.getName() + ".executeListener";
 
-	private final Engine engine;
+	private final AdapterSupport support;
 
 	private final Map<Object, RabbitFutures> futures = new ConcurrentHashMap<>();
 
-	public RabbitAdapter(Engine engine) {
-		this.engine = engine;
+	public RabbitAdapter(AdapterSupport support) {
+		this.support = support;
 	}
 
 	@Override
@@ -57,7 +57,7 @@ public final class RabbitAdapter implements DrainAdapter {
 	}
 
 	private Drainable listeners(SmartLifecycle bean) {
-		return new ListenerIntake("rabbitListeners", bean, SmartLifecycle.DEFAULT_PHASE, this.engine) {
+		return new ListenerIntake("rabbitListeners", bean, SmartLifecycle.DEFAULT_PHASE, this.support) {
 
 			@Override
 			public Duration configuredDrainWait() {

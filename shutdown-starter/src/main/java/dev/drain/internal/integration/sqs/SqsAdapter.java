@@ -17,10 +17,10 @@ import org.springframework.context.SmartLifecycle;
 
 import dev.drain.DrainAdapter;
 import dev.drain.Drainable;
-import dev.drain.internal.engine.Budget;
-import dev.drain.internal.engine.Engine;
+import dev.drain.internal.integration.AdapterSupport;
 import dev.drain.internal.integration.ConsumerThread;
 import dev.drain.internal.integration.ListenerIntake;
+import dev.drain.internal.support.Durations;
 
 /**
  * The SQS listener containers of Spring Cloud AWS. Left alone they hold the port open as
@@ -32,10 +32,10 @@ public final class SqsAdapter implements DrainAdapter {
 
 	private final Map<Object, SqsMessages<?>> watched = new ConcurrentHashMap<>();
 
-	private final Engine engine;
+	private final AdapterSupport support;
 
-	public SqsAdapter(Engine engine) {
-		this.engine = engine;
+	public SqsAdapter(AdapterSupport support) {
+		this.support = support;
 	}
 
 	@Override
@@ -44,7 +44,7 @@ public final class SqsAdapter implements DrainAdapter {
 			return null;
 		}
 		return new ListenerIntake("sqsListeners", (SmartLifecycle) bean, MessageListenerContainer.DEFAULT_PHASE,
-				this.engine) {
+				this.support) {
 
 			@Override
 			protected void stop() throws Exception {
@@ -76,7 +76,7 @@ public final class SqsAdapter implements DrainAdapter {
 
 			@Override
 			public Duration configuredDrainWait() {
-				return messagesOf(bean).stream().map(SqsMessages::configuredWait).reduce(Duration.ZERO, Budget::max);
+				return messagesOf(bean).stream().map(SqsMessages::configuredWait).reduce(Duration.ZERO, Durations::max);
 			}
 
 		};
@@ -86,7 +86,7 @@ public final class SqsAdapter implements DrainAdapter {
 	public void beforeStart(Object bean) {
 		for (Object candidate : containersOf(bean)) {
 			if (candidate instanceof AbstractMessageListenerContainer<?, ?, ?> container && !container.isRunning()) {
-				this.watched.computeIfAbsent(container, (key) -> SqsMessages.watch(container, this.engine.progress()));
+				this.watched.computeIfAbsent(container, (key) -> SqsMessages.watch(container, this.support));
 			}
 		}
 	}

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.messaging.Message;
 import org.springframework.util.Assert;
 
-import dev.drain.internal.engine.Budget;
-import dev.drain.internal.engine.Progress;
+import dev.drain.internal.integration.AdapterSupport;
+import dev.drain.internal.support.Durations;
 
 /**
  * The messages that one container has in progress.
@@ -49,11 +49,11 @@ final class SqsMessages<T> implements AsyncMessageInterceptor<T> {
 		this.container = container;
 	}
 
-	static <T> SqsMessages<T> watch(AbstractMessageListenerContainer<T, ?, ?> container, Progress progress) {
+	static <T> SqsMessages<T> watch(AbstractMessageListenerContainer<T, ?, ?> container, AdapterSupport support) {
 		SqsMessages<T> messages = new SqsMessages<>(container);
 		BackPressureHandlerFactory handlers = container.getContainerOptions().getBackPressureHandlerFactory();
 		container.configure((options) -> options.backPressureHandlerFactory(
-				(chosen) -> new SqsPermits(handlers.createBackPressureHandler(chosen), messages, progress)));
+				(chosen) -> new SqsPermits(handlers.createBackPressureHandler(chosen), messages, support)));
 		container.addMessageInterceptor(messages);
 		return messages;
 	}
@@ -108,7 +108,7 @@ final class SqsMessages<T> implements AsyncMessageInterceptor<T> {
 	void stop() {
 		this.container.stop();
 		Assert.state(!this.cut && inProgress() == 0, () -> "The container " + this.container.getId()
-				+ " still had work in hand after its own wait. Raise its listenerShutdownTimeout, or leave that unset");
+				+ " still had work in progress after its own wait. Raise its listenerShutdownTimeout, or leave that unset");
 	}
 
 	boolean areAcknowledgedByHand() {
@@ -127,7 +127,7 @@ final class SqsMessages<T> implements AsyncMessageInterceptor<T> {
 		ContainerOptions<?, ?> options = this.container.getContainerOptions();
 		Duration interval = Objects.requireNonNullElse(options.getAcknowledgementInterval(),
 				DEFAULT_ACKNOWLEDGEMENT_INTERVAL);
-		return Budget.until(this.lastFinished.plus(interval).plusMillis(100), Instant.now());
+		return Durations.until(this.lastFinished.plus(interval).plusMillis(100), Instant.now());
 	}
 
 }

@@ -10,7 +10,7 @@ import io.awspring.cloud.sqs.listener.backpressure.BatchAwareBackPressureHandler
 
 import dev.drain.DrainGroup;
 import dev.drain.internal.engine.Member;
-import dev.drain.internal.engine.Progress;
+import dev.drain.internal.integration.AdapterSupport;
 import dev.drain.internal.integration.OwnLimit;
 import dev.drain.internal.support.Poll;
 
@@ -25,14 +25,14 @@ final class SqsPermits implements BatchAwareBackPressureHandler, IdentifiableCon
 
 	private final SqsMessages<?> messages;
 
-	private final Progress progress;
+	private final AdapterSupport support;
 
 	private final AtomicInteger held = new AtomicInteger();
 
-	SqsPermits(BackPressureHandler handler, SqsMessages<?> messages, Progress progress) {
+	SqsPermits(BackPressureHandler handler, SqsMessages<?> messages, AdapterSupport support) {
 		this.handler = (BatchAwareBackPressureHandler) handler;
 		this.messages = messages;
-		this.progress = progress;
+		this.support = support;
 	}
 
 	@Override
@@ -58,7 +58,7 @@ final class SqsPermits implements BatchAwareBackPressureHandler, IdentifiableCon
 
 	@Override
 	public boolean drain(Duration limit) {
-		if (!this.progress.hasBegun()) {
+		if (!this.support.hasBegun()) {
 			return this.handler.drain(limit);
 		}
 		try {
@@ -76,7 +76,7 @@ final class SqsPermits implements BatchAwareBackPressureHandler, IdentifiableCon
 	// their visibility timeout. That is worth half of the time, but not all.
 	private boolean await(Duration limit) throws InterruptedException {
 		Instant end = Instant.now().plus(limit);
-		Instant endOfPolls = Instant.now().plus(this.progress.untilCutOff(DrainGroup.WORKERS).dividedBy(2));
+		Instant endOfPolls = Instant.now().plus(this.support.untilCutOff(DrainGroup.WORKERS).dividedBy(2));
 		Poll.whileTrue(() -> this.held.get() > 0 && Instant.now().isBefore(end) && (Instant.now().isBefore(endOfPolls)
 				|| this.messages.inProgress() > 0 || !this.messages.untilAcknowledged().isZero()));
 		boolean over = this.held.get() <= 0;
@@ -85,7 +85,7 @@ final class SqsPermits implements BatchAwareBackPressureHandler, IdentifiableCon
 		}
 		if (this.messages.areAcknowledgedByHand()) {
 			// A task that the listener has left behind may be the one to do that
-			while (Instant.now().isBefore(end) && this.progress.anyHasWork(Member::isWorking)) {
+			while (Instant.now().isBefore(end) && this.support.anyHasWork(Member::isWorking)) {
 				Thread.sleep(50);
 				this.messages.noteActivity();
 			}

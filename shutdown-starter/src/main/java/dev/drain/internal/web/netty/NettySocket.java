@@ -60,6 +60,8 @@ final class NettySocket extends TrackedSocket {
 
 	private volatile @Nullable Instant lastMessage;
 
+	private volatile Instant lastSent = Instant.MIN;
+
 	private volatile boolean finishing;
 
 	private volatile boolean messagesEnded;
@@ -111,6 +113,16 @@ final class NettySocket extends TrackedSocket {
 		Instant last = this.lastMessage;
 		return this.handlerEnded || last == null || now
 			.isAfter(last.plus((this.unanswered.get() > 0) ? this.subscriptionAge : ConnectionDeadlines.SILENCE));
+	}
+
+	@Override
+	protected boolean isSending(Instant now) {
+		return this.lastSent.isAfter(now.minus(ConnectionDeadlines.RECENTLY));
+	}
+
+	@Override
+	protected boolean hasFinished() {
+		return this.handlerEnded;
 	}
 
 	@Override
@@ -177,6 +189,7 @@ final class NettySocket extends TrackedSocket {
 		public Mono<Void> send(Publisher<WebSocketMessage> messages) {
 			return super.send(Flux.from(messages).doOnNext((message) -> {
 				NettySocket.this.sent.incrementAndGet();
+				NettySocket.this.lastSent = NettySocket.this.process.now();
 				NettySocket.this.unanswered.updateAndGet((count) -> Math.max(count - 1, 0));
 			}));
 		}

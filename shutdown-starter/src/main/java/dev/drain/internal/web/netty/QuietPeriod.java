@@ -9,8 +9,8 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.http.client.ReactorResourceFactory;
 
 import dev.drain.DrainGroup;
-import dev.drain.internal.engine.Budget;
 import dev.drain.internal.engine.Progress;
+import dev.drain.internal.support.Durations;
 import dev.drain.internal.support.Internals;
 
 /**
@@ -67,8 +67,8 @@ public final class QuietPeriod implements SmartLifecycle {
 
 	private Duration fitted(Duration period, DrainGroup group) {
 		// A period that the user has raised is a wait for work, and is honoured
-		return (this.progress.isProcessEnding() && period.compareTo(DEFAULT) <= 0)
-				? Budget.min(period, this.progress.untilLimit(group).dividedBy(2)) : period;
+		return (this.progress.deadlines().isProcessEnding() && period.compareTo(DEFAULT) <= 0)
+				? Durations.min(period, this.progress.deadlines().untilLimit(group).dividedBy(2)) : period;
 	}
 
 	private static void sleep(Duration duration) {

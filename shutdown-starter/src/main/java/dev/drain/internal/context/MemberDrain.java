@@ -1,0 +1,139 @@
+package dev.drain.internal.context;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+
+import dev.drain.DrainGroup;
+import dev.drain.internal.engine.Limit;
+import dev.drain.internal.engine.Member;
+import dev.drain.internal.engine.Progress;
+import dev.drain.internal.engine.StepRunner;
+import dev.drain.internal.engine.Waits;
+import dev.drain.internal.threads.CountedWork;
+
+/**
+ * Drains the members, which count their own work: requests, listeners, executors and
+ * {@code Drainable} beans.
+ */
+public final class MemberDrain implements CountedWork {
+
+	/**
+	 * Work can move from a member that has not been asked yet to one that just has.
+	 */
+	private static final int QUIET_ROUNDS = 2;
+
+	private final Progress progress;
+
+	private final StepRunner runner;
+
+	private final Waits waits;
+
+	private final Dependencies dependencies;
+
+	private final Map<DrainGroup, CompletableFuture<?>> started = new ConcurrentHashMap<>();
+
+	public MemberDrain(ContextBeans beans, Progress progress, StepRunner runner, Waits waits) {
+		this.dependencies = beans.dependencies();
+		this.progress = progress;
+		this.runner = runner;
+		this.waits = waits;
+	}
+
+	/**
+	 * Set a group's members draining side by side, each once its dependents have.
+	 */
+	void start(DrainGroup group) {
+		Map<String, Member> beans = new LinkedHashMap<>();
+		List<CompletableFuture<?>> drains = new ArrayList<>();
+		for (Member member : this.progress.awaitedMembers()) {
+			if (member.group() == group && member.isDue()) {
+				if (member.beanName() != null) {
+					beans.put(member.beanName(), member);
+				}
+				else {
+					drains.add(drain(member));
+				}
+			}
+		}
+		Map<String, CompletableFuture<?>> done = new HashMap<>();
+		for (String name : this.dependencies.dependentsFirst(beans.keySet(), new HashSet<>()::add)) {
+			List<CompletableFuture<?>> dependents = new ArrayList<>();
+			for (String dependent : this.dependencies.dependentsOf(name)) {
+				if (done.containsKey(dependent)) {
+					dependents.add(done.get(dependent));
+				}
+			}
+			Member member = beans.get(name);
+			done.put(name,
+					(member != null) ? allOf(dependents).thenCompose((ready) -> drain(member)) : allOf(dependents));
+		}
+		drains.addAll(done.values());
+		this.started.put(group, allOf(drains));
+	}
+
+	void await(DrainGroup group) {
+		this.runner.await(this.started.getOrDefault(group, allOf(List.of())));
+	}
+
+	// Only the members of the groups that have started are asked
+	@Override
+	public boolean awaitIdle() {
+		Map<Member, Limit> limits = new HashMap<>();
+		int quietRounds = 0;
+		while (quietRounds < QUIET_ROUNDS) {
+			List<Member> busy = new ArrayList<>();
+			for (Member member : this.progress.awaitedMembers()) {
+				if (this.started.containsKey(member.group()) && member.needsDraining()) {
+					busy.add(member);
+				}
+			}
+			List<CompletableFuture<?>> drains = new ArrayList<>();
+			for (Member member : busy) {
+				drains.add(this.waits.drain(member, limits.computeIfAbsent(member, this::limit)));
+			}
+			this.runner.await(allOf(drains));
+			quietRounds = busy.isEmpty() ? quietRounds + 1 : 0;
+		}
+		return !limits.isEmpty();
+	}
+
+	void notifyOfTheSignal(Member member) {
+		this.runner.call(member.name(), "is being notified of the signal", member.drainable()::onDrainStart);
+	}
+
+	void stopIntake(Member member) {
+		this.runner.call(member.name(), "is stopping its intake", member.drainable()::stopIntake);
+	}
+
+	/**
+	 * Call a member's {@code drain}, which is awaited later.
+	 */
+	void begin(Member member) {
+		member.begin(this.progress.deadlines().untilCutOff(member.group()));
+	}
+
+	void interruptAbandonedWork() {
+		for (Member member : this.progress.members()) {
+			this.runner.call(member.name(), "is being interrupted", member::dropAbandonedWork);
+		}
+	}
+
+	CompletableFuture<?> drain(Member member) {
+		return this.waits.drain(member, limit(member));
+	}
+
+	private Limit limit(Member member) {
+		return this.progress.deadlines().limit(member, this.progress.group());
+	}
+
+	private static CompletableFuture<?> allOf(List<CompletableFuture<?>> futures) {
+		return CompletableFuture.allOf(futures.toArray(new CompletableFuture<?>[0]));
+	}
+
+}

@@ -1,0 +1,137 @@
+package dev.drain.internal.threads;
+
+import java.time.Duration;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.util.function.SingletonSupplier;
+
+import dev.drain.internal.engine.Progress;
+import dev.drain.internal.process.ManagedProcess;
+
+/**
+ * What is known of an application's threads before any scan: its code, its executor
+ * beans, the tasks from its start-up and their owners.
+ */
+public final class ApplicationThreads {
+
+	/**
+	 * Time for the tasks that start-up has submitted to reach their code.
+	 */
+	public static final Duration START_UP_SCAN_DELAY = Duration.ofMillis(200);
+
+	private final ManagedProcess process;
+
+	private final Progress progress;
+
+	private final ApplicationCode code;
+
+	private final ExecutorBeans executors;
+
+	private final StartUpTasks startUp = new StartUpTasks();
+
+	private final Owners owners;
+
+	private final OtherThreads otherThreads;
+
+	private final Supplier<Boolean> startUpScan = SingletonSupplier.of(this::scanForStartUpTasks);
+
+	public ApplicationThreads(ConfigurableListableBeanFactory beanFactory, ExecutorBeans executors, ThreadScope scope,
+			Predicate<String> hasPendingCallback, ManagedProcess process, Progress progress) {
+		this.process = process;
+		this.progress = progress;
+		this.code = new ApplicationCode(beanFactory);
+		this.executors = executors;
+		this.owners = new Owners(beanFactory, this.code, hasPendingCallback);
+		this.otherThreads = new OtherThreads(this.startUp, executors, scope);
+	}
+
+	/**
+	 * Return a scanner that has seen nothing yet. A forecast has one of its own, so that
+	 * it changes nothing for a drain.
+	 * @return the scanner
+	 */
+	public ThreadScanner newScanner() {
+		return new ThreadScanner(this, this.process, this.progress);
+	}
+
+	/**
+	 * Note that start-up has ended.
+	 * @return {@code false} if it had ended before
+	 */
+	public boolean onReady() {
+		if (!endStartUp()) {
+			return false;
+		}
+		this.process.at(this.process.now().plus(START_UP_SCAN_DELAY),
+				() -> this.process.spawn("drain-scan", this::findStartUpTasks));
+		return true;
+	}
+
+	// The scan that follows may find the idle threads busy with an early request's work
+	private boolean endStartUp() {
+		if (!this.startUp.end()) {
+			return false;
+		}
+		this.code.addComponents();
+		this.executors.onStartUpEnded();
+		for (ThreadSample thread : ThreadSample.ofPlatformThreads(this.code)) {
+			Activity activity = thread.activity();
+			boolean idle = activity.isWaitingForWork() || (activity.isParked() && !activity.isInApplication());
+			if (this.executors.ownerOf(thread) == null && (idle || this.otherThreads.cameFirst(thread))) {
+				this.startUp.record(thread, false);
+			}
+		}
+		// Again, since no count shows a task between its queue and its thread
+		this.executors.onStartUpEnded();
+		return true;
+	}
+
+	/**
+	 * Scan for the tasks from start-up, unless that has been done.
+	 * @return whether any was busy in the application's code
+	 */
+	public boolean findStartUpTasks() {
+		return this.startUpScan.get();
+	}
+
+	private boolean scanForStartUpTasks() {
+		endStartUp();
+
+		boolean found = false;
+		for (ClassifiedThread thread : newScanner().settled(true).threads()) {
+			ThreadSample sample = thread.sample();
+			if (thread.executor() == null || thread.executor().hadTasksAtStartUp()) {
+				this.startUp.record(sample, thread.executor() != null);
+			}
+			found |= thread.kind() != ThreadKind.IDLE && this.startUp.stateOf(sample) == ThreadFacts.AtStartUp.BUSY;
+		}
+		return found;
+	}
+
+	public void close() {
+		this.otherThreads.close();
+	}
+
+	public ApplicationCode code() {
+		return this.code;
+	}
+
+	ExecutorBeans executors() {
+		return this.executors;
+	}
+
+	StartUpTasks startUp() {
+		return this.startUp;
+	}
+
+	Owners owners() {
+		return this.owners;
+	}
+
+	OtherThreads otherThreads() {
+		return this.otherThreads;
+	}
+
+}

@@ -1,0 +1,247 @@
+package dev.drain.internal.threads;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.drain.DrainBacklog;
+import dev.drain.internal.engine.Failure;
+import dev.drain.internal.engine.Member;
+import dev.drain.internal.engine.Observer;
+import dev.drain.internal.engine.Progress;
+import dev.drain.internal.engine.Settings;
+import dev.drain.internal.engine.Summary;
+import dev.drain.internal.process.ManagedProcess;
+import dev.drain.internal.threads.ThreadFacts.AtStartUp;
+import dev.drain.internal.threads.ThreadFacts.Place;
+
+/**
+ * Takes snapshots of the application's threads. A scan pauses the JVM, so outside a drain
+ * there are only those at the end of start-up and those that the endpoint asks for.
+ */
+public final class ThreadScanner implements Observer {
+
+	/**
+	 * How long a scan is repeated for a library thread that may be on its way to a task.
+	 */
+	private static final long LONGEST_SETTLING = TimeUnit.MILLISECONDS.toNanos(200);
+
+	private final ApplicationThreads application;
+
+	private final ManagedProcess process;
+
+	private final Progress progress;
+
+	private final VirtualThreads virtualThreads;
+
+	private final Pace pace = new Pace();
+
+	/**
+	 * Library threads that stayed runnable for that long. Later scans do not wait for
+	 * them.
+	 */
+	private final Set<Long> busyLibraryThreads = new HashSet<>();
+
+	private PeriodicRuns periodicRuns = new PeriodicRuns();
+
+	private BeanFields fields = BeanFields.NONE;
+
+	private volatile ThreadSnapshot latest = ThreadSnapshot.EMPTY;
+
+	private volatile List<ClassifiedThread> loops = List.of();
+
+	ThreadScanner(ApplicationThreads application, ManagedProcess process, Progress progress) {
+		this.application = application;
+		this.process = process;
+		this.progress = progress;
+		this.virtualThreads = new VirtualThreads(process, progress, application.code());
+	}
+
+	/**
+	 * Read the beans' fields again, and await the periodic runs that are in progress now.
+	 */
+	synchronized BeanFields beginWait() {
+		this.periodicRuns = new PeriodicRuns();
+		this.fields = BeanFields.read(this.application.code(), this.application.executors().finder());
+		expire();
+		return this.fields;
+	}
+
+	ThreadSnapshot latest() {
+		return this.latest;
+	}
+
+	/**
+	 * Return the loops of the latest scan. This is asked after every bean.
+	 */
+	List<ClassifiedThread> loops() {
+		return this.loops;
+	}
+
+	/**
+	 * Return a snapshot that is as fresh as the cost of a scan allows.
+	 */
+	synchronized ThreadSnapshot recent() {
+		return untilNextScan().isZero() ? scan(false) : this.latest;
+	}
+
+	Duration untilNextScan() {
+		return this.pace.untilNext();
+	}
+
+	/**
+	 * Have {@link #recent()} scan again, since threads may be classified differently now.
+	 */
+	void expire() {
+		this.pace.skipGap();
+	}
+
+	/**
+	 * Scan, and again while some thread may be between two tasks.
+	 * @param dump whether to look for new virtual threads, which takes a thread dump
+	 */
+	synchronized ThreadSnapshot settled(boolean dump) {
+		long start = System.nanoTime();
+		Set<Long> runnable;
+		Duration pause = Duration.ofMillis(1);
+		boolean first = true;
+		do {
+			// A thread that has just been handed a task looks idle until it runs
+			this.process.pause(pause);
+			pause = pause.multipliedBy(2);
+			runnable = scan(dump && first).matching(this::mayBeBetweenTasks)
+				.stream()
+				.map((thread) -> thread.sample().id())
+				.collect(Collectors.toSet());
+			first = false;
+		}
+		while (!runnable.isEmpty() && System.nanoTime() - start < LONGEST_SETTLING);
+		this.busyLibraryThreads.addAll(runnable);
+		return this.latest;
+	}
+
+	private boolean mayBeBetweenTasks(ClassifiedThread thread) {
+		return thread.sample().isRunnableOutsideAppCode() && !this.busyLibraryThreads.contains(thread.sample().id());
+	}
+
+	synchronized ThreadSnapshot scan(boolean dump) {
+		long start = System.nanoTime();
+		List<ThreadSample> samples = ThreadSample.ofPlatformThreads(this.application.code());
+		addVirtualThreadsOfExecutors(samples);
+		if (dump || (isFollowingAVirtualThread() && this.virtualThreads.isNextDumpDue())) {
+			long dumpStart = System.nanoTime();
+			this.virtualThreads.refresh(samples.stream().map(ThreadSample::thread).filter(Objects::nonNull).toList(),
+					timeForADump());
+			start += System.nanoTime() - dumpStart;
+		}
+		samples.addAll(this.virtualThreads.latest());
+		this.latest = classify(samples);
+		this.loops = this.latest.ofKind(ThreadKind.LOOP);
+		this.pace.noteOneSince(start);
+		return this.latest;
+	}
+
+	private void addVirtualThreadsOfExecutors(List<ThreadSample> samples) {
+		Set<Long> known = samples.stream().map(ThreadSample::id).collect(Collectors.toCollection(HashSet::new));
+		for (Thread thread : this.application.executors().threads()) {
+			if (thread.isAlive() && known.add(thread.getId())) {
+				samples.add(ThreadSample.of(thread, thread.getStackTrace(), this.application.code()));
+			}
+		}
+	}
+
+	// Only another dump can show that such a thread has finished
+	private boolean isFollowingAVirtualThread() {
+		return this.latest.threads()
+			.stream()
+			.anyMatch((thread) -> thread.sample().thread() == null && (thread.kind() == ThreadKind.WORK
+					|| thread.kind() == ThreadKind.UNSURE || mayBeBetweenTasks(thread)));
+	}
+
+	// Half, so that the step which asked for the dump is not taken for a hang
+	private Duration timeForADump() {
+		return this.progress.deadlines().untilLimit(this.progress.group()).dividedBy(2);
+	}
+
+	private ThreadSnapshot classify(List<ThreadSample> samples) {
+		Predicate<ThreadSample> isAnothers = this.application.otherThreads().matcher();
+		Set<Thread> givenUp = threadsThatAreNotAwaited();
+		List<ClassifiedThread> threads = new ArrayList<>();
+		for (ThreadSample sample : samples) {
+			ExecutorBean executor = this.application.executors().ownerOf(sample);
+			if (!sample.isInfrastructure() && (executor != null || !isAnothers.test(sample))) {
+				threads.add(classify(sample, executor, givenUp.contains(sample.thread())));
+			}
+		}
+		this.periodicRuns.endScan();
+		return new ThreadSnapshot(threads);
+	}
+
+	private ClassifiedThread classify(ThreadSample sample, @Nullable ExecutorBean executor, boolean givenUp) {
+		if (this.application.startUp().isMain(sample)) {
+			// The policy answers for main, whatever it is doing
+			return new ClassifiedThread(sample, ThreadKind.IDLE, executor, null, null);
+		}
+		Pool pool = Pool.owning(sample, (executor != null) ? executor.pools() : this.fields.pools());
+		Place place = (executor != null) ? executor.place() : ((pool != null) ? Place.FIELD_POOL : Place.ELSEWHERE);
+		AtStartUp atStartUp = this.application.startUp().stateOf(sample);
+		Owners.Owner owner = (atStartUp == AtStartUp.BUSY && sample.activity().isInApplication())
+				? this.application.owners().of(sample, executor, pool) : null;
+		ThreadKind kind = ThreadClassifier.classify(new ThreadFacts(sample.activity(), sample.daemon(), place,
+				atStartUp, owner != null && owner.endsItInACallback(), this.periodicRuns.isRepeated(sample, pool),
+				givenUp || isIgnored(sample, executor)));
+		// Work that cannot be followed must not be reported as abandoned
+		boolean unfollowed = kind == ThreadKind.WORK && sample.thread() == null && this.virtualThreads.areDumpsSlow();
+		return new ClassifiedThread(sample, unfollowed ? ThreadKind.UNSURE : kind, executor, pool, owner);
+	}
+
+	private boolean isIgnored(ThreadSample thread, @Nullable ExecutorBean executor) {
+		Settings settings = this.progress.settings();
+		return ((executor != null) ? executor.isLetGo() : settings.ignores(ScannedThreads.NAME))
+				|| settings.ignored().stream().anyMatch(thread.name()::startsWith);
+	}
+
+	private Set<Thread> threadsThatAreNotAwaited() {
+		Set<Thread> threads = this.progress.findings().abandonedThreads();
+		for (Member member : this.progress.members()) {
+			DrainBacklog backlog = member.isIgnored() ? member.reportedBacklog() : null;
+			if (backlog != null) {
+				threads.addAll(backlog.threads());
+			}
+		}
+		return threads;
+	}
+
+	/**
+	 * Return the threads of an executor that have a task, without waiting for a scan that
+	 * is under way.
+	 */
+	List<Thread> busyThreadsOf(ExecutorBean executor) {
+		ApplicationCode code = this.application.code();
+		Stream<ThreadSample> virtual = executor.pools()
+			.stream()
+			.flatMap((pool) -> pool.threads().stream())
+			.limit(Failure.SHOWN)
+			.map((thread) -> ThreadSample.of(thread, thread.getStackTrace(), code));
+		return Stream.concat(ThreadSample.ofPlatformThreads(code).stream(), virtual)
+			.filter((thread) -> Pool.owning(thread, executor.pools()) != null && thread.activity().isInTask())
+			.map(ThreadSample::thread)
+			.filter((thread) -> thread != null && thread.isAlive())
+			.toList();
+	}
+
+	@Override
+	public void ended(Summary summary) {
+		this.virtualThreads.deleteFile();
+	}
+
+}
