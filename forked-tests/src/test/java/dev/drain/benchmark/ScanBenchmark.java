@@ -34,12 +34,12 @@ import dev.drain.threads.Way;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
- * What the looks at the threads cost, beside many threads that wait for work.
+ * What the scans at the threads cost, beside many threads that wait for work.
  */
 @Isolated
 @Execution(ExecutionMode.SAME_THREAD)
 @Timeout(value = 1, unit = TimeUnit.HOURS)
-class LookBenchmark {
+class ScanBenchmark {
 
 	static IntStream counts() {
 		return ForkedApp.hasVirtualThreads() ? IntStream.of(1_000, 10_000) : IntStream.of(100, 1_000);
@@ -56,7 +56,7 @@ class LookBenchmark {
 	}
 
 	/**
-	 * The worst case: only a look can tell when this work has ended. Nothing else runs,
+	 * The worst case: only a scan can tell when this work has ended. Nothing else runs,
 	 * so the processor time of the whole JVM is an upper bound.
 	 */
 	@ParameterizedTest
