@@ -83,7 +83,7 @@ class ReactiveEndpoints {
 		WebSocketHandler ticker = (session) -> serve(session, Flux.never());
 		WebSocketHandler tokens = (session) -> serve(session,
 				Flux.interval(Duration.ofMillis(200)).take(10).map((token) -> "token " + token).onBackpressureBuffer());
-		return new SimpleUrlHandlerMapping(Map.of("/socket", echo, "/ticker", ticker, "/tokens", tokens), -1);
+		return new SimpleUrlHandlerMapping(Map.of("/socket", echo, "/ticker", ticker, "/story", tokens), -1);
 	}
 
 	private static Mono<Void> serve(WebSocketSession session, Flux<String> answers) {

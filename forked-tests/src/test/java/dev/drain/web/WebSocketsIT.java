@@ -81,7 +81,7 @@ class WebSocketsIT {
 			}
 			app.awaitEvents("socket opened", 16).awaitEvents("flooding", 8).sigterm().assertExit(0);
 			// One after another, the eight that do not read would take 16 s
-			assertThat(app.signalToExit()).isLessThan(Duration.ofSeconds(12));
+			assertThat(app.signalToExit()).as(app::output).isLessThan(Duration.ofSeconds(12));
 			assertThat(app.events()).endsWith("pool closed").filteredOn("socket closed"::equals).hasSameSizeAs(clients);
 			assertThat(app.output()).contains("dropped clients");
 		}
@@ -104,7 +104,7 @@ class WebSocketsIT {
 	@Test
 	void socketThatIsPushingAnAnswerGetsTimeToFinishIt() throws Exception {
 		try (ForkedApp app = Server.NETTY.fork().start()) {
-			SocketClient client = new SocketClient(app, Transport.CLEAR, "/tokens");
+			SocketClient client = new SocketClient(app, Transport.CLEAR, "/story");
 			assertThat(client.next()).isEqualTo("token 0");
 			app.sigterm();
 			for (int token = 1; token < 10; token++) {

@@ -205,6 +205,11 @@ public enum Internals {
 
 	TOMCAT_LAST_WRITE("WebSockets", "long getLastWrite()", "org.apache.tomcat.util.net.NioEndpoint$NioSocketWrapper"),
 
+	TOMCAT_WRITE_LOCK("blocked writes", "Object writeLock", "org.apache.tomcat.util.net.NioEndpoint$NioSocketWrapper"),
+
+	TOMCAT_WRITE_OPERATION("blocked writes", "OperationState writeOperation",
+			"org.apache.tomcat.util.net.SocketWrapperBase"),
+
 	TOMCAT_WS_REMOTE("WebSockets", "WsRemoteEndpointImplBase wsRemoteEndpoint",
 			"org.apache.tomcat.websocket.WsSession"),
 

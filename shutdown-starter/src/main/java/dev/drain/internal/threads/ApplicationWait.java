@@ -192,10 +192,9 @@ public final class ApplicationWait {
 
 	private Backlog await(Scope scope, Stall stall, Instant end) {
 		int quietScans = 0;
-
 		while (true) {
 			boolean hadWork = this.countedWork.awaitIdle();
-			// A dump is dear, so it only confirms a wait that is about to end
+			// A dump is costly, so it only confirms a wait that is about to end
 			boolean dump = scope.dump() && quietScans == QUIET_SCANS - 1;
 			ThreadSnapshot snapshot = this.scanner.settled(dump);
 			Backlog backlog = Backlog.of(snapshot, scope.threads(), scope.executors(), scope.fields());

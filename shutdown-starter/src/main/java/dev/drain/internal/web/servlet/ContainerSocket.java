@@ -1,6 +1,5 @@
 package dev.drain.internal.web.servlet;
 
-import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
 
@@ -77,7 +76,7 @@ final class ContainerSocket {
 	void cut() {
 		Internals.JETTY_WS_ABORT.of(this.jetty);
 		if (this.tomcat != null) {
-			TomcatWrites.failBlocked(Collections.singletonList(tomcatSocket()));
+			TomcatWrites.fail(tomcatSocket());
 			Internals.TOMCAT_WS_CLOSE.of(this.tomcat);
 		}
 	}

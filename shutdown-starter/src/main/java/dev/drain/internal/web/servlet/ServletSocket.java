@@ -53,7 +53,7 @@ final class ServletSocket extends TrackedSocket {
 	/**
 	 * Note that a message is being handled, unless it is too late to answer one.
 	 */
-	synchronized boolean begpendingling() {
+	synchronized boolean beginHandling() {
 		if (!this.finished) {
 			this.handling++;
 			this.thread = Thread.currentThread();

@@ -99,7 +99,7 @@ public final class ServletWebSocketAdapter implements HandlerAdapter, Ordered {
 		public void afterConnectionEstablished(WebSocketSession session) throws Exception {
 			ServletSocket socket = new ServletSocket(session, getDelegate(),
 					ServletWebSocketAdapter.this.hasPendingMessages);
-			socket.begpendingling();
+			socket.beginHandling();
 			this.socket = socket;
 			this.untrack = ServletWebSocketAdapter.this.webSockets.track(socket);
 			try {
@@ -116,7 +116,7 @@ public final class ServletWebSocketAdapter implements HandlerAdapter, Ordered {
 			if (socket == null) {
 				super.handleMessage(session, message);
 			}
-			else if (socket.begpendingling()) {
+			else if (socket.beginHandling()) {
 				try {
 					super.handleMessage(session, message);
 				}

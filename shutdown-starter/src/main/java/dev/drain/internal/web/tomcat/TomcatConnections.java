@@ -172,11 +172,12 @@ public final class TomcatConnections implements Connections {
 
 	private void releaseSenders() {
 		for (AbstractEndpoint<?, ?> endpoint : this.endpoints) {
-			TomcatWrites.failBlocked(endpoint.getConnections()
+			endpoint.getConnections()
 				.stream()
 				.filter((socket) -> !(socket.getCurrentProcessor() instanceof Processor processor
 						&& processor.isUpgrade()))
-				.toList());
+				.filter(TomcatWrites::isBlocked)
+				.forEach(TomcatWrites::fail);
 		}
 	}
 

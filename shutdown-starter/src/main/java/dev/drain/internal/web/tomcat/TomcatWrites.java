@@ -3,21 +3,20 @@ package dev.drain.internal.web.tomcat;
 import java.io.IOException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
-import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 import org.apache.tomcat.util.net.NioEndpoint.NioSocketWrapper;
 import org.jspecify.annotations.Nullable;
 
+import dev.drain.internal.support.Internals;
+import dev.drain.internal.web.ConnectionDeadlines;
+
 /**
  * Writes that wait for a client to read. Closing a socket or stopping Tomcat wakes no
  * such thread, so it would sit out the write timeout.
  */
 public final class TomcatWrites {
-
-	private static final Duration LONGEST_RELEASE = Duration.ofMillis(250);
 
 	private TomcatWrites() {
 	}
@@ -28,28 +27,34 @@ public final class TomcatWrites {
 	}
 
 	/**
-	 * Make the blocked writes on some sockets fail.
-	 * @param sockets the socket wrappers, which are about to be closed
+	 * Make the writes on a socket fail, those that are blocked included.
+	 * @param socket the socket wrapper, which is about to be closed
 	 */
-	public static void failBlocked(List<?> sockets) {
-		List<?> blocked = sockets.stream()
-			.filter((socket) -> socket instanceof NioSocketWrapper nio && isBlocked(nio) && shutDownOutput(nio))
-			.toList();
-		// The poller wakes the threads, but only while the socket is registered with it
-		long end = System.nanoTime() + LONGEST_RELEASE.toNanos();
-		while (blocked.stream().anyMatch(TomcatWrites::isBlocked) && System.nanoTime() - end < 0) {
-			LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+	public static void fail(@Nullable Object socket) {
+		Object writeLock = Internals.TOMCAT_WRITE_LOCK.of(socket);
+		if (writeLock != null && socket instanceof NioSocketWrapper nio) {
+			// A sender writes and waits under this lock, so none can begin to wait unseen
+			synchronized (writeLock) {
+				shutDownOutput(nio.getSocket().getIOChannel());
+				writeLock.notifyAll();
+			}
+			// A WebSocket's write is an operation that only the poller can fail, and only
+			// while the socket is registered with it
+			long end = System.nanoTime() + ConnectionDeadlines.CLOSE_TIMEOUT.toNanos();
+			while (Internals.TOMCAT_WRITE_OPERATION.of(nio) != null && System.nanoTime() - end < 0) {
+				LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+			}
 		}
 	}
 
-	private static boolean shutDownOutput(NioSocketWrapper socket) {
-		SocketChannel channel = socket.getSocket().getIOChannel();
+	private static void shutDownOutput(@Nullable SocketChannel channel) {
 		try {
-			return channel != null && channel.shutdownOutput() != null;
+			if (channel != null) {
+				channel.shutdownOutput();
+			}
 		}
 		catch (IOException ex) {
-			// It has just been closed. A sender that stays blocked shows in a thread scan
-			return false;
+			// It has just been closed, so the next write fails anyway
 		}
 	}
 
