@@ -86,7 +86,7 @@ class StopBenchmark {
 	}
 
 	/**
-	 * Plain Spring Boot Boot drops the queue, so there is nothing to compare.
+	 * Plain Spring Boot drops the queue, so there is nothing to compare.
 	 */
 	@ParameterizedTest
 	@ValueSource(ints = { 10_000, 100_000 })

@@ -96,7 +96,7 @@ class WebBenchmark {
 		Comparison.run("Last response to exit, " + server, "ms", 9, (enabled) -> {
 			try (ForkedApp app = server.fork(Slow.class).jvmOptions("-Ddeaf=true").properties(enabled).start();
 					RawClient client = new RawClient(app, Transport.CLEAR)) {
-				// At a random point of plain Spring Boot Boot's polling
+				// At a random point of plain Spring Boot's polling
 				client.get("/slow?millis=" + (1_000 + random.nextInt(100)));
 				app.awaitEvent("working").sigterm();
 				assertThat(client.read().body()).isEqualTo("done");
@@ -128,8 +128,8 @@ class WebBenchmark {
 	}
 
 	/**
-	 * Plain Spring Boot Boot would wait out its timeout for the streams, so there is
-	 * nothing to compare.
+	 * Plain Spring Boot would wait out its timeout for the streams, so there is nothing
+	 * to compare.
 	 */
 	@ParameterizedTest
 	@EnumSource

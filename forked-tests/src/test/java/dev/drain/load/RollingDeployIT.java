@@ -34,7 +34,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * Restarts two instances of the {@link Shop} in turn behind a real balancer, under load.
- * With {@code -Drestarts=20} it is the benchmark, and plain Spring Boot Boot follows the
+ * With {@code -Drestarts=20} it is the benchmark, and plain Spring Boot follows the
  * starter.
  */
 @Isolated
@@ -200,7 +200,7 @@ class RollingDeployIT {
 		STARTER("drain.delay=" + DELAY),
 
 		/**
-		 * Plain Spring Boot Boot with the usual advice: this, and a sleep before SIGTERM.
+		 * Plain Spring Boot with the usual advice: this, and a sleep before SIGTERM.
 		 */
 		ADVICE("drain.enabled=false", "spring.lifecycle.timeout-per-shutdown-phase=3s",
 				"spring.task.execution.shutdown.await-termination=true",
