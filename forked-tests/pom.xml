@@ -332,6 +332,24 @@
 	</dependencies>
 
 	<build>
+		<!-- The linters also read the sources that LibraryProject compiles -->
+		<pluginManagement>
+			<plugins>
+				<plugin>
+					<groupId>io.spring.javaformat</groupId>
+					<artifactId>spring-javaformat-maven-plugin</artifactId>
+					<configuration>
+						<sourceDirectories>${project.basedir}/src/libraries</sourceDirectories>
+					</configuration>
+				</plugin>
+				<plugin>
+					<artifactId>maven-checkstyle-plugin</artifactId>
+					<configuration>
+						<sourceDirectories>${project.basedir}/src/libraries</sourceDirectories>
+					</configuration>
+				</plugin>
+			</plugins>
+		</pluginManagement>
 		<plugins>
 			<plugin>
 				<artifactId>maven-compiler-plugin</artifactId>

@@ -48,7 +48,11 @@ public final class ForkedApp implements AutoCloseable {
 	}
 
 	public static Builder of(Class<?>... sources) {
-		return new Builder(sources);
+		return new Builder(Stream.of(sources).map(Class::getName).toList(), null);
+	}
+
+	static Builder on(String classPath, List<String> sources) {
+		return new Builder(sources, classPath);
 	}
 
 	/**
@@ -223,19 +227,23 @@ public final class ForkedApp implements AutoCloseable {
 
 		private final List<Stack> stacks = new ArrayList<>(List.of(Stack.PLAIN));
 
+		// Null when the stacks choose the jars
+		private final String ownClassPath;
+
 		private Class<?> mainClass = Launcher.class;
 
 		private boolean ownOptions;
 
-		private Builder(Class<?>[] sources) {
-			this.jvmOptions.add("-Dsources=" + Stream.of(sources).map(Class::getName).collect(Collectors.joining(",")));
+		private Builder(List<String> sources, String ownClassPath) {
+			this.ownClassPath = ownClassPath;
+			this.jvmOptions.add("-Dsources=" + String.join(",", sources));
 			properties("spring.main.banner-mode=off", "spring.main.keep-alive=true", "server.port=0",
 					"server.address=127.0.0.1", "drain.termination-log=",
 					"spring.threads.virtual.enabled=" + hasVirtualThreads());
 		}
 
 		Builder copy() {
-			Builder copy = new Builder(new Class<?>[0]);
+			Builder copy = new Builder(List.of(), this.ownClassPath);
 			copy.jvmOptions.clear();
 			copy.jvmOptions.addAll(this.jvmOptions);
 			copy.properties.putAll(this.properties);
@@ -309,11 +317,12 @@ public final class ForkedApp implements AutoCloseable {
 			}
 			command.add(java());
 			// Benchmarks, like all that choose options, get the JVM as it comes
-			if (!this.ownOptions) {
+			if (!this.ownOptions && this.ownClassPath == null) {
 				command.addAll(ClassArchives.optionsFor(this.stacks));
 			}
 			command.addAll(this.jvmOptions);
-			command.addAll(List.of("-cp", Stack.classPath(this.stacks), this.mainClass.getName()));
+			String classPath = (this.ownClassPath != null) ? this.ownClassPath : Stack.classPath(this.stacks);
+			command.addAll(List.of("-cp", classPath, this.mainClass.getName()));
 
 			this.properties.forEach((name, value) -> command.add("--" + name + "=" + value));
 			ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);

@@ -136,9 +136,16 @@ public enum Stack {
 
 	// The jars come first, since a class archive must match the start of it
 	static String classPath(Collection<Stack> stacks) throws IOException {
-		Stream<String> classes = entries(System.getProperty("java.class.path"))
-			.filter((entry) -> Files.isDirectory(Path.of(entry)) || new File(entry).getName().startsWith("shutdown-"));
-		return Stream.concat(Stream.of(jars(stacks)), classes).collect(Collectors.joining(File.pathSeparator));
+		return jars(stacks) + File.pathSeparator + ownClasses();
+	}
+
+	/**
+	 * Return the class path of the starter and the tests, without any library.
+	 */
+	static String ownClasses() {
+		return entries(System.getProperty("java.class.path"))
+			.filter((entry) -> Files.isDirectory(Path.of(entry)) || new File(entry).getName().startsWith("shutdown-"))
+			.collect(Collectors.joining(File.pathSeparator));
 	}
 
 	static String jars(Collection<Stack> stacks) throws IOException {

@@ -1,0 +1,107 @@
+package dev.drain.testing;
+
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+import javax.tools.ToolProvider;
+
+import org.springframework.util.FileSystemUtils;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * Applications on a class path of their own: Spring Boot 3.5 and one library.
+ *
+ * <pre class="code">
+ * BesidePlainBoot.stop(LibraryProject.named("flowable").fork("Jobs")).assertExit(0);
+ * </pre>
+ *
+ * A project is a folder in {@code src/libraries}, with a {@code pom.xml}, Java sources in
+ * the package {@code dev.drain.boot3}, and any resources. It is resolved and compiled
+ * when a test first names it, so only a {@link Slow} test may do that.
+ */
+public final class LibraryProject {
+
+	private static final String PACKAGE = "dev.drain.boot3.";
+
+	private static final Map<String, LibraryProject> built = new HashMap<>();
+
+	private final String classPath;
+
+	private LibraryProject(String classPath) {
+		this.classPath = classPath;
+	}
+
+	// Synchronized, since Maven does not lock its local repository
+	public static synchronized LibraryProject named(String name) throws IOException, InterruptedException {
+		if (!built.containsKey(name)) {
+			built.put(name, build(Path.of("src", "libraries", name).toAbsolutePath(),
+					Path.of("target", "libraries", name).toAbsolutePath()));
+		}
+		return built.get(name);
+	}
+
+	/**
+	 * Describe an application that {@link Launcher} runs on this class path.
+	 * @param sources the simple names of its configuration classes
+	 * @return the application
+	 */
+	public ForkedApp.Builder fork(String... sources) {
+		return ForkedApp.on(this.classPath, Stream.of(sources).map(PACKAGE::concat).toList());
+	}
+
+	/**
+	 * Return the class path, for a server that has a main class of its own.
+	 * @return its entries, with absolute paths
+	 */
+	public String classPath() {
+		return this.classPath;
+	}
+
+	private static LibraryProject build(Path folder, Path target) throws IOException, InterruptedException {
+		FileSystemUtils.deleteRecursively(target);
+		Path classes = Files.createDirectories(target.resolve("classes"));
+		// The copy brings the resources
+		FileSystemUtils.copyRecursively(folder, classes);
+		String classPath = String.join(File.pathSeparator, classes.toString(), resolve(folder, target),
+				Stack.ownClasses());
+		compile(folder, classes, classPath);
+		return new LibraryProject(classPath);
+	}
+
+	private static String resolve(Path folder, Path target) throws IOException, InterruptedException {
+		Path jars = target.resolve("jars");
+		Process maven = new ProcessBuilder("mvn", "--batch-mode", "--quiet", "--file", folder.toString(),
+				"dependency:build-classpath", "-DincludeScope=runtime", "-Dmdep.outputFile=" + jars)
+			.redirectErrorStream(true)
+			.start();
+		String output = new String(maven.getInputStream().readAllBytes());
+		assertThat(maven.waitFor()).as("Maven's exit code for %s, after:%n%s", folder, output).isZero();
+		return Files.readString(jars).strip();
+	}
+
+	private static void compile(Path folder, Path classes, String classPath) throws IOException {
+		List<String> sources;
+		try (Stream<Path> files = Files.walk(folder)) {
+			sources = files.map(Path::toString).filter((file) -> file.endsWith(".java")).toList();
+		}
+		if (sources.isEmpty()) {
+			return;
+		}
+		List<String> arguments = new ArrayList<>(List.of("--release", "17", "-encoding", "UTF-8", "-g", "-parameters",
+				"-proc:none", "-sourcepath", "", "-cp", classPath, "-d", classes.toString()));
+		arguments.addAll(sources);
+		ByteArrayOutputStream output = new ByteArrayOutputStream();
+		int code = ToolProvider.getSystemJavaCompiler().run(null, output, output, arguments.toArray(String[]::new));
+		assertThat(code).as("the compiler's exit code, after:%n%s", output).isZero();
+	}
+
+}
