@@ -2,6 +2,10 @@ package dev.drain;
 
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
 import org.junit.jupiter.api.AutoClose;
@@ -46,6 +50,26 @@ class OwnFailureTests {
 	}
 
 	@Test
+	void ignoringABeanSettlesACountThatThrows() {
+		this.app.properties("drain.ignore=orders").bean("orders", new Broken("drainTally", 0));
+		assertThat(this.app.start().sigterm().exits.codes()).containsExactly(0);
+	}
+
+	@Test
+	void threadScanThatThrowsIsLoggedAndTheDrainGoesOn() {
+		ExecutorService pool = new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>() {
+			@Override
+			public int size() {
+				throw new IllegalStateException("no count");
+			}
+		});
+		this.app.bean("exports", new Exports(pool)).bean("pool", new Pool(this.app.note("pool")));
+		assertThat(this.app.start().sigterm().exits.codes()).containsExactly(143);
+		assertThat(this.app.events()).containsExactly("pool");
+		assertThat(this.app.log()).filteredOn((line) -> line.contains("no count")).hasSize(1);
+	}
+
+	@Test
 	void countThatFailsOnceItsBeanHasClosedIsNoFault() {
 		this.app.disposable("outbox", this.app.note("outbox")).bean("orders", new Closing());
 		assertThat(this.app.start().sigterm().exits.codes()).containsExactly(0);
@@ -69,6 +93,9 @@ class OwnFailureTests {
 
 		}).disposable("outbox", () -> remaining.set(2)).start().sigterm();
 		assertThat(this.app.events()).containsExactly("drained with 3", "drained with 2");
+	}
+
+	record Exports(ExecutorService pool) {
 	}
 
 	private final class Broken implements Drainable {

@@ -70,6 +70,13 @@ class WaitIT {
 		assertThat(trial.assertExit(0).finished()).hasSize(15);
 	}
 
+	@Test
+	void backlogOfAPoolThatALoopSharesIsAwaitedWhileItShrinks() throws Exception {
+		Trial trial = BesidePlainBoot
+			.stop(ForkedApp.of(Mailer.class, SharedPool.class).properties("drain.stall-timeout=2s"));
+		assertThat(trial.assertExit(0).finished()).hasSize(12);
+	}
+
 	@ParameterizedTest
 	@ValueSource(strings = { "thread", "pool" })
 	void importThatARunnerStartsFinishesBeforeTheBeanThatItWritesToCloses(String on) throws Exception {
@@ -184,6 +191,30 @@ class WaitIT {
 
 		record Helper(ExecutorService pool) {
 
+		}
+
+	}
+
+	static class SharedPool {
+
+		private final ExecutorService pool = Executors.newFixedThreadPool(2);
+
+		private volatile boolean running = true;
+
+		SharedPool(Mailer mailer) {
+			this.pool.execute(this::poll);
+			Ledger.onArrival(() -> IntStream.range(0, 12).forEach((i) -> this.pool.execute(mailer.mail(i, 300))));
+		}
+
+		private void poll() {
+			while (this.running) {
+				Fixtures.work(100);
+			}
+		}
+
+		@PreDestroy
+		void stop() {
+			this.running = false;
 		}
 
 	}

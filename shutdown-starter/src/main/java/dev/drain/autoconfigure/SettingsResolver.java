@@ -3,6 +3,7 @@ package dev.drain.autoconfigure;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -12,7 +13,6 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.boot.context.properties.bind.BindResult;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.SimpleAliasRegistry;
 import org.springframework.core.env.Environment;
@@ -38,8 +38,6 @@ final class SettingsResolver {
 
 	private static final String SCHEDULER_WAIT = "spring.task.scheduling.shutdown.await-termination-period";
 
-	static final List<String> WAITS = List.of(PHASE_TIMEOUT, EXECUTOR_WAIT, SCHEDULER_WAIT);
-
 	private static final Duration LONGEST_MARGIN = Duration.ofSeconds(5);
 
 	private static final Duration LONGEST_DEFAULT_DELAY = Duration.ofSeconds(5);
@@ -55,10 +53,13 @@ final class SettingsResolver {
 
 	private final Duration executorWaits;
 
+	private final Map<String, Duration> springWaits;
+
 	private final Platform platform;
 
 	SettingsResolver(DrainProperties properties, Environment environment, Duration executorWaits) {
 		this.executorWaits = executorWaits;
+		this.springWaits = springWaitsIn(environment);
 		this.properties = properties;
 		this.environment = environment;
 		this.platform = Platform.of(environment);
@@ -80,7 +81,7 @@ final class SettingsResolver {
 			beans.put(group, beanNames(configured.beans(), canonicalName));
 		}
 		return new Settings(gracePeriod(timeout), timeout, hasWebServer ? delay : Duration.ZERO, stallTimeout(timeout),
-				caps, (this.properties.timeout() == null) ? configuredIfAny(PHASE_TIMEOUT) : null, beans,
+				caps, (this.properties.timeout() == null) ? this.springWaits.get(PHASE_TIMEOUT) : null, beans,
 				ignored(hasWebServer, canonicalName), haltingSignals(), sources(timeout, delayReason, hasWebServer));
 	}
 
@@ -123,8 +124,9 @@ final class SettingsResolver {
 		if (timeout != null) {
 			if (gracePeriod != null && timeout.compareTo(gracePeriod) >= 0) {
 				throw new InvalidDrainPropertyException("drain.timeout",
-						"is " + print(timeout) + ", which is not below drain.grace-period (" + print(gracePeriod) + ")",
-						"Lower drain.timeout, or remove it to get " + print(timeoutWithin(gracePeriod))
+						"is " + Durations.print(timeout) + ", which is not below drain.grace-period ("
+								+ Durations.print(gracePeriod) + ")",
+						"Lower drain.timeout, or remove it to get " + Durations.print(timeoutWithin(gracePeriod))
 								+ ". Otherwise SIGKILL comes before the watchdog.");
 			}
 			return timeout;
@@ -152,12 +154,20 @@ final class SettingsResolver {
 	}
 
 	private Duration configured(String name) {
-		return Objects.requireNonNullElse(configuredIfAny(name), Duration.ZERO);
+		return this.springWaits.getOrDefault(name, Duration.ZERO);
 	}
 
-	private @Nullable Duration configuredIfAny(String name) {
-		BindResult<Duration> duration = Binder.get(this.environment).bind(name, Duration.class);
-		return duration.isBound() ? Durations.min(duration.get(), Durations.FOR_EVER) : null;
+	/**
+	 * Return the waits that are set in Spring Boot's own properties, by property name.
+	 */
+	static Map<String, Duration> springWaitsIn(Environment environment) {
+		Map<String, Duration> waits = new LinkedHashMap<>();
+		for (String name : List.of(PHASE_TIMEOUT, EXECUTOR_WAIT, SCHEDULER_WAIT)) {
+			Binder.get(environment)
+				.bind(name, Duration.class)
+				.ifBound((wait) -> waits.put(name, Durations.min(wait, Durations.FOR_EVER)));
+		}
+		return waits;
 	}
 
 	private static Duration timeoutWithin(Duration gracePeriod) {
@@ -182,7 +192,8 @@ final class SettingsResolver {
 		}
 		if (delay.compareTo(timeout) >= 0) {
 			throw new InvalidDrainPropertyException("drain.delay",
-					"is " + print(delay) + ", which is not below drain.timeout (" + print(timeout) + ")",
+					"is " + Durations.print(delay) + ", which is not below drain.timeout (" + Durations.print(timeout)
+							+ ")",
 					"Lower drain.delay, or raise drain.timeout. The delay is part of the timeout, and the drain needs the rest.");
 		}
 		return delay;
@@ -199,7 +210,8 @@ final class SettingsResolver {
 		}
 		if (stallTimeout.compareTo(timeout) >= 0) {
 			throw new InvalidDrainPropertyException("drain.stall-timeout",
-					"is " + print(stallTimeout) + ", which is not below drain.timeout (" + print(timeout) + ")",
+					"is " + Durations.print(stallTimeout) + ", which is not below drain.timeout ("
+							+ Durations.print(timeout) + ")",
 					"Lower drain.stall-timeout, or allow more time on the platform and in drain.grace-period.");
 		}
 		return stallTimeout;
@@ -214,10 +226,6 @@ final class SettingsResolver {
 
 	private static List<String> beanNames(List<String> names, UnaryOperator<String> canonicalName) {
 		return names.stream().filter(StringUtils::hasText).map(String::strip).map(canonicalName).distinct().toList();
-	}
-
-	static String print(Duration duration) {
-		return (duration.toMillisPart() == 0) ? duration.toSeconds() + "s" : duration.toMillis() + "ms";
 	}
 
 }

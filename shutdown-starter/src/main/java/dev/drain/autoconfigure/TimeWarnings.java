@@ -2,13 +2,11 @@ package dev.drain.autoconfigure;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.Environment;
 
 import dev.drain.internal.engine.Member;
@@ -40,8 +38,8 @@ final class TimeWarnings {
 		configuredWaits().forEach((name, wait) -> {
 			if (wait.compareTo(available) > 0) {
 				warnings.add(new Warning(
-						name + " waits " + print(wait) + ", but work is cut after "
-								+ print(Durations.max(available, Duration.ZERO)),
+						name + " waits " + Durations.print(wait) + ", but work is cut after "
+								+ Durations.print(Durations.max(available, Duration.ZERO)),
 						"Shorten that wait, or allow more time on the platform and in drain.grace-period"));
 			}
 		});
@@ -53,8 +51,9 @@ final class TimeWarnings {
 		if (platform.equals(Platform.UNKNOWN) || settings.timeout().compareTo(platform.limit()) < 0) {
 			return Optional.empty();
 		}
-		String problem = platform.name() + " sends SIGKILL after " + print(platform.limit())
-				+ (platform.certain() ? "" : " by default") + ", but the timeout is " + print(settings.timeout());
+		String problem = platform.name() + " sends SIGKILL after " + Durations.print(platform.limit())
+				+ (platform.certain() ? "" : " by default") + ", but the timeout is "
+				+ Durations.print(settings.timeout());
 		if (platform.certain()) {
 			return Optional.of(new Warning(problem, "Remove drain.grace-period and drain.timeout, or lower them"));
 		}
@@ -63,12 +62,7 @@ final class TimeWarnings {
 	}
 
 	private Map<String, Duration> configuredWaits() {
-		Map<String, Duration> waits = new LinkedHashMap<>();
-		for (String property : SettingsResolver.WAITS) {
-			Binder.get(this.environment)
-				.bind(property, Duration.class)
-				.ifBound((wait) -> waits.put(property, Durations.min(wait, Durations.FOR_EVER)));
-		}
+		Map<String, Duration> waits = SettingsResolver.springWaitsIn(this.environment);
 		Set<Duration> ofProperties = Set.copyOf(waits.values());
 		for (Member member : this.progress.awaitedMembers()) {
 			Duration wait = member.drainable().configuredDrainWait();
@@ -78,10 +72,6 @@ final class TimeWarnings {
 			}
 		}
 		return waits;
-	}
-
-	private static String print(Duration duration) {
-		return SettingsResolver.print(duration);
 	}
 
 }

@@ -62,16 +62,11 @@ public final class BeanCallbacks {
 	private void stopWithCallback(String name, SmartLifecycle bean) {
 		CompletableFuture<Boolean> stopped = new CompletableFuture<>();
 		bean.stop(() -> stopped.complete(true));
-		if (!stopped.isDone() && !isIgnored(name) && this.runner.isClosingThread(Thread.currentThread())) {
+		if (!stopped.isDone() && !this.progress.isIgnored(name)
+				&& this.runner.isClosingThread(Thread.currentThread())) {
 			DrainBacklog backlog = new DrainBacklog(1, "has not called back from stop(callback)", List.of());
 			expect(this.waits.watch(new Awaited.Described(name, this.progress.group(), () -> backlog), stopped));
 		}
-	}
-
-	private boolean isIgnored(String name) {
-		return this.progress.settings().ignores(name) || this.progress.members()
-			.stream()
-			.anyMatch((member) -> member.isIgnored() && name.equals(member.beanName()));
 	}
 
 	void expect(CompletableFuture<?> stop) {

@@ -22,6 +22,7 @@ import dev.drain.DrainAdapter;
 import dev.drain.Drainable;
 import dev.drain.internal.engine.LinkageErrorGuard;
 import dev.drain.internal.engine.Progress;
+import dev.drain.internal.threads.ExecutorAdapter;
 
 /**
  * Finds the singletons that take part in the drain, by themselves or through an adapter.
@@ -104,7 +105,9 @@ public final class MemberDetector implements BeanPostProcessor, SmartLifecycle {
 			LinkageErrorGuard guard = new LinkageErrorGuard(progress);
 			Drainable drainable = guard.ifItLinks(() -> {
 				Drainable adapted = adapter.adapt(name, bean);
-				return (adapted != null) ? guard.guard(adapted, name, bean) : null;
+				// Executors need no optional library, and are asked after every bean
+				return (adapted == null || adapter instanceof ExecutorAdapter) ? adapted
+						: guard.guard(adapted, name, bean);
 			});
 			if (drainable != null) {
 				this.beforeStart.add(() -> guard.runIfItLinks(() -> adapter.beforeStart(bean)));

@@ -78,9 +78,7 @@ public final class LinkageErrorGuard {
 			}
 			finally {
 				Throwable failure = this.failure;
-				Settings settings = this.progress.settings();
-				if (failure != null && this.progress.hasBegun() && !settings.ignores(name)
-						&& !settings.ignores(beanName)) {
+				if (failure != null) {
 					this.progress.couldNotCount(name, failure);
 				}
 			}

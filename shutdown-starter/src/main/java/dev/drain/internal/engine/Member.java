@@ -153,7 +153,7 @@ public final class Member implements Awaited {
 		}
 		catch (RuntimeException | LinkageError ex) {
 			// A count may well fail once its bean has closed
-			if (this.progress.hasBegun() && !this.progress.isClosed(this.beanName)) {
+			if (!this.progress.isClosed(this.beanName)) {
 				this.progress.couldNotCount(this.name, ex);
 			}
 			return otherwise;
@@ -255,7 +255,7 @@ public final class Member implements Awaited {
 		return counted.getNow(0);
 	}
 
-	private int count() {
+	int count() {
 		return ask(this::remaining, 0);
 	}
 

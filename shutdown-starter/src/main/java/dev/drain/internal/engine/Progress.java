@@ -109,7 +109,7 @@ public final class Progress {
 	 * @return whether one has
 	 */
 	public boolean anyHasWork(Predicate<Member> among) {
-		return awaitedMembers().stream().anyMatch((member) -> among.test(member) && member.countWithoutBlocking() > 0);
+		return awaitedMembers().stream().anyMatch((member) -> among.test(member) && member.count() > 0);
 	}
 
 	synchronized void begin() {
@@ -195,15 +195,28 @@ public final class Progress {
 	}
 
 	/**
-	 * Log that the starter has failed to see some work, and rule out exit code 0.
+	 * Log that a drain has failed to see some work, and rule out exit code 0, unless that
+	 * work is ignored.
 	 * @param name whose work it is
 	 * @param cause what went wrong
 	 */
 	public void couldNotCount(String name, Throwable cause) {
-		if (this.findings.add(List.of("count", name), group(), new Doubt(name + ", whose work could not be counted",
-				"Fix the cause that the log shows, or add it to drain.ignore"))) {
+		if (hasBegun() && !isIgnored(name)
+				&& this.findings.add(List.of("count", name), group(),
+						new Doubt(name + ", whose work could not be counted",
+								"Fix the cause that the log shows, or add it to drain.ignore"))) {
 			this.observers.tellWithin(LOGGING_LIMIT, (observer) -> observer.couldNotCount(name, cause));
 		}
+	}
+
+	/**
+	 * Return whether {@code drain.ignore} covers a bean or a member.
+	 * @param name the bean's name or the member's
+	 * @return whether it does
+	 */
+	public boolean isIgnored(String name) {
+		return this.settings.ignores(name) || this.members.stream()
+			.anyMatch((member) -> member.isIgnored() && (name.equals(member.name()) || name.equals(member.beanName())));
 	}
 
 	public void markClosed(String beanName) {
@@ -240,8 +253,9 @@ public final class Progress {
 			groups.add(new Summary.Group(group.getKey(), group.getValue(), tally(group.getKey())));
 		}
 		// The code comes last, since a tally that throws changes it
-		return new Summary(this.deadlines.elapsed(), groups, this.findings.failures(), this.findings.doubts(),
-				this.findings.remarks(), haltReason, exitCode.get());
+		Integer code = exitCode.get();
+		return new Summary(this.findings.outcome(), this.deadlines.elapsed(), groups, this.findings.failures(),
+				this.findings.doubts(), this.findings.remarks(), haltReason, code);
 	}
 
 	private Map<String, Long> tally(DrainGroup group) {

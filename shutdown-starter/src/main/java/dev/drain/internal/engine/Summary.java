@@ -11,6 +11,7 @@ import dev.drain.DrainGroup;
 /**
  * How a drain went.
  *
+ * @param outcome whether all of the work is known to have finished
  * @param elapsed how long it took
  * @param groups the groups that it reached, in order
  * @param failures what went wrong, in order
@@ -19,15 +20,8 @@ import dev.drain.DrainGroup;
  * @param haltReason why the process is ended in the middle of it, if it is
  * @param exitCode the exit code, if the starter decides it
  */
-public record Summary(Duration elapsed, List<Group> groups, List<Failure> failures, List<Doubt> doubts,
+public record Summary(Outcome outcome, Duration elapsed, List<Group> groups, List<Failure> failures, List<Doubt> doubts,
 		Map<Findings.Remark, List<String>> remarks, @Nullable String haltReason, @Nullable Integer exitCode) {
-
-	public Outcome outcome() {
-		if (!this.failures.isEmpty() || this.haltReason != null) {
-			return Outcome.FAILED;
-		}
-		return this.doubts.isEmpty() ? Outcome.FINISHED : Outcome.UNSURE;
-	}
 
 	/**
 	 * How one group went.

@@ -34,4 +34,13 @@ public final class Durations {
 		return (one.compareTo(other) >= 0) ? one : other;
 	}
 
+	/**
+	 * Write a duration as it would be typed in a property.
+	 * @param duration the duration
+	 * @return whole seconds if that is exact, or else milliseconds
+	 */
+	public static String print(Duration duration) {
+		return (duration.toMillisPart() == 0) ? duration.toSeconds() + "s" : duration.toMillis() + "ms";
+	}
+
 }

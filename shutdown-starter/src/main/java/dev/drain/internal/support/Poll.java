@@ -1,11 +1,16 @@
 package dev.drain.internal.support;
 
+import java.time.Duration;
+
 /**
  * Waits for work that cannot say when it is done, such as a thread pool's.
  */
 public final class Poll {
 
-	private static final long LONGEST_PAUSE_MILLIS = 5;
+	/**
+	 * The longest time between two polls.
+	 */
+	public static final Duration INTERVAL = Duration.ofMillis(5);
 
 	private Poll() {
 	}
@@ -16,7 +21,7 @@ public final class Poll {
 	 * @throws InterruptedException if the work has been abandoned
 	 */
 	public static void whileTrue(Condition busy) throws InterruptedException {
-		for (long pause = 1; busy.holds(); pause = Math.min(pause + 1, LONGEST_PAUSE_MILLIS)) {
+		for (long pause = 1; busy.holds(); pause = Math.min(pause + 1, INTERVAL.toMillis())) {
 			Thread.sleep(pause);
 		}
 	}

@@ -1,6 +1,5 @@
 package dev.drain.internal.threads;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,11 +19,12 @@ import dev.drain.internal.engine.StepRunner;
 import dev.drain.internal.engine.Waits;
 import dev.drain.internal.process.ManagedProcess;
 import dev.drain.internal.support.Durations;
+import dev.drain.internal.support.Poll;
 
 /**
  * The wait for an application to become idle. Counted work is awaited until the cut-off,
  * and everything else until the {@link Backlog} stalls. Each public method runs the one
- * loop in {@link #await} on the closing thread, and says what it waits for.
+ * loop in {@link #poll} on the closing thread, and says what it waits for.
  */
 public final class ApplicationWait {
 
@@ -32,8 +32,6 @@ public final class ApplicationWait {
 	 * Work can move from a thread that a scan has not reached to one that it has passed.
 	 */
 	private static final int QUIET_SCANS = 2;
-
-	private static final Duration POLL = Duration.ofMillis(5);
 
 	private static final Predicate<ClassifiedThread> UNSURE = (thread) -> thread.kind() == ThreadKind.UNSURE;
 
@@ -191,6 +189,17 @@ public final class ApplicationWait {
 	}
 
 	private Backlog await(Scope scope, Stall stall, Instant end) {
+		try {
+			return poll(scope, stall, end);
+		}
+		catch (RuntimeException | LinkageError ex) {
+			this.progress.couldNotCount(ScannedThreads.NAME, ex);
+			this.countedWork.awaitIdle();
+			return end(Backlog.NONE);
+		}
+	}
+
+	private Backlog poll(Scope scope, Stall stall, Instant end) {
 		int quietScans = 0;
 		while (true) {
 			boolean hadWork = this.countedWork.awaitIdle();
@@ -219,7 +228,7 @@ public final class ApplicationWait {
 			shown.add(awaited(ScannedThreads.NAME, this.scannedThreads::drainBacklog));
 		}
 		this.waits.show(shown);
-		return this.runner.sleep(Durations.max(this.scanner.untilNextScan(), POLL), wakeBy);
+		return this.runner.sleep(Durations.max(this.scanner.untilNextScan(), Poll.INTERVAL), wakeBy);
 	}
 
 	private Backlog end(Backlog left) {

@@ -10,10 +10,13 @@ import java.util.function.Predicate;
  *
  * @param threads the busy threads that are awaited
  * @param executors the awaited executor beans that have tasks
- * @param queuedTasks the tasks in the queues of pools that beans hold
- * @param size those threads and tasks, and the items in the queues that beans hold
+ * @param queuedTasks the tasks that are sure to get a thread of a pool that a bean holds
+ * @param size those threads, and all that is in those executors and in the pools and
+ * queues that beans hold
  */
 record Backlog(List<ClassifiedThread> threads, List<ExecutorBean> executors, int queuedTasks, int size) {
+
+	static final Backlog NONE = new Backlog(List.of(), List.of(), 0, 0);
 
 	static Backlog of(ThreadSnapshot snapshot, Predicate<ClassifiedThread> awaited, Collection<ExecutorBean> executors,
 			BeanFields fields) {
@@ -30,6 +33,7 @@ record Backlog(List<ClassifiedThread> threads, List<ExecutorBean> executors, int
 		int queuedTasks = 0;
 		for (Pool pool : fields.pools()) {
 			int queued = pool.queued();
+			size += queued;
 			// What is queued behind a loop or an ignored thread may never run
 			if (queued > 0 && snapshot.threads()
 				.stream()
@@ -38,7 +42,7 @@ record Backlog(List<ClassifiedThread> threads, List<ExecutorBean> executors, int
 				queuedTasks += queued;
 			}
 		}
-		return new Backlog(threads, busy, queuedTasks, size + queuedTasks + fields.queuedItems());
+		return new Backlog(threads, busy, queuedTasks, size + fields.queuedItems());
 	}
 
 	/**

@@ -21,6 +21,7 @@ import dev.drain.Drainable;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.process.ManagedProcess;
 import dev.drain.internal.support.Durations;
+import dev.drain.internal.support.Poll;
 import dev.drain.internal.threads.ThreadFacts.Place;
 
 /**
@@ -30,11 +31,11 @@ import dev.drain.internal.threads.ThreadFacts.Place;
  */
 class ExecutorBean implements Drainable {
 
-	private static final Duration POLL = Duration.ofMillis(5);
-
 	private final String name;
 
 	private final List<Pool> pools;
+
+	private final List<ScheduledPool> schedulers;
 
 	private final ThreadScanner scanner;
 
@@ -55,6 +56,10 @@ class ExecutorBean implements Drainable {
 	ExecutorBean(String name, List<Pool> pools, ThreadScanner scanner, ManagedProcess process, Progress progress) {
 		this.name = name;
 		this.pools = pools;
+		this.schedulers = pools.stream()
+			.filter(ScheduledPool.class::isInstance)
+			.map(ScheduledPool.class::cast)
+			.toList();
 		this.scanner = scanner;
 		this.process = process;
 		this.progress = progress;
@@ -66,6 +71,10 @@ class ExecutorBean implements Drainable {
 
 	final List<Pool> pools() {
 		return this.pools;
+	}
+
+	final List<ScheduledPool> schedulers() {
+		return this.schedulers;
 	}
 
 	final void letGo() {
@@ -104,11 +113,7 @@ class ExecutorBean implements Drainable {
 	final void beforeDestroy() {
 		this.flags.add(Flag.DESTROYED);
 		reclassifyThreads();
-		for (Pool pool : this.pools) {
-			if (pool instanceof ScheduledPool scheduler) {
-				scheduler.close(this.progress.deadlines().isProcessEnding());
-			}
-		}
+		this.schedulers.forEach((scheduler) -> scheduler.close(this.progress.deadlines().isProcessEnding()));
 	}
 
 	final void reclassifyThreads() {
@@ -166,12 +171,16 @@ class ExecutorBean implements Drainable {
 	}
 
 	private boolean hasWork() {
-		return !isLetGo() && awaitedTasks() > 0 && (place() == Place.STOPPING_EXECUTOR || !isBeingHandedTasks());
+		if (isLetGo() || awaitedTasks() == 0) {
+			return false;
+		}
+		this.flags.add(Flag.AWAITED);
+		return place() == Place.STOPPING_EXECUTOR || !isBeingHandedTasks();
 	}
 
 	// A scheduler's counts cannot tell a new task from the next run of a periodic one
 	private boolean isBeingHandedTasks() {
-		if (this.pools.stream().anyMatch(ScheduledPool.class::isInstance) || !isCounted()) {
+		if (!this.schedulers.isEmpty() || !isCounted()) {
 			return false;
 		}
 		// In this order, a task that ends meanwhile is not taken for a new one
@@ -197,9 +206,9 @@ class ExecutorBean implements Drainable {
 	@Override
 	public final void drain(Duration timeLeft) throws InterruptedException {
 		while (hasWork()) {
-			this.flags.add(Flag.AWAITED);
+
 			failIfStuckBehindTheClose();
-			this.process.sleep(POLL, Instant.MAX);
+			this.process.sleep(Poll.INTERVAL, Instant.MAX);
 		}
 	}
 
@@ -275,12 +284,10 @@ class ExecutorBean implements Drainable {
 	@Override
 	public final Map<String, Long> drainTally() {
 		long completed = Math.min(completed(), this.completedInTime);
-		long cancelled = this.pools.stream()
-			.mapToLong((pool) -> (pool instanceof ScheduledPool scheduler) ? scheduler.unrun() : 0)
-			.sum();
+		long cancelled = this.schedulers.stream().mapToLong(ScheduledPool::unrun).sum();
 		// A scheduler's ticks, and the end of a consumer that was waiting, are not work
-		boolean hadTasks = this.completedBefore >= 0 && (this.flags.contains(Flag.AWAITED)
-				|| !(hadTasksAtStartUp() || this.pools.stream().anyMatch(ScheduledPool.class::isInstance)));
+		boolean hadTasks = this.completedBefore >= 0
+				&& (this.flags.contains(Flag.AWAITED) || (!hadTasksAtStartUp() && this.schedulers.isEmpty()));
 		return Map.of("task", !hadTasks ? 0 : completed - this.completedBefore, "cancelled task",
 				this.progress.deadlines().isProcessEnding() ? cancelled : 0);
 	}

@@ -61,7 +61,7 @@ public final class PeriodicTasks {
 		return this.executors.all()
 			.stream()
 			.anyMatch((executor) -> (executor instanceof SpringExecutorBean spring) ? spring.keepsFiringInPlainSpring()
-					: executor.pools().stream().anyMatch(ScheduledPool.class::isInstance));
+					: !executor.schedulers().isEmpty());
 	}
 
 	public boolean anyKeepFiring() {
@@ -82,12 +82,10 @@ public final class PeriodicTasks {
 	 */
 	public Duration untilNextRuns(Duration soon, Duration soonIfKept) {
 		Duration latest = Duration.ZERO;
-		for (ExecutorBean executor : this.executors.all()) {
+		for (ExecutorBean executor : this.executors.awaited()) {
 			boolean kept = executor instanceof SpringExecutorBean spring && spring.keepsFiringInPlainSpring();
-			for (Pool pool : executor.pools()) {
-				if (pool instanceof ScheduledPool scheduler && !executor.isLetGo()) {
-					latest = Durations.max(latest, scheduler.untilNextRuns(kept ? soonIfKept : soon));
-				}
+			for (ScheduledPool scheduler : executor.schedulers()) {
+				latest = Durations.max(latest, scheduler.untilNextRuns(kept ? soonIfKept : soon));
 			}
 		}
 		return latest;

@@ -98,13 +98,11 @@ final class SpringExecutorBean extends ExecutorBean {
 		if (!isScheduler() || this.periodicTasksEnded) {
 			return;
 		}
-		for (Pool pool : pools()) {
-			if (pool instanceof ScheduledPool scheduler) {
-				scheduler.endPeriodicTasks();
-				if (Internals.WAITS_FOR_TASKS.isTrueOf(this.executor)) {
-					scheduler
-						.awaitThoseDueWithin(Durations.min(configuredDrainWait(), this.deadlines.untilCutOff(group())));
-				}
+		for (ScheduledPool scheduler : schedulers()) {
+			scheduler.endPeriodicTasks();
+			if (Internals.WAITS_FOR_TASKS.isTrueOf(this.executor)) {
+				scheduler
+					.awaitThoseDueWithin(Durations.min(configuredDrainWait(), this.deadlines.untilCutOff(group())));
 			}
 		}
 		deliverClosedEvent();

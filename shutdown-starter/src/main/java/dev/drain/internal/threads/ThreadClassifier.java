@@ -2,6 +2,7 @@ package dev.drain.internal.threads;
 
 import dev.drain.internal.threads.ThreadFacts.AtStartUp;
 import dev.drain.internal.threads.ThreadFacts.Place;
+import dev.drain.internal.threads.ThreadFacts.Trait;
 
 /**
  * Gives a thread its {@link ThreadKind}. The drain, the forecast and the start-up warning
@@ -14,10 +15,11 @@ final class ThreadClassifier {
 
 	static ThreadKind classify(ThreadFacts thread) {
 		Activity activity = thread.activity();
-		if (!activity.isInTask() || activity.isWaitingForTheDrain()) {
+		// The policy answers for main, whatever it is doing
+		if (thread.is(Trait.MAIN) || !activity.isInTask() || activity.isWaitingForTheDrain()) {
 			return ThreadKind.IDLE;
 		}
-		if (thread.ignored()) {
+		if (thread.is(Trait.IGNORED)) {
 			return (thread.place().isExecutorBean() || activity.isInApplication()) ? ThreadKind.IGNORED
 					: ThreadKind.IDLE;
 		}
@@ -27,15 +29,17 @@ final class ThreadClassifier {
 		if (acceptedTask ? activity.isTakingFromAQueue() : activity.isWaitingForWork()) {
 			return ThreadKind.IDLE;
 		}
+		// Work that cannot be followed must not be reported as abandoned
+		ThreadKind work = thread.is(Trait.SELDOM_SEEN) ? ThreadKind.UNSURE : ThreadKind.WORK;
 		if (thread.place() == Place.STOPPING_EXECUTOR) {
-			return ThreadKind.WORK;
+			return work;
 		}
 		// A library's poller may block on a scheduler until the library is stopped
-		if (thread.repeatedRun() || (thread.place() == Place.SPRING_SCHEDULER && !activity.isInApplication())) {
+		if (thread.is(Trait.REPEATED) || (thread.place() == Place.SPRING_SCHEDULER && !activity.isInApplication())) {
 			return ThreadKind.IDLE;
 		}
 		if (acceptedTask) {
-			return ThreadKind.WORK;
+			return work;
 		}
 		return activity.isInApplication() ? inApplicationCode(thread) : inLibraryCode(thread);
 	}
@@ -44,16 +48,16 @@ final class ThreadClassifier {
 		if (thread.atStartUp() != AtStartUp.BUSY) {
 			return ThreadKind.UNSURE;
 		}
-		if (thread.daemon() && thread.activity().isWholeThread()) {
+		if (thread.is(Trait.DAEMON) && thread.activity().isWholeThread()) {
 			return ThreadKind.LEFT_RUNNING;
 		}
-		return thread.owned() ? ThreadKind.LOOP : ThreadKind.UNSURE;
+		return thread.is(Trait.OWNED) ? ThreadKind.LOOP : ThreadKind.UNSURE;
 	}
 
 	// A shared module in another package often has a private pool that does real work
 	private static ThreadKind inLibraryCode(ThreadFacts thread) {
 		boolean onAWorkPool = thread.place() == Place.FIELD_POOL
-				|| (!thread.daemon() && thread.activity().isOnAThreadPoolExecutor());
+				|| (!thread.is(Trait.DAEMON) && thread.activity().isOnAThreadPoolExecutor());
 		return (onAWorkPool && thread.atStartUp() == AtStartUp.NOT_RUNNING && !thread.activity().isTakingFromAQueue())
 				? ThreadKind.UNSURE : ThreadKind.IDLE;
 	}

@@ -1,18 +1,46 @@
 package dev.drain.internal.threads;
 
+import java.util.Set;
+
 /**
  * Everything that decides a thread's {@link ThreadKind}.
  *
  * @param activity what its stack shows
- * @param daemon whether it is a daemon thread
  * @param place the kind of pool that it belongs to
  * @param atStartUp what its task was doing as start-up ended
- * @param owned whether a bean that owns its task has yet to be stopped or destroyed
- * @param repeatedRun whether it runs a periodic task that this wait has seen finish
- * @param ignored whether it is in {@code drain.ignore}, or has been given up
+ * @param traits whatever else is known of it
  */
-record ThreadFacts(Activity activity, boolean daemon, Place place, AtStartUp atStartUp, boolean owned,
-		boolean repeatedRun, boolean ignored) {
+record ThreadFacts(Activity activity, Place place, AtStartUp atStartUp, Set<Trait> traits) {
+
+	boolean is(Trait trait) {
+		return this.traits.contains(trait);
+	}
+
+	enum Trait {
+
+		MAIN, DAEMON,
+
+		/**
+		 * A bean that owns its task has yet to be stopped or destroyed.
+		 */
+		OWNED,
+
+		/**
+		 * It runs a periodic task that this wait has seen finish.
+		 */
+		REPEATED,
+
+		/**
+		 * It is in {@code drain.ignore}, or has been given up.
+		 */
+		IGNORED,
+
+		/**
+		 * Only a thread dump shows it, and dumps are too slow to notice its end in time.
+		 */
+		SELDOM_SEEN
+
+	}
 
 	enum Place {
 

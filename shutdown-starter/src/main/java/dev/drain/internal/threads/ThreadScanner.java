@@ -2,6 +2,7 @@ package dev.drain.internal.threads;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -23,6 +24,7 @@ import dev.drain.internal.engine.Summary;
 import dev.drain.internal.process.ManagedProcess;
 import dev.drain.internal.threads.ThreadFacts.AtStartUp;
 import dev.drain.internal.threads.ThreadFacts.Place;
+import dev.drain.internal.threads.ThreadFacts.Trait;
 
 /**
  * Takes snapshots of the application's threads. A scan pauses the JVM, so outside a drain
@@ -143,7 +145,8 @@ public final class ThreadScanner implements Observer {
 					timeForADump());
 			start += System.nanoTime() - dumpStart;
 		}
-		samples.addAll(this.virtualThreads.latest());
+		Set<Long> sampled = idsOf(samples);
+		this.virtualThreads.latest().stream().filter((thread) -> !sampled.contains(thread.id())).forEach(samples::add);
 		this.latest = classify(samples);
 		this.loops = this.latest.ofKind(ThreadKind.LOOP);
 		this.pace.noteOneSince(start);
@@ -151,12 +154,16 @@ public final class ThreadScanner implements Observer {
 	}
 
 	private void addVirtualThreadsOfExecutors(List<ThreadSample> samples) {
-		Set<Long> known = samples.stream().map(ThreadSample::id).collect(Collectors.toCollection(HashSet::new));
+		Set<Long> known = idsOf(samples);
 		for (Thread thread : this.application.executors().threads()) {
 			if (thread.isAlive() && known.add(thread.getId())) {
 				samples.add(ThreadSample.of(thread, thread.getStackTrace(), this.application.code()));
 			}
 		}
+	}
+
+	private static Set<Long> idsOf(List<ThreadSample> samples) {
+		return samples.stream().map(ThreadSample::id).collect(Collectors.toCollection(HashSet::new));
 	}
 
 	// Only another dump can show that such a thread has finished
@@ -187,21 +194,27 @@ public final class ThreadScanner implements Observer {
 	}
 
 	private ClassifiedThread classify(ThreadSample sample, @Nullable ExecutorBean executor, boolean givenUp) {
-		if (this.application.startUp().isMain(sample)) {
-			// The policy answers for main, whatever it is doing
-			return new ClassifiedThread(sample, ThreadKind.IDLE, executor, null, null);
-		}
+
 		Pool pool = Pool.owning(sample, (executor != null) ? executor.pools() : this.fields.pools());
 		Place place = (executor != null) ? executor.place() : ((pool != null) ? Place.FIELD_POOL : Place.ELSEWHERE);
 		AtStartUp atStartUp = this.application.startUp().stateOf(sample);
 		Owners.Owner owner = (atStartUp == AtStartUp.BUSY && sample.activity().isInApplication())
 				? this.application.owners().of(sample, executor, pool) : null;
-		ThreadKind kind = ThreadClassifier.classify(new ThreadFacts(sample.activity(), sample.daemon(), place,
-				atStartUp, owner != null && owner.endsItInACallback(), this.periodicRuns.isRepeated(sample, pool),
-				givenUp || isIgnored(sample, executor)));
-		// Work that cannot be followed must not be reported as abandoned
-		boolean unfollowed = kind == ThreadKind.WORK && sample.thread() == null && this.virtualThreads.areDumpsSlow();
-		return new ClassifiedThread(sample, unfollowed ? ThreadKind.UNSURE : kind, executor, pool, owner);
+		Set<Trait> traits = EnumSet.noneOf(Trait.class);
+		addIf(this.application.startUp().isMain(sample), Trait.MAIN, traits);
+		addIf(sample.daemon(), Trait.DAEMON, traits);
+		addIf(owner != null && owner.endsItInACallback(), Trait.OWNED, traits);
+		addIf(this.periodicRuns.isRepeated(sample, pool), Trait.REPEATED, traits);
+		addIf(givenUp || isIgnored(sample, executor), Trait.IGNORED, traits);
+		addIf(sample.thread() == null && this.virtualThreads.areDumpsSlow(), Trait.SELDOM_SEEN, traits);
+		ThreadKind kind = ThreadClassifier.classify(new ThreadFacts(sample.activity(), place, atStartUp, traits));
+		return new ClassifiedThread(sample, kind, executor, pool, owner);
+	}
+
+	private static void addIf(boolean condition, Trait trait, Set<Trait> traits) {
+		if (condition) {
+			traits.add(trait);
+		}
 	}
 
 	private boolean isIgnored(ThreadSample thread, @Nullable ExecutorBean executor) {

@@ -121,8 +121,7 @@ final class VirtualThreads {
 		boolean inUse = platformThreads.stream()
 			.anyMatch((thread) -> thread.getClass().getName().equals(CARRIER)
 					|| thread.getName().startsWith("VirtualThread-"));
-		if (inUse && this.progress.hasBegun() && !this.progress.settings().ignores(ScannedThreads.NAME)
-				&& !this.progress.settings().ignores("virtual threads")) {
+		if (inUse && !this.progress.isIgnored(ScannedThreads.NAME)) {
 			this.progress.couldNotCount("virtual threads", cause);
 		}
 	}

@@ -1,6 +1,9 @@
 package dev.drain.internal.threads;
 
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 import org.junit.jupiter.params.ParameterizedTest;
@@ -8,6 +11,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 import dev.drain.internal.threads.ThreadFacts.AtStartUp;
 import dev.drain.internal.threads.ThreadFacts.Place;
+import dev.drain.internal.threads.ThreadFacts.Trait;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -49,6 +53,8 @@ class ThreadClassifierTests {
 			own task             | EXECUTOR_BEAN     | NOT_RUNNING      |              | WORK
 			library task         | EXECUTOR_BEAN     | NOT_RUNNING      |              | WORK
 			async call           | ELSEWHERE         | NOT_RUNNING      |              | WORK
+			async call           | ELSEWHERE         | NOT_RUNNING      | seldom_seen  | UNSURE
+			own thread           | ELSEWHERE         | NOT_RUNNING      | main         | IDLE
 			own task in take     | EXECUTOR_BEAN     | NOT_RUNNING      |              | IDLE
 			own task in poll     | EXECUTOR_BEAN     | NOT_RUNNING      |              | WORK
 			own task in poll     | EXECUTOR_BEAN     | WAITING_FOR_WORK |              | IDLE
@@ -83,9 +89,10 @@ class ThreadClassifierTests {
 			library thread       | ELSEWHERE         | NOT_RUNNING      | ignored      | IDLE
 			""")
 	void threadHasItsKind(String stack, Place place, AtStartUp atStartUp, String others, ThreadKind kind) {
-		String flags = String.valueOf(others);
-		assertThat(ThreadClassifier.classify(new ThreadFacts(activity(stack), flags.contains("daemon"), place,
-				atStartUp, flags.contains("owned"), flags.contains("repeated"), flags.contains("ignored"))))
+		Set<Trait> traits = Stream.of(Trait.values())
+			.filter((trait) -> String.valueOf(others).contains(trait.name().toLowerCase(Locale.ROOT)))
+			.collect(Collectors.toSet());
+		assertThat(ThreadClassifier.classify(new ThreadFacts(activity(stack), place, atStartUp, traits)))
 			.isEqualTo(kind);
 	}
 
