@@ -7,6 +7,7 @@ import java.nio.file.WatchService;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -267,21 +268,16 @@ class WaitIT {
 
 			for (int i = 0; i < 4; i++) {
 				new Thread(this::poll).start();
-				// So that one of them is always asleep
+				// So that they wake at different times
 				Fixtures.work(200);
 			}
 		}
 
 		private void poll() {
 			BlockingQueue<Runnable> queue = new LinkedBlockingQueue<>();
-			try {
-				while (this.running) {
-					queue.poll(600, TimeUnit.MILLISECONDS);
-					Fixtures.work(200);
-				}
-			}
-			catch (InterruptedException ex) {
-				Thread.currentThread().interrupt();
+			while (this.running) {
+				Optional.ofNullable(queue.poll()).ifPresent(Runnable::run);
+				Fixtures.work(800);
 			}
 		}
 
