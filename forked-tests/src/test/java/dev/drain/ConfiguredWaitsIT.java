@@ -34,7 +34,7 @@ import dev.drain.web.Server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
- * A wait that the user has set stands, and a plain close drops nothing.
+ * A wait that the user has set is honoured, and a plain close drops nothing.
  */
 class ConfiguredWaitsIT {
 

@@ -21,15 +21,15 @@ public final class Comparison {
 	}
 
 	public static void run(String what, String unit, int rounds, Measurement measurement) throws Exception {
-		List<Double> stock = new ArrayList<>();
+		List<Double> plainBoot = new ArrayList<>();
 		List<Double> starter = new ArrayList<>();
 		for (int i = 0; i < 2 * rounds; i++) {
 			// Each goes first equally often
 			boolean enabled = ((i + 1) / 2) % 2 == 1;
-			(enabled ? starter : stock).add(measurement.take("drain.enabled=" + enabled));
+			(enabled ? starter : plainBoot).add(measurement.take("drain.enabled=" + enabled));
 		}
-		System.out.printf(Locale.ROOT, "| %s | %s | %s | %.2f |%n", what, spread(stock, unit), spread(starter, unit),
-				median(starter) / median(stock));
+		System.out.printf(Locale.ROOT, "| %s | %s | %s | %.2f |%n", what, spread(plainBoot, unit),
+				spread(starter, unit), median(starter) / median(plainBoot));
 	}
 
 	public static double signalToExit(ForkedApp app) throws InterruptedException {

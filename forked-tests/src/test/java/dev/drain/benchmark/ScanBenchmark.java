@@ -83,7 +83,7 @@ class ScanBenchmark {
 			.properties("threads=" + threads)
 			.properties(properties)
 			.start();
-		// Let the start-up look and the compiler's threads finish
+		// Let the start-up scan and the compiler's threads finish
 		Fixtures.work(2_000);
 		return app;
 	}
@@ -101,7 +101,7 @@ class ScanBenchmark {
 				factory.newThread(new FutureTask<>(() -> this.queue.take())).start();
 			}
 			Ledger.onArrival(() -> {
-				// A heartbeat, so that no look at the virtual threads can be saved
+				// A heartbeat, so that no dump of the virtual threads can be saved
 				Executors.newScheduledThreadPool(1, factory)
 					.scheduleAtFixedRate(Thread::onSpinWait, 0, 100, TimeUnit.MILLISECONDS);
 				dispatch.run(Ledger.job("call", environment.getRequiredProperty("millis", Long.class)));

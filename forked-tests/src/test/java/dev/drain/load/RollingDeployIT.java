@@ -73,7 +73,7 @@ class RollingDeployIT {
 	void nothingFailsOrIsLostOrRepeated(Balancer balancer) throws Exception {
 		if (BENCHMARK) {
 			this.turns.addAll(Collections.nCopies(RESTARTS / 5, Variant.ADVICE));
-			this.turns.addAll(Collections.nCopies(RESTARTS / 5, Variant.STOCK));
+			this.turns.addAll(Collections.nCopies(RESTARTS / 5, Variant.PLAIN_BOOT));
 		}
 		try (ServerProcess proxy = new ServerProcess()) {
 			roll(balancer, proxy);
@@ -209,7 +209,7 @@ class RollingDeployIT {
 		/**
 		 * With 30 s for each phase it would only wait longer for the subscriptions.
 		 */
-		STOCK("drain.enabled=false", "spring.lifecycle.timeout-per-shutdown-phase=3s");
+		PLAIN_BOOT("drain.enabled=false", "spring.lifecycle.timeout-per-shutdown-phase=3s");
 
 		private final String[] properties;
 

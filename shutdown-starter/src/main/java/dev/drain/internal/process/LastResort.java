@@ -52,7 +52,7 @@ final class LastResort {
 				wait((this.action != null) ? nanosLeft() / 1_000_000 + 1 : 0);
 			}
 			catch (InterruptedException ex) {
-				// Only cancel() stands this down
+				// Only cancel() ends this wait
 			}
 		}
 		return this.cancelled ? null : this.action;
