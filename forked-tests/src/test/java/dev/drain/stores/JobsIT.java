@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Date;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
 
@@ -129,10 +130,7 @@ class JobsIT {
 	@DisabledIfSystemProperty(named = "forked.classpath", matches = ".+", disabledReason = NEWER_BOOT)
 	void grpcCallFinishesWithoutHoldingTheHttpPortUnlessGrpcCutsIt(String grace, int code) throws Exception {
 		try (ForkedApp app = grpc(grace).start()) {
-			int port = Integer.parseInt(app.output().replaceAll("(?s).*gRPC Server started.*?port: (\\d+).*", "$1"));
-			ManagedChannel channel = Grpc
-				.newChannelBuilderForAddress("127.0.0.1", port, InsecureChannelCredentials.create())
-				.build();
+			ManagedChannel channel = channelTo(app);
 			Future<StringValue> answer = ClientCalls
 				.futureUnaryCall(channel.newCall(GrpcService.ECHO, CallOptions.DEFAULT), StringValue.of("question"));
 			app.awaitEvent("at call").sigterm();
@@ -144,6 +142,25 @@ class JobsIT {
 			app.assertExit(code);
 			channel.shutdownNow();
 		}
+	}
+
+	@Test
+	@DisabledIfSystemProperty(named = "forked.classpath", matches = ".+", disabledReason = NEWER_BOOT)
+	void grpcCallThatAGracePeriodOfZeroCutsIsNeverASuccess() throws Exception {
+		try (ForkedApp app = grpc("0s").start()) {
+			ManagedChannel channel = channelTo(app);
+			Future<StringValue> answer = ClientCalls
+				.futureUnaryCall(channel.newCall(GrpcService.ECHO, CallOptions.DEFAULT), StringValue.of("question"));
+			app.awaitEvent("at call").sigterm();
+			assertThat(answer).failsWithin(Fixtures.PATIENCE).withThrowableOfType(ExecutionException.class);
+			assertThat(app.open("call").assertExit(143).output()).contains("spring.grpc.server.shutdown.grace-period");
+			channel.shutdownNow();
+		}
+	}
+
+	private static ManagedChannel channelTo(ForkedApp app) {
+		int port = Integer.parseInt(app.output().replaceAll("(?s).*gRPC Server started.*?port: (\\d+).*", "$1"));
+		return Grpc.newChannelBuilderForAddress("127.0.0.1", port, InsecureChannelCredentials.create()).build();
 	}
 
 	private static ForkedApp.Builder grpc(String grace) {

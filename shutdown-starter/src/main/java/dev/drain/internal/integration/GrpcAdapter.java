@@ -16,7 +16,6 @@ import dev.drain.DrainBacklog;
 import dev.drain.DrainGroup;
 import dev.drain.DrainTurn;
 import dev.drain.Drainable;
-import dev.drain.internal.process.ManagedProcess;
 import dev.drain.internal.support.Durations;
 import dev.drain.internal.support.Internals;
 
@@ -44,10 +43,10 @@ public final class GrpcAdapter implements DrainAdapter {
 			return null;
 		}
 		Duration grace = Objects.requireNonNullElse(Internals.GRPC_GRACE.of(bean, Duration.class), Duration.ZERO);
-		return new Calls(server, grace, this.support.process(), new ExitCallers(this.support.callers(), CALL));
+		return new Calls(server, grace, this.support, new ExitCallers(this.support.callers(), CALL));
 	}
 
-	private record Calls(SmartLifecycle server, Duration grace, ManagedProcess process,
+	private record Calls(SmartLifecycle server, Duration grace, AdapterSupport support,
 			ExitCallers exitCallers) implements Drainable {
 
 		@Override
@@ -69,7 +68,7 @@ public final class GrpcAdapter implements DrainAdapter {
 		public void drain(Duration timeLeft) throws Exception {
 			// On its own thread, since an interrupt makes the stop cancel every call
 			FutureTask<Boolean> stop = new FutureTask<>(this::stop, true);
-			this.process.spawn("drain-stop-grpc", stop);
+			this.support.spawn("drain-stop-grpc", stop);
 			while (!stop.isDone()) {
 				// A call that is waiting for the drain keeps the server from ever
 				// stopping
@@ -82,12 +81,16 @@ public final class GrpcAdapter implements DrainAdapter {
 		}
 
 		private void stop() {
-			Instant start = this.process.now();
+			Instant start = this.support.process().now();
 			if (this.server.isRunning()) {
+				if (this.grace.isZero()) {
+					this.support.cannotVouchFor("gRPC's calls, which its server cancels without waiting", group(),
+							"Set spring.grpc.server.shutdown.grace-period above 0");
+				}
 				this.server.stop();
 			}
 			// The server does not say whether it had to cancel any
-			Assert.state(!hasLimit() || this.process.now().isBefore(start.plus(this.grace)),
+			Assert.state(!hasLimit() || this.support.process().now().isBefore(start.plus(this.grace)),
 					"Calls were cut at the end of gRPC's own shutdown grace period");
 		}
 
