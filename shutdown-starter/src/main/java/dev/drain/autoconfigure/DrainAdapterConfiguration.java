@@ -13,7 +13,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.core.annotation.Order;
 
 import dev.drain.DrainAdapter;
-import dev.drain.internal.engine.LinkageErrorGuard;
+import dev.drain.internal.integration.AdapterSupport;
 import dev.drain.internal.integration.CamelAdapter;
 import dev.drain.internal.integration.CloudStreamAdapter;
 import dev.drain.internal.integration.DbSchedulerAdapter;
@@ -38,6 +38,14 @@ import dev.drain.internal.integration.sqs.SqsAdapter;
 @Configuration(proxyBeanMethods = false)
 class DrainAdapterConfiguration {
 
+	private static final String INTEGRATION = "org.springframework.integration.channel.QueueChannel";
+
+	private final AdapterSupport support;
+
+	DrainAdapterConfiguration(DrainRuntime runtime) {
+		this.support = runtime.adapterSupport();
+	}
+
 	@Bean
 	@Order
 	DrainAdapter drainExecutorAdapter(DrainRuntime runtime) {
@@ -47,121 +55,122 @@ class DrainAdapterConfiguration {
 	@Bean
 	@Order
 	@ConditionalOnClass(name = "org.springframework.kafka.listener.MessageListenerContainer")
-	DrainAdapter drainKafkaAdapter(DrainRuntime runtime, ApplicationContext context) {
-		return ifItLinks(runtime, () -> new KafkaAdapter(runtime.adapterSupport(), context));
+	DrainAdapter drainKafkaAdapter(ApplicationContext context) {
+		return ifItLinks(() -> new KafkaAdapter(this.support, context));
 	}
 
 	@Bean
 	@Order
 	@ConditionalOnClass(name = "org.springframework.amqp.rabbit.listener.RabbitListenerEndpointRegistry")
-	DrainAdapter drainRabbitAdapter(DrainRuntime runtime) {
-		return ifItLinks(runtime, () -> new RabbitAdapter(runtime.adapterSupport()));
+	DrainAdapter drainRabbitAdapter() {
+		return ifItLinks(() -> new RabbitAdapter(this.support));
 	}
 
 	@Bean
 	@Order
 	@ConditionalOnClass(name = { "org.springframework.jms.listener.MessageListenerContainer", "jakarta.jms.Message" })
-	DrainAdapter drainJmsAdapter(DrainRuntime runtime) {
-		return ifItLinks(runtime, () -> new JmsAdapter(runtime.adapterSupport()));
+	DrainAdapter drainJmsAdapter() {
+		return ifItLinks(() -> new JmsAdapter(this.support));
 	}
 
 	@Bean
 	@Order
 	@ConditionalOnClass(name = { "org.springframework.scheduling.quartz.SchedulerFactoryBean", "org.quartz.Scheduler" })
-	DrainAdapter drainQuartzAdapter(DrainRuntime runtime) {
-		return ifItLinks(runtime, () -> new QuartzAdapter(runtime.adapterSupport()));
+	DrainAdapter drainQuartzAdapter() {
+		return ifItLinks(() -> new QuartzAdapter(this.support));
 	}
 
 	@Bean
 	@Order
 	@ConditionalOnClass(name = "org.springframework.batch.core.job.AbstractJob")
-	DrainAdapter drainBatchAdapter(DrainRuntime runtime, ApplicationContext context) {
-		return ifItLinks(runtime, () -> new BatchAdapter(runtime.adapterSupport(), context));
+	DrainAdapter drainBatchAdapter(ApplicationContext context) {
+		return ifItLinks(() -> new BatchAdapter(this.support, context));
 	}
 
 	@Bean
 	@Order
 	@ConditionalOnClass(name = "org.springframework.grpc.server.lifecycle.GrpcServerLifecycle")
-	DrainAdapter drainGrpcAdapter(DrainRuntime runtime) {
-		return ifItLinks(runtime, () -> new GrpcAdapter(runtime.adapterSupport()));
+	DrainAdapter drainGrpcAdapter() {
+		return ifItLinks(() -> new GrpcAdapter(this.support));
 	}
 
 	@Bean
 	@Order
 	@ConditionalOnClass(name = "org.springframework.cloud.client.serviceregistry.AutoServiceRegistration")
-	DrainAdapter drainDiscoveryAdapter(DrainRuntime runtime) {
-		return ifItLinks(runtime, () -> new DiscoveryAdapter(runtime.adapterSupport()));
+	DrainAdapter drainDiscoveryAdapter() {
+		return ifItLinks(() -> new DiscoveryAdapter(this.support));
 	}
 
 	@Bean
 	@Order
 	@ConditionalOnClass(name = "io.awspring.cloud.sqs.listener.MessageListenerContainerRegistry")
-	DrainAdapter drainSqsAdapter(DrainRuntime runtime) {
-		return ifItLinks(runtime, () -> new SqsAdapter(runtime.adapterSupport()));
+	DrainAdapter drainSqsAdapter() {
+		return ifItLinks(() -> new SqsAdapter(this.support));
 	}
 
 	@Bean
 	@Order
 	@ConditionalOnClass(name = "org.springframework.data.redis.listener.RedisMessageListenerContainer")
-	DrainAdapter drainRedisAdapter(DrainRuntime runtime) {
-		return ifItLinks(runtime, () -> new RedisAdapter(runtime.adapterSupport()));
+	DrainAdapter drainRedisAdapter() {
+		return ifItLinks(() -> new RedisAdapter(this.support));
 	}
 
 	@Bean
 	@Order
 	@ConditionalOnClass(name = { "org.springframework.kafka.config.StreamsBuilderFactoryBean",
 			"org.apache.kafka.streams.KafkaStreams" })
-	DrainAdapter drainKafkaStreamsAdapter(DrainRuntime runtime) {
-		return ifItLinks(runtime, () -> new KafkaStreamsAdapter(runtime.adapterSupport().callers()));
+	DrainAdapter drainKafkaStreamsAdapter() {
+		return ifItLinks(() -> new KafkaStreamsAdapter(this.support));
 	}
 
 	@Bean
 	@Order
 	@ConditionalOnClass(name = "org.apache.camel.CamelContext")
-	DrainAdapter drainCamelAdapter(DrainRuntime runtime) {
-		return ifItLinks(runtime, () -> new CamelAdapter());
+	DrainAdapter drainCamelAdapter() {
+		return ifItLinks(() -> new CamelAdapter());
 	}
 
 	@Bean
 	@Order
 	@ConditionalOnClass(name = "org.jobrunr.server.BackgroundJobServer")
-	DrainAdapter drainJobRunrAdapter(DrainRuntime runtime) {
-		return ifItLinks(runtime, () -> new JobRunrAdapter(runtime.adapterSupport()));
+	DrainAdapter drainJobRunrAdapter() {
+		return ifItLinks(() -> new JobRunrAdapter(this.support));
 	}
 
 	@Bean
 	@Order
 	@ConditionalOnClass(name = "com.github.kagkarlsson.scheduler.Scheduler")
-	DrainAdapter drainDbSchedulerAdapter(DrainRuntime runtime) {
-		return ifItLinks(runtime, () -> new DbSchedulerAdapter(runtime.adapterSupport()));
+	DrainAdapter drainDbSchedulerAdapter() {
+		return ifItLinks(() -> new DbSchedulerAdapter(this.support));
 	}
 
 	@Bean
 	@Order
 	@ConditionalOnClass(name = "io.temporal.worker.WorkerFactory")
-	DrainAdapter drainTemporalAdapter(DrainRuntime runtime) {
-		return ifItLinks(runtime, () -> new TemporalAdapter(runtime.adapterSupport()));
+	DrainAdapter drainTemporalAdapter() {
+		return ifItLinks(() -> new TemporalAdapter(this.support));
 	}
 
-	private static DrainAdapter ifItLinks(DrainRuntime runtime, Supplier<@Nullable DrainAdapter> adapter) {
-		return Objects.requireNonNullElse(new LinkageErrorGuard(runtime.progress()).ifItLinks(adapter),
-				(name, bean) -> null);
+	@Bean
+	@Order
+	@ConditionalOnClass(name = INTEGRATION)
+	DrainAdapter drainIntegrationFlowsAdapter(ApplicationContext context) {
+		return ifItLinks(
+				() -> new IntegrationFlowsAdapter(this.support, context, context.getBean(IntegrationMessages.class)));
+	}
+
+	// Callers pass a lambda, since a constructor reference would link outside the guard
+	private DrainAdapter ifItLinks(Supplier<@Nullable DrainAdapter> adapter) {
+		return Objects.requireNonNullElse(this.support.linkageErrorGuard().ifItLinks(adapter), (name, bean) -> null);
 	}
 
 	@Configuration(proxyBeanMethods = false)
-	@ConditionalOnClass(name = "org.springframework.integration.channel.QueueChannel")
-	static class IntegrationFlowsConfiguration {
+	@ConditionalOnClass(name = INTEGRATION)
+	static class IntegrationMessagesConfiguration {
 
 		@Bean
 		static IntegrationMessages drainIntegrationMessages() {
 			return new IntegrationMessages();
-		}
-
-		@Bean
-		@Order
-		DrainAdapter drainIntegrationFlowsAdapter(DrainRuntime runtime, ApplicationContext context,
-				IntegrationMessages messages) {
-			return ifItLinks(runtime, () -> new IntegrationFlowsAdapter(runtime.adapterSupport(), context, messages));
 		}
 
 	}

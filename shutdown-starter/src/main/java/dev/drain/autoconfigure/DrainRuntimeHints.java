@@ -35,7 +35,6 @@ final class DrainRuntimeHints implements RuntimeHintsRegistrar {
 		if (register != null) {
 			hints.reflection().registerMethod(register, ExecutableMode.INVOKE);
 			hints.proxies().registerJdkProxy(register.getParameterTypes());
-
 		}
 	}
 

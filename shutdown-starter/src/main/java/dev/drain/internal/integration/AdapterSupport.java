@@ -1,21 +1,34 @@
 package dev.drain.internal.integration;
 
 import java.time.Duration;
+import java.util.Collection;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 import org.jspecify.annotations.Nullable;
 
 import dev.drain.DrainGroup;
 import dev.drain.internal.engine.Callers;
 import dev.drain.internal.engine.Doubt;
-import dev.drain.internal.engine.Failure;
 import dev.drain.internal.engine.LinkageErrorGuard;
 import dev.drain.internal.engine.Member;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.process.ManagedProcess;
+import dev.drain.internal.support.Poll;
+import dev.drain.internal.support.Stacks;
 
 /**
  * What the starter's own adapters may use of a drain, beyond the public API.
+ * <p>
+ * A <em>caller</em> is a thread that has called {@code System.exit} or {@code close()}.
+ * It is waiting for the drain, so an adapter must neither wait for it nor interrupt it.
  */
 public final class AdapterSupport {
 
@@ -39,15 +52,6 @@ public final class AdapterSupport {
 		this.process.spawn(name, action);
 	}
 
-	/**
-	 * Return the threads that called {@code close()} or {@code System.exit}, whose work
-	 * must not be awaited.
-	 * @return the callers
-	 */
-	public Callers callers() {
-		return this.callers;
-	}
-
 	public boolean hasBegun() {
 		return this.progress.hasBegun();
 	}
@@ -64,10 +68,6 @@ public final class AdapterSupport {
 		return this.progress.deadlines().untilCutOff(group);
 	}
 
-	public Duration untilLimit(@Nullable DrainGroup group) {
-		return this.progress.deadlines().untilLimit(group);
-	}
-
 	public boolean anyHasWork(Predicate<Member> among) {
 		return this.progress.anyHasWork(among);
 	}
@@ -82,12 +82,72 @@ public final class AdapterSupport {
 		this.progress.findings().add(work, group, new Doubt(work, advice));
 	}
 
-	public void fail(Failure failure) {
-		this.progress.fail(failure);
-	}
-
 	public LinkageErrorGuard linkageErrorGuard() {
 		return new LinkageErrorGuard(this.progress);
+	}
+
+	public boolean isCaller(Thread thread) {
+		return this.callers.include(thread);
+	}
+
+	public boolean areAllCallers(Collection<Thread> threads) {
+		return this.callers.includeAll(threads);
+	}
+
+	long countCallers(Collection<Thread> threads) {
+		return threads.stream().filter(this::isCaller).count();
+	}
+
+	/**
+	 * Count the callers among the jobs of a library that hides its threads. Virtual
+	 * threads are not seen.
+	 * @param jobFrame the library's code that runs a job
+	 */
+	long countCallersInside(String jobFrame) {
+		return Stacks.liveThreads()
+			.stream()
+			.filter((thread) -> isCaller(thread) && Stacks.isInside(thread, jobFrame))
+			.count();
+	}
+
+	/**
+	 * Wait until no thread is busy, other than callers.
+	 * @param busy supplies the threads that have work in progress
+	 */
+	public void awaitAllButCallers(Supplier<Collection<Thread>> busy) throws InterruptedException {
+		Poll.whileTrue(() -> !areAllCallers(busy.get()));
+	}
+
+	public void interruptAllButCallers(Collection<Thread> threads) {
+		this.callers.interruptOthers(threads);
+	}
+
+	/**
+	 * Run a library's stop and wait for it, unless it is waiting for a caller and so will
+	 * never end. It gets a thread of its own, which the drain does not interrupt.
+	 * @param stop the stop
+	 * @param waitsForCaller whether a caller holds up the stop
+	 */
+	void awaitStop(Callable<?> stop, BooleanSupplier waitsForCaller) throws Exception {
+		FutureTask<?> task = new FutureTask<>(stop);
+		spawn(Thread.currentThread().getName() + "-stop", task);
+		boolean over = false;
+		while (!over) {
+			over = hasEnded(task) || waitsForCaller.getAsBoolean();
+		}
+	}
+
+	private static boolean hasEnded(Future<?> stop) throws Exception {
+		try {
+			stop.get(100, TimeUnit.MILLISECONDS);
+			return true;
+		}
+		catch (ExecutionException ex) {
+			throw (ex.getCause() instanceof Exception cause) ? cause : ex;
+		}
+		catch (TimeoutException ex) {
+			return false;
+		}
 	}
 
 }

@@ -2,6 +2,7 @@ package dev.drain.internal.integration;
 
 import java.util.Collection;
 import java.util.ConcurrentModificationException;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
@@ -43,6 +44,10 @@ public record ConsumerThread(Thread thread, String listenerFrame) {
 			// The set is read without its lock, which a frozen broker can hold up
 			return copyOf(consumers);
 		}
+	}
+
+	public static List<Thread> busyAmong(List<ConsumerThread> consumers) {
+		return consumers.stream().filter(ConsumerThread::isBusy).map(ConsumerThread::thread).toList();
 	}
 
 	public boolean isBusy() {

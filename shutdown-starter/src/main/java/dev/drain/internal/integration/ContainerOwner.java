@@ -12,11 +12,8 @@ final class ContainerOwner extends ListenerIntake {
 
 	private final HeldContainers containers;
 
-	private final String name;
-
 	ContainerOwner(String name, SmartLifecycle owner, HeldContainers containers, AdapterSupport support) {
 		super(name, owner, SmartLifecycle.DEFAULT_PHASE, support);
-		this.name = name;
 		this.containers = containers;
 	}
 

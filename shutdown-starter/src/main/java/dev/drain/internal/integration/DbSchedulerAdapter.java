@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 import dev.drain.DrainAdapter;
 import dev.drain.DrainBacklog;
 import dev.drain.Drainable;
-import dev.drain.internal.process.ManagedProcess;
 import dev.drain.internal.support.Durations;
+import dev.drain.internal.support.Internals;
 import dev.drain.internal.support.Poll;
 
 /**
@@ -34,14 +34,14 @@ public final class DbSchedulerAdapter implements DrainAdapter {
 
 	@Override
 	public @Nullable Drainable adapt(String name, Object bean) {
-		return (bean instanceof Scheduler scheduler) ? new Jobs(scheduler, this.support.process()) : null;
+		return (bean instanceof Scheduler scheduler) ? new Jobs(scheduler, this.support) : null;
 	}
 
 	private static final class Jobs implements Drainable {
 
 		private final Scheduler scheduler;
 
-		private final ManagedProcess process;
+		private final AdapterSupport support;
 
 		private final Executor executor;
 
@@ -55,14 +55,14 @@ public final class DbSchedulerAdapter implements DrainAdapter {
 
 		private final FutureTask<Boolean> stop;
 
-		Jobs(Scheduler scheduler, ManagedProcess process) {
+		Jobs(Scheduler scheduler, AdapterSupport support) {
 			this.scheduler = scheduler;
-			this.process = process;
-			this.executor = PrivateFields.require(scheduler, "executor", Executor.class);
-			ExecutorService pool = PrivateFields.require(this.executor, "executorService", ExecutorService.class);
+			this.support = support;
+			this.executor = Internals.DB_SCHEDULER_EXECUTOR.require(scheduler, Executor.class);
+			ExecutorService pool = Internals.DB_SCHEDULER_POOL.require(this.executor, ExecutorService.class);
 			this.ownPool = (pool instanceof ThreadPoolExecutor threads
 					&& threads.getThreadFactory().getClass().getEnclosingClass() == ExecutorUtils.class) ? pool : null;
-			this.limit = PrivateFields.require(scheduler, "shutdownMaxWait", Duration.class);
+			this.limit = Internals.DB_SCHEDULER_LIMIT.require(scheduler, Duration.class);
 			this.stop = new FutureTask<>(scheduler::stop, true);
 		}
 
@@ -75,15 +75,14 @@ public final class DbSchedulerAdapter implements DrainAdapter {
 		public void onDrainStart() {
 			this.scheduler.pause();
 			// Only a stop skips the jobs that are listed but not yet picked. It also
-			// starts
-			// the clock of shutdownMaxWait, so it is put off if the user has set that.
+			// starts the clock of shutdownMaxWait, so it is put off if that is set.
 			if (this.ownPool != null && configuredDrainWait().isZero()) {
 				beginStop();
 			}
 		}
 
 		private void beginStop() {
-			this.process.spawn("drain-stop-dbScheduler", this.stop);
+			this.support.spawn("drain-stop-dbScheduler", this.stop);
 		}
 
 		@Override
@@ -106,8 +105,7 @@ public final class DbSchedulerAdapter implements DrainAdapter {
 
 		@Override
 		public DrainBacklog drainBacklog() {
-			int count = remaining();
-			return new DrainBacklog(Math.max(count, 1), "has " + count + " running", List.of());
+			return Backlogs.ofJobs(remaining(), List.of());
 		}
 
 		// It waits once before it interrupts its jobs, and once after

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.Executors;
 
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +14,6 @@ import org.springframework.util.Assert;
 import dev.drain.DrainAdapter;
 import dev.drain.DrainBacklog;
 import dev.drain.DrainGroup;
-import dev.drain.DrainTurn;
 import dev.drain.Drainable;
 import dev.drain.internal.support.Durations;
 import dev.drain.internal.support.Internals;
@@ -43,15 +42,16 @@ public final class GrpcAdapter implements DrainAdapter {
 			return null;
 		}
 		Duration grace = Objects.requireNonNullElse(Internals.GRPC_GRACE.of(bean, Duration.class), Duration.ZERO);
-		return new Calls(server, grace, this.support, new ExitCallers(this.support.callers(), CALL));
+		return new Calls(server, grace, this.support);
 	}
 
-	private record Calls(SmartLifecycle server, Duration grace, AdapterSupport support,
-			ExitCallers exitCallers) implements Drainable {
+	private static final class Calls extends LifecycleDrainable<SmartLifecycle> {
 
-		@Override
-		public String drainName(String beanName) {
-			return beanName.startsWith("org.springframework.") ? "grpc" : beanName;
+		private final Duration grace;
+
+		Calls(SmartLifecycle server, Duration grace, AdapterSupport support) {
+			super("grpc", server, SmartLifecycle.DEFAULT_PHASE, support);
+			this.grace = grace;
 		}
 
 		@Override
@@ -59,35 +59,20 @@ public final class GrpcAdapter implements DrainAdapter {
 			return DrainGroup.WEB;
 		}
 
-		@Override
-		public DrainTurn drainTurn() {
-			return (this.server.getPhase() < SmartLifecycle.DEFAULT_PHASE) ? DrainTurn.AT_STOP : DrainTurn.WITH_INTAKE;
-		}
-
+		// Not on this thread, since an interrupt makes the stop cancel every call
 		@Override
 		public void drain(Duration timeLeft) throws Exception {
-			// On its own thread, since an interrupt makes the stop cancel every call
-			FutureTask<Boolean> stop = new FutureTask<>(this::stop, true);
-			this.support.spawn("drain-stop-grpc", stop);
-			while (!stop.isDone()) {
-				// A call that is waiting for the drain keeps the server from ever
-				// stopping
-				if (this.exitCallers.count() > 0) {
-					return;
-				}
-				Thread.sleep(20);
-			}
-			stop.get();
+			this.support.awaitStop(Executors.callable(this::stop), () -> this.support.countCallersInside(CALL) > 0);
 		}
 
 		private void stop() {
 			Instant start = this.support.process().now();
-			if (this.server.isRunning()) {
+			if (this.bean.isRunning()) {
 				if (this.grace.isZero()) {
 					this.support.cannotVouchFor("gRPC's calls, which its server cancels without waiting", group(),
 							"Set spring.grpc.server.shutdown.grace-period above 0");
 				}
-				this.server.stop();
+				this.bean.stop();
 			}
 			// The server does not say whether it had to cancel any
 			Assert.state(!hasLimit() || this.support.process().now().isBefore(start.plus(this.grace)),

@@ -215,7 +215,7 @@ public final class IntegrationFlowsAdapter implements DrainAdapter {
 			Stream<Thread> inbound = this.draining
 					? Stream.concat(messages.busyPollers(), this.containers.busyThreads().stream()) : Stream.empty();
 			return Stream.concat(messages.handlingThreads(), inbound)
-				.filter((thread) -> !IntegrationFlowsAdapter.this.support.callers().include(thread))
+				.filter((thread) -> !IntegrationFlowsAdapter.this.support.isCaller(thread))
 				.distinct()
 				.toList();
 		}

@@ -16,6 +16,7 @@ import dev.drain.DrainAdapter;
 import dev.drain.DrainBacklog;
 import dev.drain.Drainable;
 import dev.drain.internal.support.Durations;
+import dev.drain.internal.support.Internals;
 import dev.drain.internal.support.Poll;
 
 /**
@@ -53,8 +54,8 @@ public final class JobRunrAdapter implements DrainAdapter {
 			this.support = support;
 			this.server = server;
 			this.steward = server.getJobSteward();
-			this.fetching = PrivateFields.require(this.steward, "onboardNewWorkTask.reentrantLock",
-					ReentrantLock.class);
+			this.fetching = Internals.JOBRUNR_FETCH_LOCK
+				.require(Internals.JOBRUNR_FETCH.require(this.steward, Object.class), ReentrantLock.class);
 		}
 
 		@Override
@@ -97,7 +98,7 @@ public final class JobRunrAdapter implements DrainAdapter {
 		}
 
 		private boolean hasJobs() {
-			return remaining() > workers().stream().filter(this.support.callers()::include).count();
+			return remaining() > this.support.countCallers(workers());
 		}
 
 		private void stopWithinItsLimit() throws Exception {
@@ -117,14 +118,13 @@ public final class JobRunrAdapter implements DrainAdapter {
 
 		@Override
 		public DrainBacklog drainBacklog() {
-			List<Thread> workers = workers();
-			return new DrainBacklog(Math.max(workers.size(), 1), "has " + workers.size() + " running", workers);
+			return Backlogs.ofJobs(workers());
 		}
 
 		@Override
 		public void onDrainGivenUp(boolean dropWork) {
 			if (dropWork) {
-				this.support.callers().interruptOthers(workers());
+				this.support.interruptAllButCallers(workers());
 			}
 		}
 

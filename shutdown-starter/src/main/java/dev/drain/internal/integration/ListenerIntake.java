@@ -4,12 +4,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
@@ -18,28 +13,16 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.util.function.ThrowingConsumer;
 
 import dev.drain.DrainBacklog;
-import dev.drain.DrainGroup;
-import dev.drain.DrainTurn;
 import dev.drain.Drainable;
 import dev.drain.internal.support.Durations;
-import dev.drain.internal.support.Poll;
 
 /**
- * Drains a listener container, or a registry of them, by stopping it and waiting. It is
- * stopped with the intake, unless the user has lowered its phase.
+ * Drains a listener container, or a registry of them, by stopping it and waiting.
  * <p>
  * Only the container's own consumer threads are inspected, and none is interrupted: an
  * error handler could take the interrupt for a bad message, and discard that.
  */
-public class ListenerIntake implements Drainable {
-
-	private final String name;
-
-	private final SmartLifecycle bean;
-
-	private final int defaultPhase;
-
-	private final AdapterSupport support;
+public class ListenerIntake extends LifecycleDrainable<SmartLifecycle> {
 
 	private volatile @Nullable Thread stopper;
 
@@ -48,63 +31,25 @@ public class ListenerIntake implements Drainable {
 	 */
 	private volatile List<ConsumerThread> consumers = List.of();
 
-	/**
-	 * Create one.
-	 * @param name what to call it, if the bean is a library's own with an unwieldy name
-	 * @param bean the bean
-	 * @param defaultPhase the phase that the library gives such a bean
-	 * @param support what the adapter may use of the drain
-	 */
 	protected ListenerIntake(String name, SmartLifecycle bean, int defaultPhase, AdapterSupport support) {
-		this.name = name;
-		this.bean = bean;
-		this.defaultPhase = defaultPhase;
-		this.support = support;
-	}
-
-	@Override
-	public String drainName(String beanName) {
-		return (beanName.startsWith("org.springframework.") || beanName.startsWith("io.awspring.")) ? this.name
-				: beanName;
-	}
-
-	@Override
-	public DrainTurn drainTurn() {
-		return (group() == DrainGroup.STORES || this.bean.getPhase() < this.defaultPhase) ? DrainTurn.AT_STOP
-				: DrainTurn.WITH_INTAKE;
+		super(name, bean, defaultPhase, support);
 	}
 
 	@Override
 	public final void drain(Duration timeLeft) throws Exception {
-		// On another thread, since the stop never ends if a listener has called
-		// System.exit or close()
-		FutureTask<Boolean> stop = new FutureTask<>(() -> {
+		this.support.awaitStop(() -> {
 			this.stopper = Thread.currentThread();
 			this.consumers = consumerThreads().toList();
 			stop();
 			return true;
-		});
-		this.support.spawn(Thread.currentThread().getName() + "-stop", stop);
-		while (!hasEnded(stop)) {
-			List<Thread> busy = busyThreads();
-			if (!busy.isEmpty() && this.support.callers().includeAll(busy)) {
-				return;
-			}
-		}
+		}, this::isBusyOnlyWithCallers);
 		// A container that was already stopping calls back at once
-		Poll.whileTrue(() -> !this.support.callers().includeAll(busyThreads()));
+		this.support.awaitAllButCallers(this::busyThreads);
 	}
 
-	private static boolean hasEnded(Future<Boolean> stop) throws Exception {
-		try {
-			return stop.get(100, TimeUnit.MILLISECONDS);
-		}
-		catch (ExecutionException ex) {
-			throw (ex.getCause() instanceof Exception cause) ? cause : ex;
-		}
-		catch (TimeoutException ex) {
-			return false;
-		}
+	private boolean isBusyOnlyWithCallers() {
+		List<Thread> busy = busyThreads();
+		return !busy.isEmpty() && this.support.areAllCallers(busy);
 	}
 
 	/**
@@ -152,7 +97,7 @@ public class ListenerIntake implements Drainable {
 	}
 
 	List<Thread> busyThreads() {
-		return this.consumers.stream().filter(ConsumerThread::isBusy).map(ConsumerThread::thread).toList();
+		return ConsumerThread.busyAmong(this.consumers);
 	}
 
 	@Override
@@ -169,7 +114,7 @@ public class ListenerIntake implements Drainable {
 	public final DrainBacklog drainBacklog() {
 		List<Thread> busy = busyThreads();
 		return busy.isEmpty() ? new DrainBacklog(1, "has not stopped", Stream.ofNullable(this.stopper).toList())
-				: new DrainBacklog(busy.size(), "has " + busy.size() + " in progress", busy);
+				: Backlogs.ofMessages(busy);
 	}
 
 }

@@ -10,7 +10,7 @@ import dev.drain.internal.support.Durations;
 
 /**
  * A library's own limit on a stop that has just begun. The library calls back in the same
- * way whether or not the limit has cut work, so this looks on.
+ * way whether or not the limit has cut work, so this watches the work.
  */
 public final class OwnLimit {
 
@@ -33,24 +33,24 @@ public final class OwnLimit {
 	/**
 	 * Return the longest of some containers' limits that the user has set.
 	 * @param millis the limits
-	 * @param librarysDefault the limit of a container that has been left alone
+	 * @param libraryDefault the limit of a container that has been left alone
 	 * @return the limit, or zero
 	 */
-	public static Duration longest(Stream<Long> millis, long librarysDefault) {
+	public static Duration longest(Stream<Long> millis, long libraryDefault) {
 		return Duration.ofMillis(
-				millis.filter((limit) -> limit != librarysDefault && limit != LIFTED.toMillis()).reduce(0L, Math::max));
+				millis.filter((limit) -> limit != libraryDefault && limit != LIFTED.toMillis()).reduce(0L, Math::max));
 	}
 
 	/**
 	 * Wait for something, but no longer than the limit.
 	 * @param over whether the wait is over
-	 * @param inHand whether there is work that the limit would cut
+	 * @param inProgress whether there is work that the limit would cut
 	 */
-	public void await(BooleanSupplier over, BooleanSupplier inHand) throws InterruptedException {
-		boolean hadWork = inHand.getAsBoolean();
+	public void await(BooleanSupplier over, BooleanSupplier inProgress) throws InterruptedException {
+		boolean hadWork = inProgress.getAsBoolean();
 		while (!isUp() && !over.getAsBoolean()) {
 			Thread.sleep(5);
-			boolean hasWork = inHand.getAsBoolean();
+			boolean hasWork = inProgress.getAsBoolean();
 			// By the limit, the library may have ended the work itself
 			hadWork = isUp() ? hadWork : hasWork;
 		}

@@ -17,7 +17,6 @@ import dev.drain.DrainAdapter;
 import dev.drain.DrainBacklog;
 import dev.drain.DrainTurn;
 import dev.drain.Drainable;
-import dev.drain.internal.engine.Callers;
 import dev.drain.internal.support.Durations;
 import dev.drain.internal.support.Internals;
 import dev.drain.internal.support.Poll;
@@ -46,38 +45,23 @@ public final class QuartzAdapter implements DrainAdapter {
 		return null;
 	}
 
-	private static final class Jobs implements Drainable {
-
-		private final SchedulerFactoryBean factory;
+	private static final class Jobs extends LifecycleDrainable<SchedulerFactoryBean> {
 
 		private final QuartzScheduler core;
 
 		private final Object pool;
 
-		private final Callers callers;
-
 		Jobs(SchedulerFactoryBean factory, QuartzScheduler core, Object pool, AdapterSupport support) {
-			this.factory = factory;
+			super("quartz", factory, SmartLifecycle.DEFAULT_PHASE, support);
 			this.core = core;
 			this.pool = pool;
-			this.callers = support.callers();
-		}
-
-		@Override
-		public String drainName(String beanName) {
-			return beanName.startsWith("org.springframework.") ? "quartz" : beanName;
-		}
-
-		@Override
-		public DrainTurn drainTurn() {
-			return (this.factory.getPhase() < SmartLifecycle.DEFAULT_PHASE) ? DrainTurn.AT_STOP : DrainTurn.WITH_INTAKE;
 		}
 
 		// Another instance, or the next, runs what falls due from now on
 		@Override
 		public void onDrainStart() {
 			if (this.core.supportsPersistence() && drainTurn() == DrainTurn.WITH_INTAKE) {
-				this.factory.stop();
+				this.bean.stop();
 			}
 		}
 
@@ -96,7 +80,7 @@ public final class QuartzAdapter implements DrainAdapter {
 		private boolean isActive() throws InterruptedException {
 			// Each time, since the end of a start-up delay starts the scheduler again
 			if (!this.core.isInStandbyMode()) {
-				this.factory.stop();
+				this.bean.stop();
 			}
 			// If it was waiting for a worker, it takes one more trigger in standby
 			this.core.getSchedulerSignaler().signalSchedulingChange(0);
@@ -123,8 +107,7 @@ public final class QuartzAdapter implements DrainAdapter {
 
 		private long exitCallers() {
 			List<Thread> own = ownWorkers();
-			return (own != null) ? own.stream().filter(this.callers::include).count()
-					: new ExitCallers(this.callers, JOB).count();
+			return (own != null) ? this.support.countCallers(own) : this.support.countCallersInside(JOB);
 		}
 
 		@Override
@@ -134,8 +117,7 @@ public final class QuartzAdapter implements DrainAdapter {
 
 		@Override
 		public DrainBacklog drainBacklog() {
-			int busy = busy();
-			return new DrainBacklog(Math.max(busy, 1), "has " + busy + " running", workers());
+			return Backlogs.ofJobs(busy(), workers());
 		}
 
 		private List<Thread> workers() {
@@ -158,14 +140,14 @@ public final class QuartzAdapter implements DrainAdapter {
 
 		@Override
 		public Duration drainLimit(Duration phase) {
-			return Internals.QUARTZ_WAITS.isTrueOf(this.factory) ? Durations.FOR_EVER : phase;
+			return Internals.QUARTZ_WAITS.isTrueOf(this.bean) ? Durations.FOR_EVER : phase;
 		}
 
 		@Override
 		public void onDrainGivenUp(boolean dropWork) {
-			this.factory.setWaitForJobsToCompleteOnShutdown(false);
+			this.bean.setWaitForJobsToCompleteOnShutdown(false);
 			if (dropWork) {
-				this.callers.interruptOthers(workers());
+				this.support.interruptAllButCallers(workers());
 			}
 		}
 

@@ -17,8 +17,8 @@ import dev.drain.DrainAdapter;
 import dev.drain.DrainBacklog;
 import dev.drain.DrainTurn;
 import dev.drain.Drainable;
-import dev.drain.internal.engine.Callers;
 import dev.drain.internal.support.InFlight;
+import dev.drain.internal.support.Internals;
 import dev.drain.internal.support.Poll;
 
 /**
@@ -36,12 +36,14 @@ public final class RedisAdapter implements DrainAdapter {
 	@Override
 	public @Nullable Drainable adapt(String name, Object bean) {
 		if (bean instanceof RedisMessageListenerContainer container) {
-			return new Topics(container, this.support.callers());
+			return new Topics(container, this.support);
 		}
 		if (bean instanceof StreamMessageListenerContainer<?, ?> container) {
-			List<?> subscriptions = PrivateFields.require(container, "subscriptions", List.class);
-			Object lock = PrivateFields.require(container, "lifecycleMonitor", Object.class);
-			return new Streams(turnOf(container), container::stop, () -> {
+			List<?> subscriptions = Internals.REDIS_SUBSCRIPTIONS.require(container, List.class);
+			Object lock = Internals.REDIS_LOCK.require(container, Object.class);
+			DrainTurn turn = (container.getPhase() < SmartLifecycle.DEFAULT_PHASE) ? DrainTurn.AT_STOP
+					: DrainTurn.WITH_INTAKE;
+			return new Streams(turn, container::stop, () -> {
 				synchronized (lock) {
 					return subscriptions.stream().map(Subscription.class::cast).anyMatch(Subscription::isActive);
 				}
@@ -52,27 +54,18 @@ public final class RedisAdapter implements DrainAdapter {
 				? new Streams(DrainTurn.WITH_GROUP, subscription::cancel, subscription::isActive) : null;
 	}
 
-	private static DrainTurn turnOf(SmartLifecycle container) {
-		return (container.getPhase() < SmartLifecycle.DEFAULT_PHASE) ? DrainTurn.AT_STOP : DrainTurn.WITH_INTAKE;
-	}
-
 	/**
 	 * Counts the threads of the executor that a container has created for itself. Tasks
 	 * on the application's executors are awaited like any others.
 	 */
-	private static final class Topics implements Drainable {
+	private static final class Topics extends LifecycleDrainable<RedisMessageListenerContainer> {
 
 		private final InFlight<Thread> listeners = new InFlight<>();
 
-		private final RedisMessageListenerContainer container;
-
-		private final Callers callers;
-
-		Topics(RedisMessageListenerContainer container, Callers callers) {
-			this.container = container;
-			this.callers = callers;
-			if (PrivateFields.require(container, "manageExecutor", Boolean.class)
-					&& PrivateFields.read(container, "taskExecutor",
+		Topics(RedisMessageListenerContainer container, AdapterSupport support) {
+			super("redisListeners", container, SmartLifecycle.DEFAULT_PHASE, support);
+			if (Internals.REDIS_OWNS_EXECUTOR.require(container, Boolean.class)
+					&& Internals.REDIS_EXECUTOR.require(container,
 							Object.class) instanceof SimpleAsyncTaskExecutor executor
 					&& executor.getThreadFactory() == null) {
 				executor.setThreadFactory((task) -> executor.createThread(() -> runCounted(task)));
@@ -90,38 +83,27 @@ public final class RedisAdapter implements DrainAdapter {
 		}
 
 		@Override
-		public String drainName(String beanName) {
-			return beanName.startsWith("org.springframework.") ? "redisListeners" : beanName;
-		}
-
-		@Override
-		public DrainTurn drainTurn() {
-			return turnOf(this.container);
-		}
-
-		@Override
 		public void drain(Duration timeLeft) throws InterruptedException {
-			this.container.stop();
-			Poll.whileTrue(() -> !this.callers.includeAll(this.listeners.list()));
+			this.bean.stop();
+			this.support.awaitAllButCallers(this.listeners::list);
 		}
 
 		// With Jedis, the subscription itself holds a thread while the container runs
 		@Override
 		public int remaining() {
-			return this.container.isRunning() ? 0 : this.listeners.list().size();
+			return this.bean.isRunning() ? 0 : this.listeners.list().size();
 		}
 
 		@Override
 		public @Nullable DrainBacklog drainBacklog() {
 			List<Thread> threads = this.listeners.list();
-			return threads.isEmpty() ? null
-					: new DrainBacklog(threads.size(), "has " + threads.size() + " running", threads);
+			return threads.isEmpty() ? null : Backlogs.ofJobs(threads);
 		}
 
 		@Override
 		public void onDrainGivenUp(boolean dropWork) {
 			if (dropWork) {
-				this.callers.interruptOthers(this.listeners.list());
+				this.support.interruptAllButCallers(this.listeners.list());
 			}
 		}
 

@@ -3,6 +3,7 @@ package dev.drain.internal.integration;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,6 +25,7 @@ import dev.drain.DrainBacklog;
 import dev.drain.DrainGroup;
 import dev.drain.Drainable;
 import dev.drain.internal.engine.Member;
+import dev.drain.internal.support.Internals;
 
 /**
  * Temporal's workers, whose activities Spring does not wait for. They are shut down only
@@ -38,6 +40,9 @@ public final class TemporalAdapter implements DrainAdapter {
 	 * ended while the server answers it strands an activity until that times out.
 	 */
 	private static final Duration QUIET_PERIOD = Duration.ofMillis(300);
+
+	private static final List<Internals> ACTIVITY_FIELDS = List.of(Internals.TEMPORAL_SYNC_WORKER,
+			Internals.TEMPORAL_ACTIVITY_WORKER, Internals.TEMPORAL_SLOTS, Internals.TEMPORAL_USED_SLOTS);
 
 	private final Set<String> factories = ConcurrentHashMap.newKeySet();
 
@@ -66,17 +71,15 @@ public final class TemporalAdapter implements DrainAdapter {
 
 		private final Map<?, ?> workers;
 
-		private final ExitCallers exitCallers = new ExitCallers(TemporalAdapter.this.support.callers(), TASK);
-
 		private final FutureTask<Boolean> shutdown = new FutureTask<>(this::shutDown);
 
-		private volatile boolean inTheDelay = true;
+		private volatile boolean inDelay = true;
 
 		private volatile boolean shuttingDown;
 
 		Activities(WorkerFactory factory) {
 			this.factory = factory;
-			this.workers = PrivateFields.require(factory, "workers", Map.class);
+			this.workers = Internals.TEMPORAL_WORKERS.require(factory, Map.class);
 		}
 
 		@Override
@@ -87,8 +90,8 @@ public final class TemporalAdapter implements DrainAdapter {
 
 		// Only a shutdown ends the polls that are open, each of which may bring a task
 		private void shutDownOnceIdle() {
-			while (this.inTheDelay) {
-				if (!anyOtherHasWork((member) -> true) && remaining() == 0 && this.inTheDelay) {
+			while (this.inDelay) {
+				if (!anyOtherHasWork((member) -> true) && remaining() == 0 && this.inDelay) {
 					this.shutdown.run();
 					return;
 				}
@@ -99,7 +102,7 @@ public final class TemporalAdapter implements DrainAdapter {
 		// A request or a task may be waiting for a workflow that no other instance runs
 		@Override
 		public void stopIntake() {
-			this.inTheDelay = false;
+			this.inDelay = false;
 			if (!this.shuttingDown && anyOtherHasWork((member) -> member.group() == DrainGroup.WEB)) {
 				this.factory.resumePolling();
 			}
@@ -140,38 +143,49 @@ public final class TemporalAdapter implements DrainAdapter {
 			long quietSince = System.nanoTime();
 			while (System.nanoTime() - quietSince < QUIET_PERIOD.toNanos()) {
 				Thread.sleep(20);
-				if (remaining() > this.exitCallers.count()) {
+				if (remaining() > exitCallers()) {
 					quietSince = System.nanoTime();
 				}
 			}
 		}
 
 		private void awaitUnlessOnlyExitCallersAreLeft(BooleanSupplier done) throws InterruptedException {
-			while (!done.getAsBoolean() && this.exitCallers.count() < Math.max(remaining(), 1)) {
+			while (!done.getAsBoolean() && exitCallers() < Math.max(remaining(), 1)) {
 				Thread.sleep(20);
 			}
 		}
 
+		private long exitCallers() {
+			return TemporalAdapter.this.support.countCallersInside(TASK);
+		}
+
 		@Override
 		public DrainBacklog drainBacklog() {
-			int count = remaining();
-			return new DrainBacklog(Math.max(count, 1), "has " + count + " running", List.of());
+			return Backlogs.ofJobs(remaining(), List.of());
 		}
 
 		// An activity holds a slot of its worker, whatever kind of thread it runs on
 		@Override
 		public int remaining() {
-			return activityWorkers()
-				.mapToInt((worker) -> PrivateFields.require(worker, "slotSupplier.usedSlots", Map.class).size())
+			return activityWorkers().map((worker) -> Internals.TEMPORAL_SLOTS.require(worker, Object.class))
+				.mapToInt((slots) -> Internals.TEMPORAL_USED_SLOTS.require(slots, Map.class).size())
 				.sum();
 		}
 
 		private Stream<Shutdownable> activityWorkers() {
+			// A missing field must not pass for a worker without activities. The error is
+			// thrown here, since LinkageErrorGuard accepts only the adapter's package.
+			for (Internals field : ACTIVITY_FIELDS) {
+				if (field.member().find() == null) {
+					throw new NoSuchFieldError(field.member().toString());
+				}
+			}
 			synchronized (this.factory) {
 				return List.copyOf(this.workers.values())
 					.stream()
-					.flatMap((worker) -> Stream
-						.ofNullable(PrivateFields.read(worker, "activityWorker.worker", Shutdownable.class)));
+					.map((worker) -> Internals.TEMPORAL_ACTIVITY_WORKER.of(Internals.TEMPORAL_SYNC_WORKER.of(worker),
+							Shutdownable.class))
+					.filter(Objects::nonNull);
 			}
 		}
 

@@ -169,6 +169,42 @@ public enum Internals {
 	QUARTZ_WAITS("Quartz jobs", "boolean waitForJobsToCompleteOnShutdown",
 			"org.springframework.scheduling.quartz.SchedulerFactoryBean"),
 
+	REDIS_OWNS_EXECUTOR("Redis topic listeners", "boolean manageExecutor",
+			"org.springframework.data.redis.listener.RedisMessageListenerContainer"),
+
+	REDIS_EXECUTOR("Redis topic listeners", "Executor taskExecutor",
+			"org.springframework.data.redis.listener.RedisMessageListenerContainer"),
+
+	REDIS_SUBSCRIPTIONS("Redis stream listeners", "List subscriptions",
+			"org.springframework.data.redis.stream.DefaultStreamMessageListenerContainer"),
+
+	REDIS_LOCK("Redis stream listeners", "Object lifecycleMonitor",
+			"org.springframework.data.redis.stream.DefaultStreamMessageListenerContainer"),
+
+	JOBRUNR_FETCH("JobRunr jobs", "OnboardNewWorkTask onboardNewWorkTask", "org.jobrunr.server.JobSteward"),
+
+	JOBRUNR_FETCH_LOCK("JobRunr jobs", "ReentrantLock reentrantLock",
+			"org.jobrunr.server.tasks.steward.OnboardNewWorkTask"),
+
+	DB_SCHEDULER_EXECUTOR("db-scheduler jobs", "Executor executor", "com.github.kagkarlsson.scheduler.Scheduler"),
+
+	DB_SCHEDULER_LIMIT("db-scheduler jobs", "Duration shutdownMaxWait", "com.github.kagkarlsson.scheduler.Scheduler"),
+
+	DB_SCHEDULER_POOL("db-scheduler jobs", "ExecutorService executorService",
+			"com.github.kagkarlsson.scheduler.Executor"),
+
+	TEMPORAL_WORKERS("Temporal activities", "Map workers", "io.temporal.worker.WorkerFactory"),
+
+	TEMPORAL_SYNC_WORKER("Temporal activities", "SyncActivityWorker activityWorker", "io.temporal.worker.Worker"),
+
+	TEMPORAL_ACTIVITY_WORKER("Temporal activities", "ActivityWorker worker",
+			"io.temporal.internal.worker.SyncActivityWorker"),
+
+	TEMPORAL_SLOTS("Temporal activities", "TrackingSlotSupplier slotSupplier",
+			"io.temporal.internal.worker.ActivityWorker"),
+
+	TEMPORAL_USED_SLOTS("Temporal activities", "Map usedSlots", "io.temporal.internal.worker.TrackingSlotSupplier"),
+
 	PUSHGATEWAY_OPERATION("the last push to a Pushgateway", "ShutdownOperation shutdownOperation",
 			"org.springframework.boot.micrometer.metrics.export.prometheus.PrometheusPushGatewayManager",
 			"org.springframework.boot.actuate.metrics.export.prometheus.PrometheusPushGatewayManager"),
@@ -270,6 +306,22 @@ public enum Internals {
 
 	public @Nullable Object of(@Nullable Object target) {
 		return this.member.get(target);
+	}
+
+	/**
+	 * Read a member that is never {@code null}, and that an adapter cannot do without.
+	 * @param <T> the type of the result
+	 * @param target the object
+	 * @param type the type of the result
+	 * @return the result
+	 * @throws LinkageError if the object has no such member, as for a public one
+	 */
+	public <T> T require(Object target, Class<T> type) {
+		T value = of(target, type);
+		if (value == null) {
+			throw new NoSuchFieldError(this.member.toString());
+		}
+		return value;
 	}
 
 	public boolean isTrueOf(Object target) {

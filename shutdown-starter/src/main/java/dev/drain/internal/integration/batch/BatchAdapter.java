@@ -21,6 +21,7 @@ import dev.drain.DrainBacklog;
 import dev.drain.DrainGroup;
 import dev.drain.Drainable;
 import dev.drain.internal.integration.AdapterSupport;
+import dev.drain.internal.integration.Backlogs;
 import dev.drain.internal.process.ManagedProcess;
 import dev.drain.internal.support.Poll;
 import dev.drain.internal.support.Stacks;
@@ -86,7 +87,6 @@ public final class BatchAdapter implements DrainAdapter {
 		Executions(BatchCheckpoint checkpoint, AdapterSupport support) {
 			this.checkpoint = checkpoint;
 			this.support = support;
-
 		}
 
 		@Override
@@ -132,7 +132,7 @@ public final class BatchAdapter implements DrainAdapter {
 		@Override
 		public boolean needsDraining(int left) {
 			this.running.keySet().removeIf((thread) -> !Stacks.isInside(thread, JOB + ".execute"));
-			return !this.support.callers().includeAll(this.running.keySet());
+			return !this.support.areAllCallers(this.running.keySet());
 		}
 
 		@Override
@@ -142,15 +142,14 @@ public final class BatchAdapter implements DrainAdapter {
 
 		@Override
 		public DrainBacklog drainBacklog() {
-			List<Thread> threads = List.copyOf(this.running.keySet());
-			return new DrainBacklog(threads.size(), "has " + threads.size() + " running", threads);
+			return Backlogs.ofJobs(List.copyOf(this.running.keySet()));
 		}
 
 		@Override
 		public void onDrainGivenUp(boolean dropWork) {
 			this.over = true;
 			if (dropWork) {
-				this.support.callers().interruptOthers(this.running.keySet());
+				this.support.interruptAllButCallers(this.running.keySet());
 			}
 		}
 

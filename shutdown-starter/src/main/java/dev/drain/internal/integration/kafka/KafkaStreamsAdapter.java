@@ -14,11 +14,11 @@ import dev.drain.DrainAdapter;
 import dev.drain.DrainBacklog;
 import dev.drain.DrainTurn;
 import dev.drain.Drainable;
-import dev.drain.internal.engine.Callers;
+import dev.drain.internal.integration.AdapterSupport;
+import dev.drain.internal.integration.Backlogs;
 import dev.drain.internal.integration.ConsumerThread;
 import dev.drain.internal.integration.OwnLimit;
 import dev.drain.internal.support.Internals;
-import dev.drain.internal.support.Poll;
 
 /**
  * Kafka Streams. It is paused with the intake and closed after the workers, so that
@@ -31,10 +31,10 @@ public final class KafkaStreamsAdapter implements DrainAdapter {
 
 	private static final int DEFAULT_PHASE = Integer.MAX_VALUE - 1000;
 
-	private final Callers callers;
+	private final AdapterSupport support;
 
-	public KafkaStreamsAdapter(Callers callers) {
-		this.callers = callers;
+	public KafkaStreamsAdapter(AdapterSupport support) {
+		this.support = support;
 	}
 
 	@Override
@@ -86,14 +86,14 @@ public final class KafkaStreamsAdapter implements DrainAdapter {
 		public void drain(Duration timeLeft) throws InterruptedException {
 			// Again, in case the application has resumed it
 			stopIntake();
-			Poll.whileTrue(() -> !KafkaStreamsAdapter.this.callers.includeAll(busyThreads()));
+			KafkaStreamsAdapter.this.support.awaitAllButCallers(this::busyThreads);
 			if (drainTurn() == DrainTurn.AT_STOP) {
 				this.factory.stop();
 			}
 		}
 
 		private List<Thread> busyThreads() {
-			return this.threads.stream().filter(ConsumerThread::isBusy).map(ConsumerThread::thread).toList();
+			return ConsumerThread.busyAmong(this.threads);
 		}
 
 		@Override
@@ -109,7 +109,7 @@ public final class KafkaStreamsAdapter implements DrainAdapter {
 		@Override
 		public @Nullable DrainBacklog drainBacklog() {
 			List<Thread> busy = busyThreads();
-			return busy.isEmpty() ? null : new DrainBacklog(busy.size(), "has " + busy.size() + " in progress", busy);
+			return busy.isEmpty() ? null : Backlogs.ofMessages(busy);
 		}
 
 	}
