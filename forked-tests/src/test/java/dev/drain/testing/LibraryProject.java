@@ -24,9 +24,9 @@ import static org.assertj.core.api.Assertions.assertThat;
  * BesidePlainBoot.stop(LibraryProject.named("flowable").fork("Jobs")).assertExit(0);
  * </pre>
  *
- * A project is a folder in {@code src/libraries}, with a {@code pom.xml}, Java sources in
- * the package {@code dev.drain.boot3}, and any resources. It is resolved and compiled
- * when a test first names it, so only a {@link Slow} test may do that.
+ * A project is a folder in {@code src/libraries}, with a {@code pom.xml}, Java or Kotlin
+ * sources in the package {@code dev.drain.boot3}, and any resources. It is resolved and
+ * compiled when a test first names it, so only a {@link Slow} test may do that.
  */
 public final class LibraryProject {
 
@@ -73,26 +73,41 @@ public final class LibraryProject {
 		FileSystemUtils.copyRecursively(folder, classes);
 		String classPath = String.join(File.pathSeparator, classes.toString(), resolve(folder, target),
 				Stack.ownClasses());
+		compileKotlin(folder, classes, classPath);
 		compile(folder, classes, classPath);
 		return new LibraryProject(classPath);
 	}
 
 	private static String resolve(Path folder, Path target) throws IOException, InterruptedException {
 		Path jars = target.resolve("jars");
-		Process maven = new ProcessBuilder("mvn", "--batch-mode", "--quiet", "--file", folder.toString(),
-				"dependency:build-classpath", "-DincludeScope=runtime", "-Dmdep.outputFile=" + jars)
-			.redirectErrorStream(true)
-			.start();
-		String output = new String(maven.getInputStream().readAllBytes());
-		assertThat(maven.waitFor()).as("Maven's exit code for %s, after:%n%s", folder, output).isZero();
+		run("mvn", "--batch-mode", "--quiet", "--file", folder.toString(), "dependency:build-classpath",
+				"-DincludeScope=runtime", "-Dmdep.outputFile=" + jars);
 		return Files.readString(jars).strip();
 	}
 
-	private static void compile(Path folder, Path classes, String classPath) throws IOException {
-		List<String> sources;
+	private static List<String> sources(Path folder, String extension) throws IOException {
 		try (Stream<Path> files = Files.walk(folder)) {
-			sources = files.map(Path::toString).filter((file) -> file.endsWith(".java")).toList();
+			return files.map(Path::toString).filter((file) -> file.endsWith(extension)).toList();
 		}
+	}
+
+	// With the compiler that the project's own pom brings
+	private static void compileKotlin(Path folder, Path classes, String classPath)
+			throws IOException, InterruptedException {
+		if (!sources(folder, ".kt").isEmpty()) {
+			run(ForkedApp.java(), "-cp", classPath, "org.jetbrains.kotlin.cli.jvm.K2JVMCompiler", "-no-stdlib",
+					"-no-reflect", "-jvm-target", "17", "-cp", classPath, "-d", classes.toString(), folder.toString());
+		}
+	}
+
+	private static void run(String... command) throws IOException, InterruptedException {
+		Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+		String output = new String(process.getInputStream().readAllBytes());
+		assertThat(process.waitFor()).as("the exit code of %s, after:%n%s", command[0], output).isZero();
+	}
+
+	private static void compile(Path folder, Path classes, String classPath) throws IOException {
+		List<String> sources = sources(folder, ".java");
 		if (sources.isEmpty()) {
 			return;
 		}

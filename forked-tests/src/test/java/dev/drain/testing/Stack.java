@@ -79,6 +79,8 @@ public enum Stack {
 
 	REACTOR("reactor-core|reactive-streams"),
 
+	WEB_CLIENT("spring-webflux|reactor-.*|reactive-streams|netty-.*"),
+
 	GRAPHQL("spring-(boot-)?graphql|graphql-java|java-dataloader|context-propagation|reactor-core|reactive-streams"),
 
 	KOTLIN("kotlin-stdlib|kotlinx-coroutines-core-jvm"),

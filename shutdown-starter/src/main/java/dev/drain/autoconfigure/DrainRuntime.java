@@ -59,6 +59,7 @@ import dev.drain.internal.threads.ApplicationThreads;
 import dev.drain.internal.threads.ApplicationWait;
 import dev.drain.internal.threads.ExecutorAdapter;
 import dev.drain.internal.threads.ExecutorBeans;
+import dev.drain.internal.threads.PendingWork;
 import dev.drain.internal.threads.PeriodicTasks;
 import dev.drain.internal.threads.ScannedThreads;
 import dev.drain.internal.threads.ThreadReport;
@@ -145,7 +146,7 @@ final class DrainRuntime
 		this.executorAdapter = new ExecutorAdapter(context, executors, this.periodicTasks, scanner, process, progress);
 
 		MemberDrain members = new MemberDrain(this.beans, progress, runner, waits);
-		ApplicationWait wait = new ApplicationWait(executors, scanner, scannedThreads, threadReport, members, process,
+		ApplicationWait wait = new ApplicationWait(threads, scanner, scannedThreads, threadReport, members, process,
 				progress, waits, runner);
 		DrainActions actions = new DrainActions(context, threads, this.periodicTasks, wait, this.holds, this.policy,
 				progress, runner, waits);
@@ -160,6 +161,7 @@ final class DrainRuntime
 				this.log);
 		progress.add(null, this.holds);
 		progress.add(null, scannedThreads);
+		threads.pendingWork().forEach((kind) -> progress.add(null, kind));
 		// Ahead of the log, which may be what hangs
 		terminationLog().map(TerminationLog::new).ifPresent(this.progress.observers()::add);
 		this.progress.observers().add(this.log);
@@ -272,7 +274,7 @@ final class DrainRuntime
 			Stream<String> members = this.progress.awaitedMembers()
 				.stream()
 				.filter((member) -> member.group() == group && member.drainable() != this.holds
-						&& !(member.drainable() instanceof ScannedThreads))
+						&& !(member.drainable() instanceof ScannedThreads || member.drainable() instanceof PendingWork))
 				.map(Member::name);
 			List<String> closed = (group == DrainGroup.STORES) ? this.stores : settings.beans(group);
 			plan.put(group, Stream.concat(members, closed.stream()).distinct().toList());

@@ -54,7 +54,8 @@ final class Forecaster {
 
 	Forecast forecast() {
 		ThreadForecast threads = threads();
-		return new Forecast(this.coordinator.steps(), threads.threads(), withTimes(threads.warnings(true)));
+		return new Forecast(this.coordinator.steps(), threads.threads(), threads.pending(),
+				withTimes(threads.warnings(true)));
 	}
 
 	/**

@@ -9,9 +9,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param steps its steps, in order
  * @param threads the application's threads that have something in progress
+ * @param pending the work in progress that holds no thread
  * @param warnings what would spoil it
  */
-public record Forecast(List<Step> steps, List<RunningThread> threads, List<Warning> warnings) {
+public record Forecast(List<Step> steps, List<RunningThread> threads, List<Pending> pending, List<Warning> warnings) {
+
+	/**
+	 * The work without a thread that one place in the application has begun.
+	 *
+	 * @param resource its kind
+	 * @param origin the place
+	 * @param count how much of it a drain would wait for
+	 */
+	public record Pending(String resource, String origin, long count) {
+	}
 
 	/**
 	 * One thread.

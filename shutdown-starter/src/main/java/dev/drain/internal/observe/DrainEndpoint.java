@@ -78,7 +78,10 @@ public class DrainEndpoint {
 			.getOrDefault(Findings.Remark.NOT_WATCHED, List.of());
 		return new DrainDescriptor(Sentences.of(this.progress.stage()), this.progress.deadlines().untilDeadline(),
 				budget, groups, first(this.awaited.get(), Sentences::of), first(steps, StepDescriptor::of),
-				first(forecast.threads(), ThreadDescriptor::of), first(notWatched, DrainEndpoint::text),
+				first(forecast.threads(), ThreadDescriptor::of),
+				first(forecast.pending(),
+						(work) -> new Forecast.Pending(work.resource(), text(work.origin()), work.count())),
+				first(notWatched, DrainEndpoint::text),
 				first(forecast.warnings(),
 						(warning) -> new WarningDescriptor(text(warning.problem()), warning.advice())),
 				Math.max(steps.size() - MOST_ITEMS, 0), Math.max(forecast.threads().size() - MOST_ITEMS, 0));
@@ -115,6 +118,7 @@ public class DrainEndpoint {
 	 * @param awaited what a drain is waiting for at this moment
 	 * @param steps what a stop does, in order
 	 * @param threads the application's running threads
+	 * @param pending its work that holds no thread
 	 * @param notWatched what the starter cannot see
 	 * @param warnings what would spoil a stop
 	 * @param moreSteps how many steps are left out
@@ -122,8 +126,8 @@ public class DrainEndpoint {
 	 */
 	public record DrainDescriptor(String stage, Duration timeLeft, BudgetDescriptor budget,
 			List<GroupDescriptor> groups, List<String> awaited, List<StepDescriptor> steps,
-			List<ThreadDescriptor> threads, List<String> notWatched, List<WarningDescriptor> warnings, int moreSteps,
-			int moreThreads) implements OperationResponseBody {
+			List<ThreadDescriptor> threads, List<Forecast.Pending> pending, List<String> notWatched,
+			List<WarningDescriptor> warnings, int moreSteps, int moreThreads) implements OperationResponseBody {
 	}
 
 	public record BudgetDescriptor(Figure gracePeriod, Figure timeout, Figure delay, Figure reserve) {

@@ -46,6 +46,9 @@ public enum Internals {
 	FIXED_DELAY_POOL("scheduled tasks", "ScheduledExecutorService fixedDelayExecutor",
 			"org.springframework.scheduling.concurrent.SimpleAsyncTaskScheduler"),
 
+	DECORATED_TASK(null, "RunnableScheduledFuture future",
+			"org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler$DelegatingRunnableScheduledFuture"),
+
 	REACTIVE_RUNS("reactive scheduled methods", "Map reactiveSubscriptions",
 			"org.springframework.scheduling.annotation.ScheduledAnnotationBeanPostProcessor"),
 

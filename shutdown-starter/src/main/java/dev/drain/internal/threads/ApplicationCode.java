@@ -79,7 +79,7 @@ public final class ApplicationCode {
 		return known;
 	}
 
-	private boolean isInAPackage(String className) {
+	boolean isInAPackage(String className) {
 		String name = ClassUtils.getPackageName(className);
 		while (!this.packages.contains(name) && name.contains(".")) {
 			name = ClassUtils.getPackageName(name);

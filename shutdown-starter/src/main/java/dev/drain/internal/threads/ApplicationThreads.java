@@ -1,6 +1,7 @@
 package dev.drain.internal.threads;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -35,6 +36,8 @@ public final class ApplicationThreads {
 
 	private final OtherThreads otherThreads;
 
+	private final List<PendingWork> pendingWork;
+
 	private final Supplier<Boolean> startUpScan = SingletonSupplier.of(this::scanForStartUpTasks);
 
 	public ApplicationThreads(ConfigurableListableBeanFactory beanFactory, ExecutorBeans executors, ThreadScope scope,
@@ -45,6 +48,8 @@ public final class ApplicationThreads {
 		this.executors = executors;
 		this.owners = new Owners(beanFactory, this.code, hasPendingCallback);
 		this.otherThreads = new OtherThreads(this.startUp, executors, scope);
+		this.pendingWork = (scope != ThreadScope.EXECUTOR_BEANS_ONLY)
+				? PendingWork.available(beanFactory, this.code, executors, process, progress) : List.of();
 	}
 
 	/**
@@ -75,6 +80,7 @@ public final class ApplicationThreads {
 			return false;
 		}
 		this.code.addComponents();
+		notePendingWork();
 		this.executors.onStartUpEnded();
 		for (ThreadSample thread : ThreadSample.ofPlatformThreads(this.code)) {
 			Activity activity = thread.activity();
@@ -86,6 +92,18 @@ public final class ApplicationThreads {
 		// Again, since no count shows a task between its queue and its thread
 		this.executors.onStartUpEnded();
 		return true;
+	}
+
+	private void notePendingWork() {
+		try {
+			readFields();
+		}
+		catch (RuntimeException | LinkageError ex) {
+			// The application must start all the same. A drain reads again, and then
+			// exits 143
+			this.progress.notWatched("the fields of the beans (" + ex.getClass().getSimpleName() + ")");
+		}
+		this.pendingWork.forEach(PendingWork::onStartUpEnded);
 	}
 
 	/**
@@ -110,8 +128,22 @@ public final class ApplicationThreads {
 		return found;
 	}
 
+	/**
+	 * Read what the beans hold now.
+	 */
+	BeanFields readFields() {
+		BeanFields fields = BeanFields.read(this.code, this.executors.finder());
+		this.pendingWork.forEach((kind) -> kind.find(fields));
+		return fields;
+	}
+
+	public List<PendingWork> pendingWork() {
+		return this.pendingWork;
+	}
+
 	public void close() {
 		this.otherThreads.close();
+		this.pendingWork.forEach(PendingWork::close);
 	}
 
 	public ApplicationCode code() {

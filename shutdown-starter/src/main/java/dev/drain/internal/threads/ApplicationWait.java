@@ -37,6 +37,8 @@ public final class ApplicationWait {
 
 	private final ExecutorBeans executors;
 
+	private final List<PendingWork> pendingWork;
+
 	private final ThreadScanner scanner;
 
 	private final ScannedThreads scannedThreads;
@@ -60,10 +62,11 @@ public final class ApplicationWait {
 
 	private final Set<Thread> hooks = ConcurrentHashMap.newKeySet();
 
-	public ApplicationWait(ExecutorBeans executors, ThreadScanner scanner, ScannedThreads scannedThreads,
+	public ApplicationWait(ApplicationThreads application, ThreadScanner scanner, ScannedThreads scannedThreads,
 			ThreadReport report, CountedWork countedWork, ManagedProcess process, Progress progress, Waits waits,
 			StepRunner runner) {
-		this.executors = executors;
+		this.executors = application.executors();
+		this.pendingWork = application.pendingWork();
 		this.scanner = scanner;
 		this.scannedThreads = scannedThreads;
 		this.report = report;
@@ -101,7 +104,7 @@ public final class ApplicationWait {
 	private Backlog beforeCallbacks(boolean dump) {
 		Instant end = Durations.min(limit(), this.progress.deadlines().cutOffIfEnding(this.progress.group()));
 		return await(new Scope(UNSURE.and((thread) -> !isHook(thread)), this.executors.awaited(),
-				this.scanner.beginWait(), dump), this.beforeCallbacks, end);
+				this.scanner::beginWait, this.pendingWork, dump), this.beforeCallbacks, end);
 	}
 
 	/**
@@ -109,7 +112,8 @@ public final class ApplicationWait {
 	 * the stores close under it.
 	 */
 	public void beforeStores() {
-		this.report.notFinished(await(new Scope(UNSURE, this.executors.all(), this.scanner.beginWait(), true)));
+		this.report.notFinished(
+				await(new Scope(UNSURE, this.executors.all(), this.scanner::beginWait, this.pendingWork, true)));
 		this.report.leftRunning(this.scanner.latest());
 	}
 
@@ -129,7 +133,7 @@ public final class ApplicationWait {
 		this.hooks.addAll(this.process.runningHooks());
 		Predicate<ClassifiedThread> working = (thread) -> isHook(thread)
 				&& !thread.sample().activity().isWaitingForAnotherThread();
-		this.report.notFinished(await(new Scope(UNSURE.and(working), List.of(), BeanFields.NONE, false)));
+		this.report.notFinished(await(new Scope(UNSURE.and(working), List.of(), () -> BeanFields.NONE)));
 	}
 
 	private boolean isHook(ClassifiedThread thread) {
@@ -144,9 +148,13 @@ public final class ApplicationWait {
 	 */
 	public void afterCallbacksOf(Collection<String> beanNames) {
 		Set<Long> loops = new HashSet<>();
+		Set<Long> polling = new HashSet<>();
 		for (ClassifiedThread loop : this.scanner.loops()) {
 			if (loop.owner() != null && beanNames.contains(loop.owner().beanName())) {
 				loops.add(loop.sample().id());
+				if (loop.sample().isInATimedPoll()) {
+					polling.add(loop.sample().id());
+				}
 			}
 		}
 		List<ExecutorBean> executors = this.executors.awaited();
@@ -155,8 +163,17 @@ public final class ApplicationWait {
 			awaitUnlessIdle(executors);
 		}
 		else {
+			awaitTheEndOf(new TimedPolls(polling));
 			await(new Scope(UNSURE.and((thread) -> loops.contains(thread.sample().id())), executors,
-					this.scanner.beginWait(), false));
+					this.scanner::beginWait));
+		}
+	}
+
+	private void awaitTheEndOf(TimedPolls polls) {
+		Instant end = Durations.min(this.process.now().plus(this.progress.deadlines().stallTimeout()), limit());
+		boolean waiting = true;
+		while (waiting && polls.anyGoesOn() && this.process.now().isBefore(end)) {
+			waiting = this.runner.sleep(Poll.INTERVAL, end);
 		}
 	}
 
@@ -181,7 +198,7 @@ public final class ApplicationWait {
 	private @Nullable Backlog awaitUnlessIdle(List<ExecutorBean> executors) {
 		this.countedWork.awaitIdle();
 		return executors.stream().anyMatch((executor) -> executor.awaitedTasks() > 0)
-				? await(new Scope((thread) -> false, executors, BeanFields.NONE, false)) : null;
+				? await(new Scope((thread) -> false, executors, () -> BeanFields.NONE)) : null;
 	}
 
 	private Backlog await(Scope scope) {
@@ -200,13 +217,14 @@ public final class ApplicationWait {
 	}
 
 	private Backlog poll(Scope scope, Stall stall, Instant end) {
+		BeanFields fields = scope.fields().get();
 		int quietScans = 0;
 		while (true) {
 			boolean hadWork = this.countedWork.awaitIdle();
 			// A dump is costly, so it only confirms a wait that is about to end
 			boolean dump = scope.dump() && quietScans == QUIET_SCANS - 1;
 			ThreadSnapshot snapshot = this.scanner.settled(dump);
-			Backlog backlog = Backlog.of(snapshot, scope.threads(), scope.executors(), scope.fields());
+			Backlog backlog = Backlog.of(snapshot, scope.threads(), scope.executors(), fields, scope.pendingWork());
 			Instant now = this.process.now();
 			Instant giveUp = Durations.min(stall.note(backlog, now, this.progress.deadlines().stallTimeout()), end);
 			boolean over = backlog.isIdle() || !now.isBefore(giveUp);
@@ -224,6 +242,7 @@ public final class ApplicationWait {
 		this.scannedThreads.show(backlog.threads());
 		List<Awaited> shown = new ArrayList<>();
 		backlog.executors().forEach((executor) -> shown.add(awaited(executor.name(), executor::drainBacklog)));
+		backlog.pending().keySet().forEach((kind) -> shown.add(awaited(kind.name(), kind::drainBacklog)));
 		if (!backlog.threads().isEmpty()) {
 			shown.add(awaited(ScannedThreads.NAME, this.scannedThreads::drainBacklog));
 		}
@@ -254,10 +273,15 @@ public final class ApplicationWait {
 	 * @param threads matches the threads to wait for
 	 * @param executors the executors whose tasks to wait for
 	 * @param fields the pools and queues that count in the backlog
-	 * @param dump whether to look for new virtual threads
+	 * @param pendingWork the work without a thread to wait for
+	 * @param dump whether to search for new virtual threads
 	 */
-	private record Scope(Predicate<ClassifiedThread> threads, Collection<ExecutorBean> executors, BeanFields fields,
-			boolean dump) {
+	private record Scope(Predicate<ClassifiedThread> threads, Collection<ExecutorBean> executors,
+			Supplier<BeanFields> fields, List<PendingWork> pendingWork, boolean dump) {
+
+		Scope(Predicate<ClassifiedThread> threads, Collection<ExecutorBean> executors, Supplier<BeanFields> fields) {
+			this(threads, executors, fields, List.of(), false);
+		}
 
 	}
 

@@ -2,7 +2,9 @@ package dev.drain.internal.threads;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 
 /**
@@ -11,15 +13,17 @@ import java.util.function.Predicate;
  * @param threads the busy threads that are awaited
  * @param executors the awaited executor beans that have tasks
  * @param queuedTasks the tasks that are sure to get a thread of a pool that a bean holds
- * @param size those threads, and all that is in those executors and in the pools and
- * queues that beans hold
+ * @param pending the work that holds no thread, by its kind
+ * @param size those threads, that work, and all that is in those executors and in the
+ * pools and queues that beans hold
  */
-record Backlog(List<ClassifiedThread> threads, List<ExecutorBean> executors, int queuedTasks, int size) {
+record Backlog(List<ClassifiedThread> threads, List<ExecutorBean> executors, int queuedTasks,
+		Map<PendingWork, List<PendingWork.Item>> pending, int size) {
 
-	static final Backlog NONE = new Backlog(List.of(), List.of(), 0, 0);
+	static final Backlog NONE = new Backlog(List.of(), List.of(), 0, Map.of(), 0);
 
 	static Backlog of(ThreadSnapshot snapshot, Predicate<ClassifiedThread> awaited, Collection<ExecutorBean> executors,
-			BeanFields fields) {
+			BeanFields fields, List<PendingWork> pendingWork) {
 		List<ClassifiedThread> threads = snapshot.matching(awaited);
 		List<ExecutorBean> busy = new ArrayList<>();
 		int size = threads.size();
@@ -42,7 +46,15 @@ record Backlog(List<ClassifiedThread> threads, List<ExecutorBean> executors, int
 				queuedTasks += queued;
 			}
 		}
-		return new Backlog(threads, busy, queuedTasks, size + fields.queuedItems());
+		Map<PendingWork, List<PendingWork.Item>> pending = new LinkedHashMap<>();
+		for (PendingWork kind : pendingWork) {
+			List<PendingWork.Item> items = kind.awaited();
+			size += items.size();
+			if (!items.isEmpty()) {
+				pending.put(kind, items);
+			}
+		}
+		return new Backlog(threads, busy, queuedTasks, pending, size + fields.queuedItems());
 	}
 
 	/**
@@ -50,7 +62,7 @@ record Backlog(List<ClassifiedThread> threads, List<ExecutorBean> executors, int
 	 * since a queue with no busy thread behind it is a buffer or a pool of objects.
 	 */
 	boolean isIdle() {
-		return this.threads.isEmpty() && this.executors.isEmpty() && this.queuedTasks == 0;
+		return this.threads.isEmpty() && this.executors.isEmpty() && this.queuedTasks == 0 && this.pending.isEmpty();
 	}
 
 }

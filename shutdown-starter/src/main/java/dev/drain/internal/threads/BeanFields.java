@@ -2,11 +2,10 @@ package dev.drain.internal.threads;
 
 import java.lang.reflect.Field;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
@@ -21,10 +20,11 @@ import org.springframework.util.ReflectionUtils;
  *
  * @param pools the pools that are no executor beans
  * @param queues the JDK's blocking queues
+ * @param holders everything that is held, each with the class of its holder
  */
-record BeanFields(List<Pool> pools, List<BlockingQueue<?>> queues) {
+record BeanFields(List<Pool> pools, List<BlockingQueue<?>> queues, Map<Object, Class<?>> holders) {
 
-	static final BeanFields NONE = new BeanFields(List.of(), List.of());
+	static final BeanFields NONE = new BeanFields(List.of(), List.of(), Map.of());
 
 	private static final int DEEPEST_HELPER = 3;
 
@@ -38,28 +38,28 @@ record BeanFields(List<Pool> pools, List<BlockingQueue<?>> queues) {
 	 */
 	static BeanFields read(ApplicationCode code, PoolFinder beanPools) {
 		PoolFinder finder = beanPools.copy();
-		BeanFields fields = new BeanFields(new ArrayList<>(), new ArrayList<>());
-		Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-		List<Object> holders = new ArrayList<>(code.beans().values());
-		seen.addAll(holders);
+		BeanFields fields = new BeanFields(new ArrayList<>(), new ArrayList<>(), new IdentityHashMap<>());
+		List<Object> level = new ArrayList<>(code.beans().values());
+		level.forEach((bean) -> fields.holders.put(bean, bean.getClass()));
 		for (int depth = 0; depth <= DEEPEST_HELPER; depth++) {
-			List<Object> values = holders.stream().flatMap((holder) -> valuesIn(holder, code)).toList();
-			holders.clear();
-			for (Object value : values) {
-				if (!seen.add(value)) {
-					continue;
-				}
-				if (value instanceof Executor executor) {
-					fields.pools.addAll(finder.peek(executor));
-				}
-				// The size of any other queue may take a call to a server
-				else if (value instanceof BlockingQueue<?> queue && value.getClass().getName().startsWith("java.")) {
-					fields.queues.add(queue);
-				}
-				else if (code.includes(value.getClass().getName())) {
-					holders.add(value);
-				}
+			List<Object> helpers = new ArrayList<>();
+			for (Object holder : level) {
+				valuesIn(holder, code).filter((value) -> fields.holders.putIfAbsent(value, holder.getClass()) == null)
+					.forEach((value) -> {
+						if (value instanceof Executor executor) {
+							fields.pools.addAll(finder.peek(executor));
+						}
+						// The size of any other queue may take a call to a server
+						else if (value instanceof BlockingQueue<?> queue
+								&& value.getClass().getName().startsWith("java.")) {
+							fields.queues.add(queue);
+						}
+						else if (code.includes(value.getClass().getName())) {
+							helpers.add(value);
+						}
+					});
 			}
+			level = helpers;
 		}
 		return fields;
 	}

@@ -56,10 +56,7 @@ class ExecutorBean implements Drainable {
 	ExecutorBean(String name, List<Pool> pools, ThreadScanner scanner, ManagedProcess process, Progress progress) {
 		this.name = name;
 		this.pools = pools;
-		this.schedulers = pools.stream()
-			.filter(ScheduledPool.class::isInstance)
-			.map(ScheduledPool.class::cast)
-			.toList();
+		this.schedulers = ScheduledPool.among(pools);
 		this.scanner = scanner;
 		this.process = process;
 		this.progress = progress;

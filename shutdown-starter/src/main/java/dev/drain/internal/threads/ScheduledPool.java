@@ -2,6 +2,7 @@ package dev.drain.internal.threads;
 
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.Future;
@@ -10,8 +11,8 @@ import java.util.concurrent.RunnableScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,10 @@ final class ScheduledPool extends ThreadPool {
 	ScheduledPool(ScheduledThreadPoolExecutor pool) {
 		super(pool);
 		this.pool = pool;
+	}
+
+	static List<ScheduledPool> among(List<Pool> pools) {
+		return pools.stream().filter(ScheduledPool.class::isInstance).map(ScheduledPool.class::cast).toList();
 	}
 
 	/**
@@ -101,8 +106,9 @@ final class ScheduledPool extends ThreadPool {
 	}
 
 	private int notDue() {
-		return count(
-				(task) -> !task.isPeriodic() && task != this.placeholder && task.getDelay(TimeUnit.NANOSECONDS) > 0);
+		return (int) queue()
+			.filter((task) -> !task.isPeriodic() && task != this.placeholder && task.getDelay(TimeUnit.NANOSECONDS) > 0)
+			.count();
 	}
 
 	/**
@@ -122,12 +128,18 @@ final class ScheduledPool extends ThreadPool {
 
 	@Override
 	public int queued() {
-		long awaited = Math.max(this.awaitedUntil - System.nanoTime(), 0);
+		return dueWithin(Math.max(this.awaitedUntil - System.nanoTime(), 0)).size();
+	}
+
+	/**
+	 * Return the one-time tasks that fall due within some time from now.
+	 */
+	List<RunnableScheduledFuture<?>> dueWithin(long nanos) {
 		// The head is due first. This runs after every bean, and the queue can be long
-		if (!(this.pool.getQueue().peek() instanceof Delayed head) || head.getDelay(TimeUnit.NANOSECONDS) > awaited) {
-			return 0;
+		if (!(this.pool.getQueue().peek() instanceof Delayed head) || head.getDelay(TimeUnit.NANOSECONDS) > nanos) {
+			return List.of();
 		}
-		return count((task) -> !task.isPeriodic() && task.getDelay(TimeUnit.NANOSECONDS) <= awaited);
+		return queue().filter((task) -> !task.isPeriodic() && task.getDelay(TimeUnit.NANOSECONDS) <= nanos).toList();
 	}
 
 	/**
@@ -145,18 +157,14 @@ final class ScheduledPool extends ThreadPool {
 	}
 
 	private Set<Runnable> periodicTasksInQueue() {
-		return this.pool.getQueue()
-			.stream()
-			.filter((task) -> task instanceof RunnableScheduledFuture<?> future && future.isPeriodic())
-			.collect(Collectors.toCollection(HashSet::new));
+		return queue().filter(RunnableScheduledFuture::isPeriodic).collect(Collectors.toCollection(HashSet::new));
 	}
 
-	private int count(Predicate<RunnableScheduledFuture<?>> matches) {
-		return (int) this.pool.getQueue()
+	private Stream<RunnableScheduledFuture<?>> queue() {
+		return this.pool.getQueue()
 			.stream()
-			.filter((task) -> task instanceof RunnableScheduledFuture<?> future && !future.isCancelled()
-					&& matches.test(future))
-			.count();
+			.<RunnableScheduledFuture<?>>map((task) -> (RunnableScheduledFuture<?>) task)
+			.filter((task) -> !task.isCancelled());
 	}
 
 }

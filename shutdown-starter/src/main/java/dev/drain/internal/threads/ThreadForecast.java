@@ -1,5 +1,6 @@
 package dev.drain.internal.threads;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -7,6 +8,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +69,17 @@ public final class ThreadForecast {
 				.comparing((thread) -> kindOf(thread) != ThreadKind.LOOP && kindOf(thread) != ThreadKind.UNSURE))
 			.map(this::describe)
 			.toList();
+	}
+
+	public List<Forecast.Pending> pending() {
+		List<Forecast.Pending> pending = new ArrayList<>();
+		for (PendingWork kind : this.application.pendingWork()) {
+			kind.unsure()
+				.stream()
+				.collect(Collectors.groupingBy(PendingWork.Item::origin, TreeMap::new, Collectors.counting()))
+				.forEach((origin, count) -> pending.add(new Forecast.Pending(kind.name(), origin, count)));
+		}
+		return pending;
 	}
 
 	private Forecast.RunningThread describe(ClassifiedThread thread) {

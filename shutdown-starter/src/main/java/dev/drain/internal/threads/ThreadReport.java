@@ -56,6 +56,7 @@ public final class ThreadReport implements Observer {
 						"End what keeps it busy when Drain.isDraining()");
 			}
 		}
+		backlog.pending().forEach(PendingWork::giveUp);
 		if (backlog.threads().isEmpty() && backlog.queuedTasks() > 0) {
 			doubt(ScannedThreads.NAME, backlog.queuedTasks() + " queued on a pool that a bean holds",
 					"Declare the pool as a bean");
@@ -109,6 +110,7 @@ public final class ThreadReport implements Observer {
 
 	void leftRunning(ThreadSnapshot snapshot) {
 		count(Findings.Remark.LEFT_RUNNING, "daemon thread", snapshot.ofKind(ThreadKind.LEFT_RUNNING));
+		this.application.pendingWork().forEach(PendingWork::reportLeftRunning);
 		for (ClassifiedThread thread : snapshot.threads()) {
 			ThreadSample sample = thread.sample();
 			if (this.progress.deadlines().isProcessEnding() && this.application.startUp().isStartingThread(sample)

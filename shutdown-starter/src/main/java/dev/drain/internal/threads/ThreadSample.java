@@ -30,6 +30,15 @@ record ThreadSample(long id, String name, boolean daemon, @Nullable Thread threa
 				&& (this.thread == null || (this.thread.isAlive() && this.thread.getState() != Thread.State.BLOCKED));
 	}
 
+	/**
+	 * Return whether it is waiting on a queue for a limited time. A thread that only a
+	 * dump shows cannot be followed through that.
+	 */
+	boolean isInATimedPoll() {
+		return this.thread != null && this.activity.isWaitingForWork() && this.activity.isParked()
+				&& !this.activity.isTakingFromAQueue();
+	}
+
 	static ThreadSample of(Thread thread, StackTraceElement[] stack, ApplicationCode code) {
 		return new ThreadSample(thread.getId(), thread.getName(), thread.isDaemon(), thread, "",
 				new Activity(stack, code::includes));

@@ -73,7 +73,7 @@ public final class ThreadScanner implements Observer {
 	 */
 	synchronized BeanFields beginWait() {
 		this.periodicRuns = new PeriodicRuns();
-		this.fields = BeanFields.read(this.application.code(), this.application.executors().finder());
+		this.fields = this.application.readFields();
 		expire();
 		return this.fields;
 	}
@@ -83,7 +83,8 @@ public final class ThreadScanner implements Observer {
 	}
 
 	/**
-	 * Return the loops of the latest scan. This is asked after every bean.
+	 * Return the tasks of the latest scan that their owners' callbacks may end. This is
+	 * asked after every bean.
 	 */
 	List<ClassifiedThread> loops() {
 		return this.loops;
@@ -148,7 +149,8 @@ public final class ThreadScanner implements Observer {
 		Set<Long> sampled = idsOf(samples);
 		this.virtualThreads.latest().stream().filter((thread) -> !sampled.contains(thread.id())).forEach(samples::add);
 		this.latest = classify(samples);
-		this.loops = this.latest.ofKind(ThreadKind.LOOP);
+		this.loops = this.latest.matching((thread) -> thread.kind() == ThreadKind.LOOP
+				|| (thread.owner() != null && thread.sample().isInATimedPoll()));
 		this.pace.noteOneSince(start);
 		return this.latest;
 	}
@@ -198,7 +200,9 @@ public final class ThreadScanner implements Observer {
 		Pool pool = Pool.owning(sample, (executor != null) ? executor.pools() : this.fields.pools());
 		Place place = (executor != null) ? executor.place() : ((pool != null) ? Place.FIELD_POOL : Place.ELSEWHERE);
 		AtStartUp atStartUp = this.application.startUp().stateOf(sample);
-		Owners.Owner owner = (atStartUp == AtStartUp.BUSY && sample.activity().isInApplication())
+		boolean mayBeALoop = atStartUp == AtStartUp.BUSY
+				|| (atStartUp == AtStartUp.WAITING_FOR_WORK && sample.isInATimedPoll());
+		Owners.Owner owner = (mayBeALoop && sample.activity().isInApplication())
 				? this.application.owners().of(sample, executor, pool) : null;
 		Set<Trait> traits = EnumSet.noneOf(Trait.class);
 		addIf(this.application.startUp().isMain(sample), Trait.MAIN, traits);

@@ -1,0 +1,40 @@
+package dev.drain.boot3;
+
+import java.time.Duration;
+
+import org.junit.jupiter.api.Test;
+
+import dev.drain.testing.BesidePlainBoot;
+import dev.drain.testing.ForkedApp;
+import dev.drain.testing.Ledger;
+import dev.drain.testing.LibraryProject;
+import dev.drain.testing.Slow;
+import dev.drain.testing.Trial;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * Coroutines as Kotlin applications write them.
+ */
+@Slow
+class KotlinIT {
+
+	@Test
+	void coroutinesFinishBeforeTheirScopesAreCancelledAndThoseFromStartUpAreNotAwaited() throws Exception {
+		Trial trial = BesidePlainBoot.stop(LibraryProject.named("kotlin").fork("Scopes", "Orders", "Receipts"));
+		assertThat(trial.assertExit(0).assertFasterThan(Duration.ofSeconds(7)).finished())
+			.containsExactlyInAnyOrder("bean", "field", "nested", "delegate");
+	}
+
+	@Test
+	void endlessCoroutineIsNamed() throws Exception {
+		try (ForkedApp app = LibraryProject.named("kotlin")
+			.fork("Follower")
+			.properties("drain.stall-timeout=1s")
+			.start()) {
+			assertThat(app.open(Ledger.ARRIVAL).awaitEvent("arrived").sigterm().assertExit(143).output())
+				.contains("Cannot vouch for 1 coroutine from dev.drain.boot3.Follower (prices)");
+		}
+	}
+
+}

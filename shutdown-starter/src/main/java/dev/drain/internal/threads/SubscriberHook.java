@@ -1,0 +1,148 @@
+package dev.drain.internal.threads;
+
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import reactor.core.CoreSubscriber;
+import reactor.core.Fuseable;
+import reactor.core.Scannable;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.FluxOperator;
+import reactor.core.publisher.Hooks;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.MonoOperator;
+
+import org.springframework.util.ObjectUtils;
+
+/**
+ * A Reactor hook that reports the subscribers of {@code subscribe()} and
+ * {@code toFuture()}, and passes each on as it is.
+ * <p>
+ * {@code Operators.lift} would be shorter. But with automatic context propagation it
+ * wraps every subscriber, which costs time and hides the one that is wanted.
+ */
+final class SubscriberHook {
+
+	private static final Set<String> REPORTED = Set.of("reactor.core.publisher.LambdaSubscriber",
+			"reactor.core.publisher.LambdaMonoSubscriber", "reactor.core.publisher.MonoToCompletableFuture");
+
+	private static final ClassValue<Role> roles = new ClassValue<>() {
+
+		@Override
+		protected Role computeValue(Class<?> type) {
+			if (REPORTED.contains(type.getName())) {
+				return Role.REPORTED;
+			}
+			return type.getName().endsWith("ContextWriteRestoringThreadLocalsSubscriber") ? Role.WRAPPER : Role.OTHER;
+		}
+
+	};
+
+	private final String key = ObjectUtils.identityToString(this);
+
+	private final Consumer<Object> listener;
+
+	private volatile boolean used;
+
+	private volatile @Nullable Thread prober;
+
+	SubscriberHook(Consumer<Object> listener) {
+		this.listener = listener;
+	}
+
+	void install() {
+		Hooks.onLastOperator(this.key, this::tap);
+	}
+
+	void uninstall() {
+		Hooks.resetOnLastOperator(this.key);
+	}
+
+	/**
+	 * Return whether subscribers have stopped reaching the hook. An application that has
+	 * never subscribed is spared the loading of Reactor's classes.
+	 */
+	boolean isBlind() {
+		if (!this.used) {
+			return false;
+		}
+		this.prober = Thread.currentThread();
+		Mono.never().subscribe().dispose();
+		return this.prober != null;
+	}
+
+	private Publisher<Object> tap(Publisher<Object> source) {
+		if (!this.used) {
+			this.used = true;
+		}
+		if (source instanceof Mono<Object> mono) {
+			return new TappedMono(mono);
+		}
+		return (source instanceof Flux<Object> flux) ? new TappedFlux(flux) : source;
+	}
+
+	private void onSubscribe(Object subscriber) {
+		Role role = roles.get(subscriber.getClass());
+		if (role == Role.WRAPPER) {
+			onSubscribe(Objects.requireNonNull(Scannable.from(subscriber).scanUnsafe(Scannable.Attr.ACTUAL)));
+		}
+		else if (role == Role.REPORTED && this.prober == Thread.currentThread()) {
+			this.prober = null;
+		}
+		else if (role == Role.REPORTED) {
+			this.listener.accept(subscriber);
+		}
+	}
+
+	private enum Role {
+
+		REPORTED, WRAPPER, OTHER
+
+	}
+
+	// Both taps are Fuseable and answer scans as their source does, or Reactor would wrap
+	// the subscriber on their account
+	private final class TappedMono extends MonoOperator<Object, Object> implements Fuseable {
+
+		TappedMono(Mono<Object> source) {
+			super(source);
+		}
+
+		@Override
+		public void subscribe(CoreSubscriber<? super Object> subscriber) {
+			onSubscribe(subscriber);
+			this.source.subscribe(subscriber);
+		}
+
+		@Override
+		@SuppressWarnings("rawtypes")
+		public @Nullable Object scanUnsafe(Attr key) {
+			return Scannable.from(this.source).scanUnsafe(key);
+		}
+
+	}
+
+	private final class TappedFlux extends FluxOperator<Object, Object> implements Fuseable {
+
+		TappedFlux(Flux<Object> source) {
+			super(source);
+		}
+
+		@Override
+		public void subscribe(CoreSubscriber<? super Object> subscriber) {
+			onSubscribe(subscriber);
+			this.source.subscribe(subscriber);
+		}
+
+		@Override
+		@SuppressWarnings("rawtypes")
+		public @Nullable Object scanUnsafe(Attr key) {
+			return Scannable.from(this.source).scanUnsafe(key);
+		}
+
+	}
+
+}

@@ -1,0 +1,37 @@
+package dev.drain.internal.threads;
+
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * The timed polls that some threads are in. A consumer may hold part of a batch while it
+ * polls, and flush that once the poll has returned and it has seen its owner's flag.
+ */
+final class TimedPolls {
+
+	private final Map<Long, Long> waitsSoFar = new HashMap<>();
+
+	TimedPolls(Collection<Long> threadIds) {
+		for (long id : threadIds) {
+			this.waitsSoFar.put(id, timedWaitOf(id));
+		}
+	}
+
+	boolean anyGoesOn() {
+		this.waitsSoFar.entrySet()
+			.removeIf((thread) -> thread.getValue() < 0 || thread.getValue() != timedWaitOf(thread.getKey()));
+		return !this.waitsSoFar.isEmpty();
+	}
+
+	/**
+	 * Return the number of the timed wait that a thread is in, or -1.
+	 */
+	private static long timedWaitOf(long threadId) {
+		ThreadInfo thread = ManagementFactory.getThreadMXBean().getThreadInfo(threadId);
+		return (thread != null && thread.getThreadState() == Thread.State.TIMED_WAITING) ? thread.getWaitedCount() : -1;
+	}
+
+}

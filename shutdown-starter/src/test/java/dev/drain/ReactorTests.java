@@ -1,0 +1,167 @@
+package dev.drain;
+
+import java.lang.management.ManagementFactory;
+import java.util.concurrent.atomic.AtomicInteger;
+
+import io.micrometer.context.ContextRegistry;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.reactivestreams.Subscription;
+import reactor.core.CoreSubscriber;
+import reactor.core.Disposable;
+import reactor.core.publisher.BaseSubscriber;
+import reactor.core.publisher.Hooks;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.MonoOperator;
+import reactor.core.publisher.Operators;
+import reactor.core.publisher.Sinks;
+import reactor.util.context.Context;
+
+import dev.drain.testing.Fixtures;
+import dev.drain.testing.NulledApp;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * The hook that watches Reactor leaves it as it is, and leaves nothing behind.
+ */
+class ReactorTests {
+
+	@AutoClose
+	private final NulledApp app = new NulledApp();
+
+	private final Sinks.Empty<Void> answer = Sinks.empty();
+
+	@AfterEach
+	void resetHooks() {
+		Hooks.disableAutomaticContextPropagation();
+		Hooks.resetOnLastOperator("other");
+	}
+
+	@Test
+	void subscriptionIsAwaitedBesideContextPropagationWhichStillWorks() throws Exception {
+		ThreadLocal<String> tenant = new ThreadLocal<>();
+		ContextRegistry.getInstance().registerThreadLocalAccessor("tenant", tenant);
+		Hooks.enableAutomaticContextPropagation();
+		this.app.disposable("outbox", this.app.note("outbox")).start();
+		this.answer.asMono()
+			.then(Mono.fromRunnable(() -> this.app.record(tenant.get())))
+			.contextWrite(Context.of("tenant", "acme"))
+			.subscribe();
+		// Reactor wraps the subscriber of an operator that is not its own
+		new MonoOperator<Void, Void>(this.answer.asMono()) {
+			@Override
+			public void subscribe(CoreSubscriber<? super Void> subscriber) {
+				this.source.subscribe(subscriber);
+			}
+		}.subscribe();
+		assertThat(pending()).isEqualTo(2);
+		assertThat(signalAndAnswer()).isZero();
+		assertThat(this.app.events()).containsExactly("acme", "outbox");
+	}
+
+	@Test
+	void subscriptionIsAwaitedBesideAnotherHook() throws Exception {
+		AtomicInteger wrapped = wrapEverySubscriber();
+		this.app.start();
+		this.answer.asMono().subscribe();
+		assertThat(wrapped).hasValue(1);
+		assertThat(signalAndAnswer()).isZero();
+	}
+
+	@Test
+	void hookThatHidesSubscribersRulesOutExitCodeZero() throws Exception {
+		this.app.start();
+		wrapEverySubscriber();
+		this.answer.asMono().subscribe();
+		assertThat(this.app.sigterm().exits.awaitCode(Fixtures.PATIENCE)).isEqualTo(143);
+		assertThat(this.app.summary()).contains("Cannot vouch for reactorSubscriptions");
+	}
+
+	@Test
+	void subscriptionThatIsOlderThanTheTimeoutIsLeftRunning() throws Exception {
+		this.app.start();
+		this.answer.asMono().subscribe();
+		assertThat(this.app.advance(26_000).sigterm().exits.awaitCode(Fixtures.PATIENCE)).isZero();
+		assertThat(this.app.summary()).contains("Left running: 1 subscription from dev.drain.ReactorTests");
+	}
+
+	@Test
+	void ignoredSubscriptionsAreNotTracked() throws Exception {
+		this.app.properties("drain.ignore=reactorSubscriptions").start();
+		this.answer.asMono().subscribe();
+		assertThat(pending()).isZero();
+		assertThat(this.app.sigterm().exits.awaitCode(Fixtures.PATIENCE)).isZero();
+	}
+
+	@Test
+	void heapStaysFlatOverAMillionSubscriptions() {
+		this.app.start();
+		long before = usedHeap();
+		for (int i = 0; i < 1_000_000; i++) {
+			Mono.just(i).subscribe();
+		}
+		// One entry takes over 100 bytes
+		assertThat(usedHeap() - before).isLessThan(10_000_000);
+	}
+
+	@Test
+	void hookGoesWithItsContextAndTheNextContextHasItsOwn() {
+		Mono<Object> source = Mono.never();
+		this.app.start();
+		assertThat(Operators.onLastAssembly(source)).isNotSameAs(source);
+		this.app.closeContext().join();
+		assertThat(Operators.onLastAssembly(source)).isSameAs(source);
+		try (NulledApp restarted = new NulledApp().start()) {
+			Disposable subscription = source.subscribe();
+			assertThat(pending(restarted)).isOne();
+			subscription.dispose();
+		}
+	}
+
+	private int signalAndAnswer() throws InterruptedException {
+		assertThat(this.app.sigterm().exits.codes()).isEmpty();
+		this.answer.tryEmitEmpty();
+		return this.app.exits.awaitCode(Fixtures.PATIENCE);
+	}
+
+	private int pending() {
+		return pending(this.app);
+	}
+
+	private static int pending(NulledApp app) {
+		return app.context.getBean(Drain.class)
+			.snapshot()
+			.work()
+			.stream()
+			.filter((work) -> work.resource().equals("reactorSubscriptions"))
+			.mapToInt(DrainSnapshot.Work::remaining)
+			.sum();
+	}
+
+	private static long usedHeap() {
+		ManagementFactory.getMemoryMXBean().gc();
+		return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+	}
+
+	private static AtomicInteger wrapEverySubscriber() {
+		AtomicInteger wrapped = new AtomicInteger();
+		Hooks.onLastOperator("other", Operators.lift((source, subscriber) -> {
+			wrapped.incrementAndGet();
+			return Operators.toCoreSubscriber(new BaseSubscriber<Object>() {
+				@Override
+				protected void hookOnSubscribe(Subscription subscription) {
+					subscriber.onSubscribe(subscription);
+				}
+
+				@Override
+				protected void hookOnComplete() {
+					subscriber.onComplete();
+				}
+			});
+		}));
+		return wrapped;
+	}
+
+}
