@@ -18,11 +18,14 @@ class Fulfilment {
 
 	private final Receipts receipts;
 
-	Fulfilment(JdbcClient jdbc, Partners partners, Outbox outbox, Receipts receipts) {
+	private final Labels labels;
+
+	Fulfilment(JdbcClient jdbc, Partners partners, Outbox outbox, Receipts receipts, Labels labels) {
 		this.jdbc = jdbc;
 		this.partners = partners;
 		this.outbox = outbox;
 		this.receipts = receipts;
+		this.labels = labels;
 	}
 
 	@Async
@@ -31,6 +34,7 @@ class Fulfilment {
 		this.jdbc.sql("update orders set shipped = true where id = ?").param(order.id()).update();
 		this.outbox.add(order.id());
 		this.receipts.mail(order.id());
+		this.labels.order(order.id());
 	}
 
 }

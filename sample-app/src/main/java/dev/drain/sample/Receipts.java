@@ -7,7 +7,7 @@ import org.springframework.stereotype.Component;
 
 /**
  * Mails each receipt on a thread of its own. That is no bean, so Spring knows nothing of
- * it, and the drain finds it by looking.
+ * it, and the drain finds it with a thread scan.
  */
 @Component
 class Receipts {

@@ -16,14 +16,14 @@ class DemoIT {
 	@Test
 	void cleanStopLosesNothing() throws Exception {
 		assertThat(demo("clean")).containsSubsequence("Drain plan: ", "SIGTERM: draining", "meters | workers",
-				"Drained in", "20 orders sent, 20 accepted", "20 shipped, 20 notices, 20 receipts, stock count saved",
-				"Exit code 0");
+				"Drained in", "20 orders sent, 20 accepted",
+				"20 shipped, 20 notices, 20 receipts, 20 labels, stock count saved", "Exit code 0");
 	}
 
 	@Test
 	void stockLosesWorkUnderTheSameLoad() throws Exception {
 		assertThat(demo("stock")).containsSubsequence("20 orders sent", "stock count not saved", "Exit code 143")
-			.doesNotContain("20 receipts");
+			.doesNotContain("20 receipts", "20 labels");
 	}
 
 	@Test

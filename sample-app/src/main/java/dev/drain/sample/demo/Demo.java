@@ -125,11 +125,14 @@ public final class Demo {
 		long shipped = query.applyAsLong("select count(*) from orders where shipped");
 		long notices = query.applyAsLong("select count(*) from notices");
 		long receipts = query.applyAsLong("select count(*) from receipts");
+		long labels = query.applyAsLong("select count(*) from labels");
 		long shelf = query.applyAsLong("select coalesce(max(shelf), 0) from checkpoints");
-		System.out.printf("%d orders sent, %d accepted. In the database: %d shipped, %d notices, %d receipts, %s%n",
-				sent, accepted, shipped, notices, receipts,
+		System.out.printf(
+				"%d orders sent, %d accepted. In the database: %d shipped, %d notices, %d receipts, %d labels, %s%n",
+				sent, accepted, shipped, notices, receipts, labels,
 				(shelf > 0) ? "stock count saved at shelf " + shelf : "stock count not saved");
-		return accepted == sent && shipped == accepted && notices == accepted && receipts == accepted && shelf > 0;
+		return accepted == sent && shipped == accepted && notices == accepted && receipts == accepted
+				&& labels == accepted && shelf > 0;
 	}
 
 	private enum Scenario {
