@@ -6,8 +6,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.support.BeanDefinitionRegistryPostProcessor;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.ApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.annotation.Order;
@@ -23,6 +25,7 @@ import dev.drain.internal.integration.IntegrationFlowsAdapter;
 import dev.drain.internal.integration.IntegrationMessages;
 import dev.drain.internal.integration.JmsAdapter;
 import dev.drain.internal.integration.JobRunrAdapter;
+import dev.drain.internal.integration.LibraryTable;
 import dev.drain.internal.integration.QuartzAdapter;
 import dev.drain.internal.integration.RedisAdapter;
 import dev.drain.internal.integration.TemporalAdapter;
@@ -157,6 +160,18 @@ class DrainAdapterConfiguration {
 	DrainAdapter drainIntegrationFlowsAdapter(ApplicationContext context) {
 		return ifItLinks(
 				() -> new IntegrationFlowsAdapter(this.support, context, context.getBean(IntegrationMessages.class)));
+	}
+
+	@Bean
+	@Order
+	DrainAdapter drainLibraryAdapter(ApplicationContext context) {
+		return new LibraryTable(context.getClassLoader()).adapter(this.support);
+	}
+
+	// After each @PropertySource is loaded, and before a library's post-processor runs
+	@Bean
+	static BeanDefinitionRegistryPostProcessor drainLibraryDefaults(ConfigurableApplicationContext context) {
+		return (registry) -> new LibraryTable(context.getClassLoader()).addDefaultsTo(context.getEnvironment());
 	}
 
 	// Callers pass a lambda, since a constructor reference would link outside the guard

@@ -1,6 +1,7 @@
 package dev.drain.autoconfigure;
 
 import java.lang.reflect.Field;
+import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.boot.context.properties.bind.BindableRuntimeHintsRegistrar;
 
 import dev.drain.Drainable;
+import dev.drain.internal.integration.LibraryTable;
 import dev.drain.internal.integration.batch.BatchAdapter;
 import dev.drain.internal.support.Internals;
 
@@ -24,17 +26,22 @@ final class DrainRuntimeHints implements RuntimeHintsRegistrar {
 		BindableRuntimeHintsRegistrar.forTypes(DrainProperties.class).registerHints(hints);
 		hints.proxies().registerJdkProxy(Drainable.class);
 		for (Internals internal : Internals.values()) {
-			if (internal.member().find() instanceof Field field) {
-				hints.reflection().registerField(field);
-			}
-			else if (internal.member().find() instanceof Method method) {
-				hints.reflection().registerMethod(method, ExecutableMode.INVOKE);
-			}
+			register(hints, internal.member().find());
 		}
+		new LibraryTable(classLoader).reflectedMembers().forEach((member) -> register(hints, member));
 		Method register = BatchAdapter.registrationMethod();
 		if (register != null) {
 			hints.reflection().registerMethod(register, ExecutableMode.INVOKE);
 			hints.proxies().registerJdkProxy(register.getParameterTypes());
+		}
+	}
+
+	private static void register(RuntimeHints hints, @Nullable Member member) {
+		if (member instanceof Field field) {
+			hints.reflection().registerField(field);
+		}
+		else if (member instanceof Method method) {
+			hints.reflection().registerMethod(method, ExecutableMode.INVOKE);
 		}
 	}
 

@@ -64,6 +64,10 @@ public final class AdapterSupport {
 		return this.progress.group();
 	}
 
+	boolean isNamedInAGroup(String beanName) {
+		return this.progress.settings().groupOf(beanName) != null;
+	}
+
 	public Duration untilCutOff(DrainGroup group) {
 		return this.progress.deadlines().untilCutOff(group);
 	}
@@ -129,7 +133,11 @@ public final class AdapterSupport {
 	 * @param waitsForCaller whether a caller holds up the stop
 	 */
 	void awaitStop(Callable<?> stop, BooleanSupplier waitsForCaller) throws Exception {
-		FutureTask<?> task = new FutureTask<>(stop);
+		awaitStop(new FutureTask<>(stop), waitsForCaller);
+	}
+
+	// For a stop that may have been begun earlier, since a FutureTask runs only once
+	void awaitStop(FutureTask<?> task, BooleanSupplier waitsForCaller) throws Exception {
 		spawn(Thread.currentThread().getName() + "-stop", task);
 		boolean over = false;
 		while (!over) {

@@ -1,0 +1,52 @@
+package dev.drain.boot3;
+
+import com.google.api.gax.core.CredentialsProvider;
+import com.google.api.gax.core.NoCredentialsProvider;
+import com.google.cloud.spring.core.GcpProjectIdProvider;
+import com.google.cloud.spring.pubsub.core.PubSubTemplate;
+import com.google.cloud.spring.pubsub.integration.inbound.PubSubInboundChannelAdapter;
+
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.Environment;
+import org.springframework.integration.channel.DirectChannel;
+
+import dev.drain.testing.Ledger;
+
+import static dev.drain.testing.Fixtures.event;
+
+/**
+ * Handles messages, which the adapter then acknowledges. Only the server knows when one
+ * has finished.
+ */
+class Subscription {
+
+	@Bean
+	CredentialsProvider credentials() {
+		return NoCredentialsProvider.create();
+	}
+
+	@Bean
+	GcpProjectIdProvider projectId() {
+		return () -> "shop";
+	}
+
+	@Bean
+	DirectChannel orders() {
+		DirectChannel channel = new DirectChannel();
+		channel.subscribe((message) -> {
+			Ledger.accept(new String((byte[]) message.getPayload()));
+			event("handling");
+			Ledger.workIntoTheStop(2000);
+		});
+		return channel;
+	}
+
+	@Bean
+	PubSubInboundChannelAdapter ordersAdapter(PubSubTemplate template, Environment environment) {
+		PubSubInboundChannelAdapter adapter = new PubSubInboundChannelAdapter(template,
+				environment.getProperty("trial"));
+		adapter.setOutputChannelName("orders");
+		return adapter;
+	}
+
+}

@@ -1,0 +1,48 @@
+package dev.drain.boot3;
+
+import java.time.Duration;
+import java.util.List;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+import dev.drain.testing.BesidePlainBoot;
+import dev.drain.testing.ForkedApp;
+import dev.drain.testing.LibraryProject;
+import dev.drain.testing.Slow;
+import dev.drain.testing.Trial;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * The job executors of Flowable, Operaton and Camunda 7: the real engines, on H2.
+ */
+@Slow
+class ProcessEnginesIT {
+
+	// Each has two threads. Flowable also runs the two jobs in its executor's queue.
+	@ParameterizedTest
+	@CsvSource({ "flowable, 4", "operaton, 2", "camunda, 2" })
+	void jobsInProgressCommitAndTheBacklogStaysInTheDatabase(String engine, int taken) throws Exception {
+		ForkedApp.Builder application = LibraryProject.named(engine)
+			.fork("ProcessJobs")
+			.properties("spring.threads.virtual.enabled=false");
+		Trial stop = BesidePlainBoot.stop(application, (trial) -> {
+			trial.app().awaitEvents("running", 2);
+			trial.sigtermAt("arrived").givenBack(left(trial));
+		}).assertExit(0);
+		assertThat(stop.finished()).hasSize(taken);
+		assertThat(left(stop)).hasSize(10 - taken).doesNotContainAnyElementsOf(stop.finished());
+		stop.assertFasterThan(Duration.ofSeconds(8));
+	}
+
+	private static List<String> left(Trial trial) {
+		return trial.app()
+			.events()
+			.stream()
+			.filter((event) -> event.startsWith(ProcessJobs.LEFT))
+			.map((event) -> event.substring(ProcessJobs.LEFT.length()))
+			.toList();
+	}
+
+}
