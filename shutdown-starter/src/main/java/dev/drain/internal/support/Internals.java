@@ -105,6 +105,12 @@ public enum Internals {
 	JMS_THREAD("JMS listeners", "Thread currentReceiveThread",
 			"org.springframework.jms.listener.DefaultMessageListenerContainer$AsyncMessageListenerInvoker"),
 
+	SQS_SOURCES("SQS listeners", "Collection messageSources",
+			"io.awspring.cloud.sqs.listener.AbstractPipelineMessageListenerContainer"),
+
+	SQS_PERMITS("SQS listeners", "BackPressureHandler backPressureHandler",
+			"io.awspring.cloud.sqs.listener.source.AbstractPollingMessageSource"),
+
 	STREAM_CUSTOMIZER("Spring Cloud Stream's bindings", "ListenerContainerCustomizer getContainerCustomizer()",
 			"org.springframework.cloud.stream.binder.AbstractMessageChannelBinder"),
 
@@ -157,7 +163,16 @@ public enum Internals {
 			"org.springframework.batch.core.step.StepExecution", "org.springframework.batch.core.StepExecution"),
 
 	GRPC_GRACE("gRPC's grace period", "Duration shutdownGracePeriod",
-			"org.springframework.grpc.server.lifecycle.GrpcServerLifecycle"),
+			"org.springframework.grpc.server.lifecycle.GrpcServerLifecycle",
+			"net.devh.boot.grpc.server.serverfactory.GrpcServerLifecycle"),
+
+	GRPC_WATCHERS("gRPC health watches", "Map watchers", "io.grpc.protobuf.services.HealthServiceImpl"),
+
+	GRPC_WATCH_LOCK("gRPC health watches", "Object watchLock", "io.grpc.protobuf.services.HealthServiceImpl"),
+
+	GRPC_COMPLETE("gRPC health watches", "void onCompleted()", "io.grpc.stub.StreamObserver"),
+
+	NACOS_WAIT(null, "Integer gracefulShutdownWaitTime", "com.alibaba.cloud.nacos.NacosDiscoveryProperties"),
 
 	QUARTZ_CORE("Quartz jobs", "QuartzScheduler sched", "org.quartz.impl.StdScheduler"),
 
@@ -325,6 +340,16 @@ public enum Internals {
 			throw new NoSuchFieldError(this.member.toString());
 		}
 		return value;
+	}
+
+	/**
+	 * Check a member without which an adapter cannot see work.
+	 * @throws LinkageError if its class is present, and the member is not as declared
+	 */
+	public void requireUnchanged() {
+		if (this.member.hasChanged()) {
+			throw new NoSuchFieldError(this.member.toString());
+		}
 	}
 
 	public boolean isTrueOf(Object target) {

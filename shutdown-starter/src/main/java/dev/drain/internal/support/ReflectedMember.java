@@ -64,8 +64,12 @@ public final class ReflectedMember {
 	}
 
 	public void clear(Object target) {
+		set(target, null);
+	}
+
+	public void set(Object target, @Nullable Object value) {
 		if (isIn(target) && find() instanceof Field field) {
-			ReflectionUtils.setField(field, target, null);
+			ReflectionUtils.setField(field, target, value);
 		}
 	}
 

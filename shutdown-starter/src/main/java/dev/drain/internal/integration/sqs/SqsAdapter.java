@@ -57,7 +57,7 @@ public final class SqsAdapter implements DrainAdapter {
 								"Declare it with @SqsListener, or as a bean");
 					}
 				}
-				stopEach(messagesOf(bean), SqsMessages::stop);
+				stopEach(messagesOf(bean), (messages) -> messages.stop(SqsAdapter.this.support));
 				super.stop();
 			}
 
@@ -86,7 +86,7 @@ public final class SqsAdapter implements DrainAdapter {
 	public void beforeStart(Object bean) {
 		for (Object candidate : containersOf(bean)) {
 			if (candidate instanceof AbstractMessageListenerContainer<?, ?, ?> container && !container.isRunning()) {
-				this.watched.computeIfAbsent(container, (key) -> SqsMessages.watch(container, this.support));
+				this.watched.computeIfAbsent(container, (key) -> SqsMessages.watch(container));
 			}
 		}
 	}

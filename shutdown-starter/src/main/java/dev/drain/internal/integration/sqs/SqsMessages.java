@@ -14,7 +14,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import io.awspring.cloud.sqs.listener.AbstractMessageListenerContainer;
 import io.awspring.cloud.sqs.listener.ContainerOptions;
 import io.awspring.cloud.sqs.listener.acknowledgement.handler.AcknowledgementMode;
-import io.awspring.cloud.sqs.listener.backpressure.BackPressureHandlerFactory;
 import io.awspring.cloud.sqs.listener.interceptor.AsyncMessageInterceptor;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +22,7 @@ import org.springframework.util.Assert;
 
 import dev.drain.internal.integration.AdapterSupport;
 import dev.drain.internal.support.Durations;
+import dev.drain.internal.support.Internals;
 
 /**
  * The messages that one container has in progress.
@@ -49,11 +49,8 @@ final class SqsMessages<T> implements AsyncMessageInterceptor<T> {
 		this.container = container;
 	}
 
-	static <T> SqsMessages<T> watch(AbstractMessageListenerContainer<T, ?, ?> container, AdapterSupport support) {
+	static <T> SqsMessages<T> watch(AbstractMessageListenerContainer<T, ?, ?> container) {
 		SqsMessages<T> messages = new SqsMessages<>(container);
-		BackPressureHandlerFactory handlers = container.getContainerOptions().getBackPressureHandlerFactory();
-		container.configure((options) -> options.backPressureHandlerFactory(
-				(chosen) -> new SqsPermits(handlers.createBackPressureHandler(chosen), messages, support)));
 		container.addMessageInterceptor(messages);
 		return messages;
 	}
@@ -105,7 +102,10 @@ final class SqsMessages<T> implements AsyncMessageInterceptor<T> {
 		return limit.equals(DEFAULT_LIMIT) ? Duration.ZERO : limit;
 	}
 
-	void stop() {
+	void stop(AdapterSupport support) {
+		if (this.container.isRunning() && Internals.SQS_SOURCES.of(this.container) instanceof Collection<?> sources) {
+			sources.forEach((source) -> SqsPermits.install(source, this, support));
+		}
 		this.container.stop();
 		Assert.state(!this.cut && inProgress() == 0, () -> "The container " + this.container.getId()
 				+ " still had work in progress after its own wait. Raise its listenerShutdownTimeout, or leave that unset");

@@ -1,70 +1,77 @@
 package dev.drain.internal.integration.sqs;
 
+import java.lang.invoke.VarHandle;
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.Objects;
 
-import io.awspring.cloud.sqs.listener.IdentifiableContainerComponent;
-import io.awspring.cloud.sqs.listener.backpressure.BackPressureHandler;
-import io.awspring.cloud.sqs.listener.backpressure.BatchAwareBackPressureHandler;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.aop.support.AopUtils;
+import org.springframework.util.ReflectionUtils;
 
 import dev.drain.DrainGroup;
 import dev.drain.internal.engine.Member;
 import dev.drain.internal.integration.AdapterSupport;
 import dev.drain.internal.integration.OwnLimit;
+import dev.drain.internal.support.Internals;
 import dev.drain.internal.support.Poll;
+import dev.drain.internal.support.ReflectedMember;
 
 /**
  * The permits of one queue, which are held by its messages and by its polls. As it stops,
  * a container waits for them, and then ends the timer that sends its acknowledgements. So
  * that wait is the place to lift the limit, and to let the timer fire once more.
+ * <p>
+ * This is a proxy for the queue's {@code BackPressureHandler}, since that interface has
+ * another package and other methods in Spring Cloud AWS 3 than in 4.1.
  */
-final class SqsPermits implements BatchAwareBackPressureHandler, IdentifiableContainerComponent {
+final class SqsPermits implements InvocationHandler {
 
-	private final BatchAwareBackPressureHandler handler;
+	private final Object handler;
 
 	private final SqsMessages<?> messages;
 
 	private final AdapterSupport support;
 
-	private final AtomicInteger held = new AtomicInteger();
+	private boolean allReturned;
 
-	SqsPermits(BackPressureHandler handler, SqsMessages<?> messages, AdapterSupport support) {
-		this.handler = (BatchAwareBackPressureHandler) handler;
+	private SqsPermits(Object handler, SqsMessages<?> messages, AdapterSupport support) {
+		this.handler = handler;
 		this.messages = messages;
 		this.support = support;
 	}
 
-	@Override
-	public int requestBatch() throws InterruptedException {
-		return hold(this.handler.requestBatch());
+	/**
+	 * Take over the wait of a message source that is about to be stopped.
+	 */
+	static void install(Object source, SqsMessages<?> messages, AdapterSupport support) {
+		ReflectedMember member = Internals.SQS_PERMITS.member();
+		Object handler = Internals.SQS_PERMITS.of(source);
+		if (handler != null && member.find() instanceof Field field) {
+			Class<?> type = field.getType();
+			Object proxy = Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] { type },
+					new SqsPermits(handler, messages, support));
+			// The polling thread reads the field without a lock
+			VarHandle.releaseFence();
+			member.set(source, proxy);
+		}
 	}
 
 	@Override
-	public int request(int amount) throws InterruptedException {
-		return hold(this.handler.request(amount));
-	}
-
-	private int hold(int granted) {
-		this.held.addAndGet(granted);
-		return granted;
-	}
-
-	@Override
-	public void release(int amount, ReleaseReason reason) {
-		this.handler.release(amount, reason);
-		this.held.addAndGet(-amount);
-	}
-
-	@Override
-	public boolean drain(Duration limit) {
-		if (!this.support.hasBegun()) {
-			return this.handler.drain(limit);
+	public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments) throws Throwable {
+		Object[] values = Objects.requireNonNullElse(arguments, new Object[0]);
+		if (!method.getName().equals("drain") || !(values[0] instanceof Duration limit)) {
+			return AopUtils.invokeJoinpointUsingReflection(this.handler, method, values);
 		}
 		try {
+			await(method, limit.equals(SqsMessages.DEFAULT_LIMIT) ? OwnLimit.LIFTED : limit);
 			// To say false would have it cancel its polls, which can throw
-			return !await(limit.equals(SqsMessages.DEFAULT_LIMIT) ? OwnLimit.LIFTED : limit)
-					|| this.handler.drain(limit);
+			return true;
 		}
 		catch (InterruptedException ex) {
 			Thread.currentThread().interrupt();
@@ -74,13 +81,13 @@ final class SqsPermits implements BatchAwareBackPressureHandler, IdentifiableCon
 
 	// An open poll may yet bring messages, which would be hidden from other instances for
 	// their visibility timeout. That is worth half of the time, but not all.
-	private boolean await(Duration limit) throws InterruptedException {
+	private void await(Method drain, Duration limit) throws InterruptedException {
 		Instant end = Instant.now().plus(limit);
 		Instant endOfPolls = Instant.now().plus(this.support.untilCutOff(DrainGroup.WORKERS).dividedBy(2));
-		Poll.whileTrue(() -> this.held.get() > 0 && Instant.now().isBefore(end) && (Instant.now().isBefore(endOfPolls)
-				|| this.messages.inProgress() > 0 || !this.messages.untilAcknowledged().isZero()));
-		boolean over = this.held.get() <= 0;
-		if (!over && this.messages.inProgress() > 0) {
+		Poll.whileTrue(
+				() -> !areAllReturned(drain) && Instant.now().isBefore(end) && (Instant.now().isBefore(endOfPolls)
+						|| this.messages.inProgress() > 0 || !this.messages.untilAcknowledged().isZero()));
+		if (!this.allReturned && this.messages.inProgress() > 0) {
 			this.messages.noteCut();
 		}
 		if (this.messages.areAcknowledgedByHand()) {
@@ -91,19 +98,13 @@ final class SqsPermits implements BatchAwareBackPressureHandler, IdentifiableCon
 			}
 		}
 		Thread.sleep(this.messages.untilAcknowledged().toMillis());
-		return over;
 	}
 
-	@Override
-	public void setId(String id) {
-		if (this.handler instanceof IdentifiableContainerComponent named) {
-			named.setId(id);
-		}
-	}
-
-	@Override
-	public String getId() {
-		return (this.handler instanceof IdentifiableContainerComponent named) ? named.getId() : "";
+	// The handler's drain takes the permits, so it succeeds only once
+	private boolean areAllReturned(Method drain) {
+		this.allReturned = this.allReturned
+				|| Boolean.TRUE.equals(ReflectionUtils.invokeMethod(drain, this.handler, Duration.ZERO));
+		return this.allReturned;
 	}
 
 }
