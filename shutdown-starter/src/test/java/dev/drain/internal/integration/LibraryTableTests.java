@@ -15,6 +15,8 @@ import org.springframework.test.util.ReflectionTestUtils;
 
 import dev.drain.DrainAdapter;
 import dev.drain.DrainGroup;
+import dev.drain.internal.support.Poll;
+import dev.drain.internal.support.Stacks;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.NulledApp;
 import dev.drain.testing.Phase;
@@ -91,6 +93,16 @@ class LibraryTableTests {
 	}
 
 	@Test
+	void threadInsideTheFrameIsAwaited() {
+		// A daemon thread from start-up is otherwise left running
+		withRunner(atTheSignal(RUNNER).handlesIn(RUNNER + ".handle")).atStartUp(() -> {
+			Fixtures.daemon("handler", this.app.context.getBean(Runner.class)::handle);
+			Poll.whileTrue(() -> Stacks.threadsInside(RUNNER + ".handle").isEmpty());
+		});
+		assertThat(stop()).containsExactly("web", "workers", "handled");
+	}
+
+	@Test
 	void frameThatIsGoneIsReportedAtStartUp() {
 		withRunner(atTheSignal(RUNNER).handlesIn(RUNNER + ".renamed"));
 		assertThat(this.app.start().log().get(0)).startsWith("Not watched in a drain").contains(RUNNER + ".renamed");
@@ -159,6 +171,14 @@ class LibraryTableTests {
 
 		void pause() {
 			this.app.record("paused");
+		}
+
+		void handle() {
+			while (!this.app.events().contains("workers")) {
+				Fixtures.work(5);
+			}
+			Fixtures.work(500);
+			this.app.record("handled");
 		}
 
 		public void shutdown() {
