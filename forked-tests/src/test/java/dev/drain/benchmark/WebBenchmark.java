@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Random;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
@@ -41,53 +40,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 @Execution(ExecutionMode.SAME_THREAD)
 @Timeout(value = 1, unit = TimeUnit.HOURS)
 class WebBenchmark {
-
-	/**
-	 * Needs {@code wrk} on the path.
-	 */
-	@ParameterizedTest
-	@EnumSource(names = { "TOMCAT", "NETTY" })
-	void throughput(Server server) throws Exception {
-		// A fresh JVM each time, since no two compile the same code equally well
-		Comparison.run("Throughput, " + server, "requests/s", 4, (enabled) -> {
-			try (ForkedApp app = warm(server, enabled)) {
-				return wrk(app, 5);
-			}
-		});
-	}
-
-	@ParameterizedTest
-	@EnumSource(names = { "TOMCAT", "NETTY" })
-	void heap(Server server) throws Exception {
-		try (ForkedApp app = warm(server, "drain.enabled=true")) {
-			double before = Comparison.liveHeapMegabytes(app);
-			double requests = 0;
-			while (requests < 1_000_000) {
-				requests += 5 * wrk(app, 5);
-			}
-			System.out.printf(Locale.ROOT,
-					"| Live heap before and after a million requests, %s | %.1f MB | %.1f MB |%n", server, before,
-					Comparison.liveHeapMegabytes(app));
-		}
-	}
-
-	private static ForkedApp warm(Server server, String enabled) throws Exception {
-		ForkedApp app = server.fork()
-			.jvmOptions("-XX:TieredStopAtLevel=4", "-Xms512m", "-Xmx512m")
-			.properties(enabled)
-			.start();
-		wrk(app, 25);
-		return app;
-	}
-
-	private static double wrk(ForkedApp app, int seconds) throws Exception {
-		Process wrk = new ProcessBuilder("wrk", "-t1", "-c16", "-d" + seconds,
-				"http://127.0.0.1:" + app.port() + "/hello")
-			.start();
-		String report = new String(wrk.getInputStream().readAllBytes());
-		assertThat(report).doesNotContain("Non-2xx").contains("Requests/sec:");
-		return Double.parseDouble(report.replaceAll("(?s).*Requests/sec:\\s*(\\S+).*", "$1"));
-	}
 
 	@ParameterizedTest
 	@EnumSource

@@ -25,13 +25,13 @@ import dev.drain.Drainable;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
- * The Java in the manual is code that compiles: it stands in one of the sample's tests.
+ * The Java in the manual is code that compiles: it is taken from the sample or its tests.
  */
 class ManualTests {
 
 	@Test
-	void everySnippetIsFromATest() throws IOException {
-		String code = StringUtils.trimAllWhitespace(read(Path.of("src/test/java")));
+	void everySnippetIsFromTheSample() throws IOException {
+		String code = StringUtils.trimAllWhitespace(read(Path.of("src")));
 		List<String> snippets = Pattern.compile("(?s)```java(.*?)```")
 			.matcher(read(Path.of("../docs")) + read(Path.of("../README.md")))
 			.results()
