@@ -10,14 +10,9 @@ import java.util.stream.Stream;
 
 import com.google.protobuf.StringValue;
 import io.grpc.BindableService;
-import io.grpc.CallOptions;
-import io.grpc.Grpc;
-import io.grpc.InsecureChannelCredentials;
-import io.grpc.ManagedChannel;
 import io.grpc.MethodDescriptor;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.protobuf.ProtoUtils;
-import io.grpc.stub.ClientCalls;
 import io.grpc.stub.ServerCalls;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
@@ -129,10 +124,8 @@ class JobsIT {
 	@CsvSource({ "30s, 0", "1s, 1" })
 	@DisabledIfSystemProperty(named = "forked.classpath", matches = ".+", disabledReason = NEWER_BOOT)
 	void grpcCallFinishesWithoutHoldingTheHttpPortUnlessGrpcCutsIt(String grace, int code) throws Exception {
-		try (ForkedApp app = grpc(grace).start()) {
-			ManagedChannel channel = channelTo(app);
-			Future<StringValue> answer = ClientCalls
-				.futureUnaryCall(channel.newCall(GrpcService.ECHO, CallOptions.DEFAULT), StringValue.of("question"));
+		try (ForkedApp app = grpc(grace).start(); GrpcClient client = new GrpcClient(app)) {
+			Future<StringValue> answer = client.ask();
 			app.awaitEvent("at call").sigterm();
 			Awaitility.await().until(() -> !Http.isOpen(app.port()));
 			if (code == 0) {
@@ -140,27 +133,27 @@ class JobsIT {
 				assertThat(answer.get().getValue()).isEqualTo("question");
 			}
 			app.assertExit(code);
-			channel.shutdownNow();
 		}
 	}
 
 	@Test
 	@DisabledIfSystemProperty(named = "forked.classpath", matches = ".+", disabledReason = NEWER_BOOT)
 	void grpcCallThatAGracePeriodOfZeroCutsIsNeverASuccess() throws Exception {
-		try (ForkedApp app = grpc("0s").start()) {
-			ManagedChannel channel = channelTo(app);
-			Future<StringValue> answer = ClientCalls
-				.futureUnaryCall(channel.newCall(GrpcService.ECHO, CallOptions.DEFAULT), StringValue.of("question"));
+		try (ForkedApp app = grpc("0s").start(); GrpcClient client = new GrpcClient(app)) {
+			Future<StringValue> answer = client.ask();
 			app.awaitEvent("at call").sigterm();
 			assertThat(answer).failsWithin(Fixtures.PATIENCE).withThrowableOfType(ExecutionException.class);
 			assertThat(app.open("call").assertExit(143).output()).contains("spring.grpc.server.shutdown.grace-period");
-			channel.shutdownNow();
 		}
 	}
 
-	private static ManagedChannel channelTo(ForkedApp app) {
-		int port = Integer.parseInt(app.output().replaceAll("(?s).*gRPC Server started.*?port: (\\d+).*", "$1"));
-		return Grpc.newChannelBuilderForAddress("127.0.0.1", port, InsecureChannelCredentials.create()).build();
+	@Test
+	@DisabledIfSystemProperty(named = "forked.classpath", matches = ".+", disabledReason = NEWER_BOOT)
+	void grpcHealthWatchEndsAndACallFinishes() throws Exception {
+		try (ForkedApp app = grpc("30s").properties("drain.timeout=12s").start();
+				GrpcClient client = new GrpcClient(app)) {
+			client.assertStopEndsTheWatchAndAnswersTheCall();
+		}
 	}
 
 	private static ForkedApp.Builder grpc(String grace) {

@@ -2,8 +2,11 @@ package dev.drain.internal.integration;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 
 import org.jspecify.annotations.Nullable;
@@ -19,16 +22,23 @@ import dev.drain.internal.support.Durations;
 import dev.drain.internal.support.Internals;
 
 /**
- * Spring gRPC's server. It waits for its calls inside {@code stop}, in the first phase,
- * and so would hold the HTTP port open.
+ * The server of Spring gRPC or of net.devh's starter. It waits for its calls inside
+ * {@code stop}, in the first phase, and so would hold the HTTP port open.
  */
 public final class GrpcAdapter implements DrainAdapter {
 
-	private static final String LIFECYCLE = "org.springframework.grpc.server.lifecycle.GrpcServerLifecycle";
+	/**
+	 * Each server's class, with the property for its grace period.
+	 */
+	private static final Map<String, String> SERVERS = Map.of(
+			"org.springframework.grpc.server.lifecycle.GrpcServerLifecycle", "spring.grpc.server.shutdown.grace-period",
+			"net.devh.boot.grpc.server.serverfactory.GrpcServerLifecycle", "grpc.server.shutdown-grace-period");
 
 	private static final String CALL = "io.grpc.internal.ServerCallImpl$ServerStreamListenerImpl";
 
 	private static final Duration DEFAULT_GRACE = Duration.ofSeconds(30);
+
+	private final List<HealthService> healthServices = new CopyOnWriteArrayList<>();
 
 	private final AdapterSupport support;
 
@@ -38,14 +48,38 @@ public final class GrpcAdapter implements DrainAdapter {
 
 	@Override
 	public @Nullable Drainable adapt(String name, Object bean) {
-		if (!(bean instanceof SmartLifecycle server) || !bean.getClass().getName().equals(LIFECYCLE)) {
+		Object lock = Internals.GRPC_WATCH_LOCK.of(bean);
+		if (lock != null && Internals.GRPC_WATCHERS.of(bean) instanceof Map<?, ?> watchers) {
+			this.healthServices.add(new HealthService(lock, watchers));
+		}
+		if (!(bean instanceof SmartLifecycle server) || !SERVERS.containsKey(bean.getClass().getName())) {
 			return null;
 		}
 		Duration grace = Objects.requireNonNullElse(Internals.GRPC_GRACE.of(bean, Duration.class), Duration.ZERO);
 		return new Calls(server, grace, this.support);
 	}
 
-	private static final class Calls extends LifecycleDrainable<SmartLifecycle> {
+	/**
+	 * A health watch is a subscription that never ends, and the server would wait for it.
+	 *
+	 * @param lock guards the watchers, and every message to one
+	 * @param watchers for each service's name, a map whose keys are the open streams
+	 */
+	private record HealthService(Object lock, Map<?, ?> watchers) {
+
+		void endWatches() {
+			synchronized (this.lock) {
+				List<Object> streams = new ArrayList<>();
+				this.watchers.values().forEach((ofService) -> streams.addAll(((Map<?, ?>) ofService).keySet()));
+				// A later change of status would throw on a completed stream
+				this.watchers.clear();
+				streams.forEach(Internals.GRPC_COMPLETE::of);
+			}
+		}
+
+	}
+
+	private final class Calls extends LifecycleDrainable<SmartLifecycle> {
 
 		private final Duration grace;
 
@@ -62,7 +96,11 @@ public final class GrpcAdapter implements DrainAdapter {
 		// Not on this thread, since an interrupt makes the stop cancel every call
 		@Override
 		public void drain(Duration timeLeft) throws Exception {
-			this.support.awaitStop(Executors.callable(this::stop), () -> this.support.countCallersInside(CALL) > 0);
+			this.support.awaitStop(Executors.callable(this::stop), () -> {
+				// Repeatedly, since one may begin just before the server refuses calls
+				GrpcAdapter.this.healthServices.forEach(HealthService::endWatches);
+				return this.support.countCallersInside(CALL) > 0;
+			});
 		}
 
 		private void stop() {
@@ -70,7 +108,7 @@ public final class GrpcAdapter implements DrainAdapter {
 			if (this.bean.isRunning()) {
 				if (this.grace.isZero()) {
 					this.support.cannotVouchFor("gRPC's calls, which its server cancels without waiting", group(),
-							"Set spring.grpc.server.shutdown.grace-period above 0");
+							"Set " + SERVERS.get(this.bean.getClass().getName()) + " above 0");
 				}
 				this.bean.stop();
 			}
