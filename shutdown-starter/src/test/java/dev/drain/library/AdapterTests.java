@@ -8,6 +8,11 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.annotation.Bean;
 
 import dev.drain.DrainAdapter;
 import dev.drain.DrainGroup;
@@ -138,13 +143,62 @@ class AdapterTests {
 	}
 
 	@Test
-	void libraryThatDoesNotLinkIsAWarningAndNotWatched() {
-		DrainAdapter adapter = (name, bean) -> {
-			throw new NoSuchMethodError("Conveyor.pause()");
-		};
-		assertThat(this.app.bean("adapter", adapter).start().log().get(0)).startsWith("Not watched in a drain")
-			.contains("Conveyor.pause()");
+	void libraryThatDoesNotLinkAndHasNoBeanIsOnlyAWarning() {
+		this.app.context.register(ConditionOnTheMethod.class);
+		assertThat(this.app.start().log().get(0)).startsWith("Not watched in a drain").contains("Conveyor.pause()");
 		assertThat(this.app.sigterm().summary()).contains("Not watched: ", "Conveyor.pause()").endsWith("Exit 0");
+	}
+
+	@ParameterizedTest
+	@ValueSource(classes = { ConditionOnTheMethod.class, ConditionOnTheClass.class, NoCondition.class })
+	void libraryThatDoesNotLinkAndHasABeanIsLeftToSpringAndUnconfirmed(Class<?> configuration) {
+		this.app.context.register(configuration);
+		assertThat(this.app.bean("conveyor", this.conveyor).start().log().get(0)).startsWith("Not watched in a drain");
+		assertThat(this.app.sigterm().summary()).contains("Cannot vouch for conveyors", "add it to drain.ignore")
+			.endsWith("Exit 143");
+		assertThat(this.conveyor.events).containsOnlyOnce("stopped");
+	}
+
+	@ParameterizedTest
+	@ValueSource(strings = { "conveyors", "conveyor" })
+	void libraryThatDoesNotLinkIsSettledByIgnoringItsAdapterOrItsBean(String ignored) {
+		this.app.context.register(ConditionOnTheMethod.class);
+		this.app.properties("drain.ignore=" + ignored).bean("conveyor", this.conveyor).start();
+		assertThat(this.app.sigterm().summary()).endsWith("Exit 0");
+		assertThat(this.conveyor.events).containsOnlyOnce("stopped");
+	}
+
+	private static Drainable failToLink() {
+		throw new NoSuchMethodError("Conveyor.pause()");
+	}
+
+	static class ConditionOnTheMethod {
+
+		@Bean
+		@ConditionalOnClass(Conveyor.class)
+		DrainAdapter conveyors() {
+			return (name, bean) -> failToLink();
+		}
+
+	}
+
+	@ConditionalOnClass(name = "dev.drain.library.Conveyor")
+	static class ConditionOnTheClass {
+
+		@Bean
+		static DrainAdapter conveyors() {
+			return (name, bean) -> failToLink();
+		}
+
+	}
+
+	static class NoCondition {
+
+		@Bean
+		DrainAdapter conveyors() {
+			return (name, bean) -> (bean instanceof Conveyor) ? failToLink() : null;
+		}
+
 	}
 
 	record Stoppable(Runnable onStop) {

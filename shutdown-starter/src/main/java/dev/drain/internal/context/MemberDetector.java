@@ -22,7 +22,6 @@ import dev.drain.DrainAdapter;
 import dev.drain.Drainable;
 import dev.drain.internal.engine.LinkageErrorGuard;
 import dev.drain.internal.engine.Progress;
-import dev.drain.internal.threads.ExecutorAdapter;
 
 /**
  * Finds the singletons that take part in the drain, by themselves or through an adapter.
@@ -43,7 +42,7 @@ public final class MemberDetector implements BeanPostProcessor, SmartLifecycle {
 
 	private volatile @Nullable Progress progress;
 
-	private volatile List<DrainAdapter> adapters = List.of();
+	private volatile List<AdapterBean> adapters = List.of();
 
 	public MemberDetector(ConfigurableListableBeanFactory beanFactory) {
 		this.beanFactory = beanFactory;
@@ -56,7 +55,7 @@ public final class MemberDetector implements BeanPostProcessor, SmartLifecycle {
 	public void detectFor(Progress progress) {
 		List<String> names = new ArrayList<>(this.beanFactory.getBeansOfType(DrainAdapter.class).keySet());
 		names.sort(Comparator.comparing(this::orderOf));
-		this.adapters = names.stream().map((name) -> this.beanFactory.getBean(name, DrainAdapter.class)).toList();
+		this.adapters = names.stream().map((name) -> new AdapterBean(name, this.beanFactory, progress)).toList();
 		this.progress = progress;
 		for (String name : this.beanFactory.getSingletonNames()) {
 			Object bean = this.beanFactory.getSingleton(name);
@@ -101,14 +100,9 @@ public final class MemberDetector implements BeanPostProcessor, SmartLifecycle {
 	}
 
 	private @Nullable Drainable adapt(String name, Object bean, Progress progress) {
-		for (DrainAdapter adapter : this.adapters) {
+		for (AdapterBean adapter : this.adapters) {
 			LinkageErrorGuard guard = new LinkageErrorGuard(progress);
-			Drainable drainable = guard.ifItLinks(() -> {
-				Drainable adapted = adapter.adapt(name, bean);
-				// Executors need no optional library, and are asked after every bean
-				return (adapted == null || adapter instanceof ExecutorAdapter) ? adapted
-						: guard.guard(adapted, name, bean);
-			});
+			Drainable drainable = adapter.adapt(name, bean, guard);
 			if (drainable != null) {
 				this.beforeStart.add(() -> guard.runIfItLinks(() -> adapter.beforeStart(bean)));
 				return drainable;

@@ -4,7 +4,6 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
@@ -33,25 +32,15 @@ public final class LinkageErrorGuard {
 	/**
 	 * Make a call to an adapter, and report its library as not watched if that does not
 	 * link.
-	 * @param <T> the type of result
 	 * @param call the call
-	 * @return its result, or else {@code null}
 	 */
-	public <T> @Nullable T ifItLinks(Supplier<@Nullable T> call) {
+	public void runIfItLinks(Runnable call) {
 		try {
-			return call.get();
+			call.run();
 		}
 		catch (LinkageError ex) {
 			report(ex);
-			return null;
 		}
-	}
-
-	public void runIfItLinks(Runnable call) {
-		ifItLinks(() -> {
-			call.run();
-			return true;
-		});
 	}
 
 	/**
@@ -101,7 +90,7 @@ public final class LinkageErrorGuard {
 			.findFirst();
 	}
 
-	private void report(Throwable error) {
+	public void report(Throwable error) {
 		this.failure = error;
 		this.progress.notWatched("a version of a library that does not fit its adapter (" + error + ")");
 	}

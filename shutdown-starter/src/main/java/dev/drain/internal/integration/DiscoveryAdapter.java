@@ -4,12 +4,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.cloud.client.serviceregistry.AbstractAutoServiceRegistration;
 import org.springframework.cloud.client.serviceregistry.AutoServiceRegistration;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.Lifecycle;
 import org.springframework.util.ClassUtils;
 
@@ -29,8 +31,12 @@ public final class DiscoveryAdapter implements DrainAdapter {
 
 	private final AdapterSupport support;
 
-	public DiscoveryAdapter(AdapterSupport support) {
+	private final NacosWait nacosWait;
+
+	public DiscoveryAdapter(AdapterSupport support, ConfigurableApplicationContext context) {
 		this.support = support;
+		this.nacosWait = new NacosWait(context, support.process());
+		context.addApplicationListener(this.nacosWait);
 	}
 
 	@Override
@@ -39,11 +45,12 @@ public final class DiscoveryAdapter implements DrainAdapter {
 			.anyMatch((type) -> type.getName().equals(EUREKA_HEALTH))) {
 			this.healthReporters.add(reporter);
 		}
+		this.nacosWait.noteIfProperties(bean);
 		if (bean instanceof AbstractAutoServiceRegistration<?> registration) {
-			return new Registration(registration::stop);
+			return new Registration(registration::isRunning, registration::stop);
 		}
 		return (bean instanceof AutoServiceRegistration && bean instanceof Lifecycle registration)
-				? new Registration(() -> leave(registration)) : null;
+				? new Registration(registration::isRunning, () -> leave(registration)) : null;
 	}
 
 	private void leave(Lifecycle registration) {
@@ -62,12 +69,18 @@ public final class DiscoveryAdapter implements DrainAdapter {
 
 		private final FutureTask<Boolean> leaving;
 
-		Registration(Runnable leave) {
+		private final BooleanSupplier registered;
+
+		Registration(BooleanSupplier registered, Runnable leave) {
+			this.registered = registered;
 			this.leaving = new FutureTask<>(leave, true);
 		}
 
 		@Override
 		public void onDrainStart() {
+			if (this.registered.getAsBoolean()) {
+				DiscoveryAdapter.this.nacosWait.noteDeregistration();
+			}
 			DiscoveryAdapter.this.support.spawn("drain-deregister", this.leaving);
 		}
 
@@ -76,6 +89,11 @@ public final class DiscoveryAdapter implements DrainAdapter {
 			// A lazy bean may be younger than the signal
 			this.leaving.run();
 			this.leaving.get();
+		}
+
+		@Override
+		public Duration configuredDrainWait() {
+			return DiscoveryAdapter.this.nacosWait.configured();
 		}
 
 		@Override
