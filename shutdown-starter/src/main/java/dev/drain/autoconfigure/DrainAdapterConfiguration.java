@@ -70,7 +70,7 @@ class DrainAdapterConfiguration {
 	@Bean
 	@Order
 	@ConditionalOnClass(name = { "org.springframework.amqp.rabbit.listener.RabbitListenerEndpointRegistry",
-			"org.springframework.amqp.rabbit.listener.MessageListenerContainer" })
+			"org.springframework.amqp.rabbit.listener.AbstractMessageListenerContainer" })
 	DrainAdapter drainRabbitAdapter() {
 		return ifItLinks(() -> new RabbitAdapter(this.support), Internals.RABBIT_ADVICE, Internals.RABBIT_TIMEOUT,
 				Internals.RABBIT_CONSUMERS, Internals.RABBIT_THREAD);
