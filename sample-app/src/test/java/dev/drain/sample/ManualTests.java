@@ -25,13 +25,15 @@ import dev.drain.Drainable;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
- * The Java in the manual is code that compiles: it is taken from the sample or its tests.
+ * The Java in the manual is code that compiles: it is taken from the sample, its tests or
+ * the starter.
  */
 class ManualTests {
 
 	@Test
-	void everySnippetIsFromTheSample() throws IOException {
-		String code = StringUtils.trimAllWhitespace(read(Path.of("src")));
+	void everySnippetIsFromTheSources() throws IOException {
+		String code = StringUtils
+			.trimAllWhitespace(read(Path.of("src")) + read(Path.of("../shutdown-starter/src/main")));
 		List<String> snippets = Pattern.compile("(?s)```java(.*?)```")
 			.matcher(read(Path.of("../docs")) + read(Path.of("../README.md")))
 			.results()

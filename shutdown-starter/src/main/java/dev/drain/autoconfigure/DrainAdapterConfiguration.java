@@ -170,7 +170,8 @@ class DrainAdapterConfiguration {
 	@Order
 	@ConditionalOnClass(name = "io.temporal.worker.WorkerFactory")
 	DrainAdapter drainTemporalAdapter() {
-		return ifItLinks(() -> new TemporalAdapter(this.support));
+		return ifItLinks(() -> new TemporalAdapter(this.support), Internals.TEMPORAL_SYNC_WORKER,
+				Internals.TEMPORAL_ACTIVITY_WORKER, Internals.TEMPORAL_SLOTS, Internals.TEMPORAL_USED_SLOTS);
 	}
 
 	@Bean

@@ -29,6 +29,9 @@ final class DrainRuntimeHints implements RuntimeHintsRegistrar {
 			register(hints, internal.member().find());
 		}
 		new LibraryTable(classLoader).reflectedMembers().forEach((member) -> register(hints, member));
+		if (Internals.SQS_PERMITS.member().find() instanceof Field permits) {
+			hints.proxies().registerJdkProxy(permits.getType());
+		}
 		Method register = BatchAdapter.registrationMethod();
 		if (register != null) {
 			hints.reflection().registerMethod(register, ExecutableMode.INVOKE);

@@ -41,9 +41,6 @@ public final class TemporalAdapter implements DrainAdapter {
 	 */
 	private static final Duration QUIET_PERIOD = Duration.ofMillis(300);
 
-	private static final List<Internals> ACTIVITY_FIELDS = List.of(Internals.TEMPORAL_SYNC_WORKER,
-			Internals.TEMPORAL_ACTIVITY_WORKER, Internals.TEMPORAL_SLOTS, Internals.TEMPORAL_USED_SLOTS);
-
 	private final Set<String> factories = ConcurrentHashMap.newKeySet();
 
 	private final AdapterSupport support;
@@ -173,13 +170,7 @@ public final class TemporalAdapter implements DrainAdapter {
 		}
 
 		private Stream<Shutdownable> activityWorkers() {
-			// A missing field must not pass for a worker without activities. The error is
-			// thrown here, since LinkageErrorGuard accepts only the adapter's package.
-			for (Internals field : ACTIVITY_FIELDS) {
-				if (field.member().find() == null) {
-					throw new NoSuchFieldError(field.member().toString());
-				}
-			}
+
 			synchronized (this.factory) {
 				return List.copyOf(this.workers.values())
 					.stream()
