@@ -42,6 +42,12 @@ class Orders(@Qualifier("applicationScope") applicationScope: CoroutineScope, re
 
 	private val scope = CoroutineScope(SupervisorJob())
 
+	private val lazyScope by lazy { CoroutineScope(SupervisorJob()) }
+
+	private val unfinished = object : CoroutineScope {
+		override val coroutineContext get() = TODO()
+	}
+
 	init {
 		scope.follow()
 		Ledger.onArrival {
@@ -49,6 +55,7 @@ class Orders(@Qualifier("applicationScope") applicationScope: CoroutineScope, re
 			scope.order("field", 1_400)
 			CoroutineScope(SupervisorJob(scope.coroutineContext[Job])).order("nested", 1_800)
 			receipts.order("delegate", 2_200)
+			lazyScope.order("lazy", 2_800)
 		}
 	}
 

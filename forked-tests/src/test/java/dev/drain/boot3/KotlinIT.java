@@ -23,7 +23,7 @@ class KotlinIT {
 	void coroutinesFinishBeforeTheirScopesAreCancelledAndThoseFromStartUpAreNotAwaited() throws Exception {
 		Trial trial = BesidePlainBoot.stop(LibraryProject.named("kotlin").fork("Scopes", "Orders", "Receipts"));
 		assertThat(trial.assertExit(0).assertFasterThan(Duration.ofSeconds(7)).finished())
-			.containsExactlyInAnyOrder("bean", "field", "nested", "delegate");
+			.containsExactlyInAnyOrder("bean", "field", "nested", "delegate", "lazy");
 	}
 
 	@Test

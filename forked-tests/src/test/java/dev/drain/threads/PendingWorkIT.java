@@ -37,9 +37,8 @@ import reactor.util.retry.Retry;
 
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.context.support.GenericApplicationContext;
-import org.springframework.scheduling.TriggerContext;
+import org.springframework.scheduling.TaskScheduler;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
-import org.springframework.scheduling.support.PeriodicTrigger;
 import org.springframework.util.function.ThrowingConsumer;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -75,7 +74,7 @@ class PendingWorkIT {
 	void chainsThatARequestDoesNotAwaitFinish(Stack server) throws Exception {
 		ForkedApp.Builder application = ForkedApp.of(Chains.class, Mailer.class).on(server).with(Stack.WEB_CLIENT);
 		Trial trial = BesidePlainBoot.stop(application, (run) -> run.request("/order").sigtermAt("arrived"));
-		assertThat(trial.assertExit(0).finished()).contains("delay", "retry", "future", "call");
+		assertThat(trial.assertExit(0).finished()).contains("delay", "retry", "future", "call", "rail");
 	}
 
 	@Test
@@ -159,6 +158,7 @@ class PendingWorkIT {
 				.retryWhen(Retry.fixedDelay(3, LATER.dividedBy(3)))
 				.thenMany(mail("retry"))
 				.subscribe();
+			Mono.delay(LATER.plusSeconds(1)).then(mail("rail")).flux().parallel(2).subscribe();
 			Mono.delay(LATER).then(mail("future")).toFuture();
 			this.partner.get().retrieve().toBodilessEntity().then(mail("call")).subscribe();
 			Fixtures.event("arrived");
@@ -188,6 +188,8 @@ class PendingWorkIT {
 
 		private final ThreadPoolTaskScheduler scheduler = new ThreadPoolTaskScheduler();
 
+		private final Report report = new Report(new AtomicInteger());
+
 		Retries(Mailer mailer, @Value("${scheduler}") String kind, GenericApplicationContext context) {
 			if (kind.equals("decorated")) {
 				this.scheduler.setTaskDecorator((task) -> task::run);
@@ -201,23 +203,42 @@ class PendingWorkIT {
 			}
 			// Neither of these is awaited, though each is a one-time task that is due
 			// soon
-			this.scheduler.schedule(() -> Fixtures.event("cron"), new PeriodicTrigger(Duration.ofHours(1)) {
-				@Override
-				public Instant nextExecution(TriggerContext context) {
-					return Instant.now().plusSeconds(8);
-				}
+			this.scheduler.schedule(this.report, (trigger) -> Instant.now().plusSeconds(8));
+			new Tick(this.scheduler).start();
+			Ledger.onArrival(() -> {
+				this.report.state().incrementAndGet();
+				retry(mailer.mail("retry", 0), 2);
 			});
-			tick();
-			Ledger.onArrival(() -> retry(mailer.mail("retry", 0), 2));
-		}
-
-		private void tick() {
-			this.scheduler.schedule(this::tick, Instant.now().plusSeconds(7));
 		}
 
 		private void retry(Runnable action, int attempts) {
 			this.scheduler.schedule((attempts > 1) ? () -> retry(action, attempts - 1) : action,
 					Instant.now().plusMillis(800));
+		}
+
+	}
+
+	/**
+	 * A job whose text changes with its state.
+	 */
+	record Report(AtomicInteger state) implements Runnable {
+
+		@Override
+		public void run() {
+			Fixtures.event("cron");
+		}
+
+	}
+
+	record Tick(TaskScheduler scheduler) {
+
+		// A second call site, and so a second lambda class
+		void start() {
+			this.scheduler.schedule(this::tick, Instant.now().plusSeconds(1));
+		}
+
+		private void tick() {
+			this.scheduler.schedule(this::tick, Instant.now().plusSeconds(1));
 		}
 
 	}

@@ -7,7 +7,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
 
-import kotlin.UninitializedPropertyAccessException;
+import kotlin.Lazy;
+import kotlin.NotImplementedError;
 import kotlin.coroutines.Continuation;
 import kotlinx.coroutines.CoroutineName;
 import kotlinx.coroutines.CoroutineScope;
@@ -56,13 +57,15 @@ final class Coroutines extends PendingWork {
 
 	private static void add(@Nullable Object value, String holder, Map<Job, String> scopes) {
 		try {
-			Job job = (value instanceof CoroutineScope scope) ? scope.getCoroutineContext().get(Job.Key) : null;
+			Object held = (value instanceof Lazy<?> lazy && lazy.isInitialized()) ? lazy.getValue() : value;
+			Job job = (held instanceof CoroutineScope scope) ? scope.getCoroutineContext().get(Job.Key) : null;
 			if (job != null) {
 				scopes.putIfAbsent(job, holder);
 			}
 		}
-		catch (UninitializedPropertyAccessException ex) {
-			// A scope whose context is lateinit has launched nothing yet
+		catch (RuntimeException | NotImplementedError ex) {
+			// A scope that has no context yet, such as a lateinit one, has launched
+			// nothing
 		}
 	}
 

@@ -14,6 +14,7 @@ import reactor.core.publisher.FluxOperator;
 import reactor.core.publisher.Hooks;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoOperator;
+import reactor.core.publisher.Operators;
 
 import org.springframework.util.ObjectUtils;
 
@@ -81,7 +82,14 @@ final class SubscriberHook {
 		if (source instanceof Mono<Object> mono) {
 			return new TappedMono(mono);
 		}
-		return (source instanceof Flux<Object> flux) ? new TappedFlux(flux) : source;
+		if (source instanceof Flux<Object> flux) {
+			return new TappedFlux(flux);
+		}
+		// A ParallelFlux, which is too rare for the cost of a lift to matter
+		return Operators.liftPublisher((rails, subscriber) -> {
+			onSubscribe(subscriber);
+			return subscriber;
+		}).apply(source);
 	}
 
 	private void onSubscribe(Object subscriber) {

@@ -24,14 +24,17 @@ import dev.drain.internal.support.Internals;
  * wait, such as retries.
  * <p>
  * A trigger's next firing is a one-time task too, and so is a tick that schedules itself.
- * To leave those out, a task does not count if its code was scheduled at start-up. The
- * JDK shows what a task runs only in its {@code toString()}.
+ * To leave those out, a task does not count if its class had scheduled one at start-up.
+ * The JDK shows what a task runs only in its {@code toString()}.
  */
 final class Timers extends PendingWork {
 
-	private static final Pattern CLASS_NAME = Pattern.compile("[\\w$.]++(/0x\\w++)?");
+	private static final Pattern CLASS_NAME = Pattern.compile("[\\w$.]++");
 
-	private static final String WRAPPED = "[Wrapped task = ";
+	/**
+	 * What the JDK says of a task's {@code Runnable}, up to where its state may follow.
+	 */
+	private static final Pattern WRAPPED = Pattern.compile("Wrapped task = [^(\\[{]*");
 
 	private final ApplicationCode code;
 
@@ -77,8 +80,7 @@ final class Timers extends PendingWork {
 			String code = codeOf(task);
 			if (!this.fromStartUp.contains(code)) {
 				// Any other text is the task's own, and may hold its data
-				items.add(new Item(task, applicationClassIn(code).map((name) -> name.replaceFirst("\\$\\$Lambda.*", ""))
-					.orElse("a scheduler"), false));
+				items.add(new Item(task, applicationClassIn(code).orElse("a scheduler"), false));
 			}
 		}
 		return items;
@@ -99,7 +101,9 @@ final class Timers extends PendingWork {
 	private String codeOf(Future<?> task) {
 		try {
 			String text = Objects.requireNonNullElse(Internals.DECORATED_TASK.of(task), task).toString();
-			return applicationClassIn(text).orElse(text.substring(Math.max(text.indexOf(WRAPPED), 0)));
+			return applicationClassIn(text)
+				.or(() -> WRAPPED.matcher(text).results().map(MatchResult::group).findFirst())
+				.orElse(text);
 		}
 		catch (RuntimeException | StackOverflowError ex) {
 			// The application's toString() has failed, so the task is known only by
@@ -113,6 +117,7 @@ final class Timers extends PendingWork {
 			.results()
 			.map(MatchResult::group)
 			.filter((name) -> name.contains(".") && this.code.isInAPackage(name))
+			.map((name) -> name.replaceFirst("\\$\\$Lambda.*", ""))
 			.findFirst();
 	}
 
