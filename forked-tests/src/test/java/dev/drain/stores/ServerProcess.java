@@ -80,7 +80,7 @@ public final class ServerProcess implements AutoCloseable {
 		this.port = Integer.parseInt(awaitLog("READY ON (\\d+)\\s").group(1));
 	}
 
-	Matcher awaitLog(String pattern) throws Exception {
+	public Matcher awaitLog(String pattern) throws Exception {
 		long end = System.nanoTime() + 2 * Fixtures.PATIENCE.toNanos();
 		while (true) {
 			String log = Files.readString(this.folder.resolve("log"), StandardCharsets.ISO_8859_1);

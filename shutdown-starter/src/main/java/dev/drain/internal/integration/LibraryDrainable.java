@@ -44,10 +44,13 @@ final class LibraryDrainable implements Drainable {
 		this.state = (row.state != null) ? MemberPath.of(bean.getClass(), row.state) : null;
 		MemberPath stop = (row.stop != null) ? MemberPath.of(bean.getClass(), row.stop) : null;
 		this.stop = new FutureTask<>(() -> {
+			if (row.preparation != null) {
+				row.preparation.run(bean, support);
+			}
 			if (stop != null) {
 				stop.follow(bean);
 			}
-			else if (bean instanceof Lifecycle lifecycle) {
+			else if (turn != DrainTurn.KEPT_RUNNING && bean instanceof Lifecycle lifecycle) {
 				Drainable.stopping(lifecycle).drain(Durations.FOR_EVER);
 			}
 			return true;

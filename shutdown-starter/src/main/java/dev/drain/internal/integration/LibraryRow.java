@@ -31,6 +31,8 @@ final class LibraryRow {
 
 	int defaultPhase = Integer.MIN_VALUE;
 
+	@Nullable Preparation preparation;
+
 	@Nullable String stop;
 
 	@Nullable String state;
@@ -61,9 +63,20 @@ final class LibraryRow {
 		return new LibraryRow(className, DrainTurn.WITH_GROUP);
 	}
 
+	// For what requests and tasks call, and that itself calls the application's beans
+	static LibraryRow afterTheWorkers(String className) {
+		return new LibraryRow(className, DrainTurn.KEPT_RUNNING);
+	}
+
 	// For what requests and tasks call. It stops ahead of the pools and clients.
 	static LibraryRow amongTheStores(String className) {
 		return new LibraryRow(className, DrainTurn.AT_STOP);
+	}
+
+	// Runs ahead of the stop or, for afterTheWorkers, once the requests are done
+	LibraryRow preparedBy(Preparation preparation) {
+		this.preparation = preparation;
+		return this;
 	}
 
 	// A MemberPath to call in place of Lifecycle.stop(). Destroy callbacks still run.
@@ -117,6 +130,15 @@ final class LibraryRow {
 			members.add(MemberPath.require(method, this.frame));
 		}
 		return members;
+	}
+
+	/**
+	 * One of the {@link Preparations}.
+	 */
+	interface Preparation {
+
+		void run(Object bean, AdapterSupport support) throws Exception;
+
 	}
 
 }

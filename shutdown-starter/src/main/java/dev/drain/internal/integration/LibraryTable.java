@@ -19,7 +19,10 @@ import org.springframework.util.ClassUtils;
 import dev.drain.DrainAdapter;
 
 import static dev.drain.internal.integration.LibraryRow.afterTheRequests;
+import static dev.drain.internal.integration.LibraryRow.afterTheWorkers;
+import static dev.drain.internal.integration.LibraryRow.amongTheStores;
 import static dev.drain.internal.integration.LibraryRow.atTheSignal;
+import static dev.drain.internal.integration.LibraryRow.withTheIntake;
 
 /**
  * The libraries that only need to be stopped at the right moment. {@link LibraryRow}
@@ -29,11 +32,30 @@ public final class LibraryTable {
 
 	private static final String PUB_SUB = "com.google.cloud.spring.pubsub.integration.inbound.PubSubInboundChannelAdapter";
 
+	private static final String ROCKET_MQ = "org.apache.rocketmq.spring.support.DefaultRocketMQListenerContainer";
+
 	private static final List<LibraryRow> ROWS = List.of(
 			// Its stop does not wait for the subscriber, which sends the last acks
 			afterTheRequests(PUB_SUB).defaultPhase(Integer.MAX_VALUE / 2)
 				.busyWhile("subscriber.state()", "STOPPING")
 				.handlesIn(PUB_SUB + ".consumeMessage"),
+
+			withTheIntake(ROCKET_MQ).defaultPhase(Integer.MAX_VALUE)
+				.preparedBy(Preparations::finishRocketMqMessages)
+				.handlesIn(ROCKET_MQ + ".handleMessage"),
+
+			// unexport() leaves the connections open for the answers
+			withTheIntake("org.apache.dubbo.config.spring.ServiceBean").preparedBy(Preparations::beginDubboShutdown)
+				.stopBy("unexport()")
+				.handlesIn("org.apache.dubbo.rpc.proxy.AbstractProxyInvoker.invoke"),
+
+			// Dubbo would otherwise close its references on the closed event
+			amongTheStores("org.apache.dubbo.rpc.model.ModuleModel").stopBy("destroy()")
+				.defaultProperty("dubbo.module.keepRunningOnSpringClosed", "true"),
+
+			afterTheWorkers("org.axonframework.spring.config.SpringAxonConfiguration")
+				.preparedBy(Preparations::stopAxonProcessors)
+				.handlesIn("org.axonframework.eventhandling.AbstractEventProcessor.processInUnitOfWork"),
 
 			// destroy() would also interrupt the jobs
 			atTheSignal("com.xxl.job.core.executor.XxlJobExecutor").stopBy("stopEmbedServer()")

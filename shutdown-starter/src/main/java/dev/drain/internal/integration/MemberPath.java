@@ -28,7 +28,7 @@ record MemberPath(List<Member> members) {
 	static MemberPath of(Class<?> start, String path) {
 		List<Member> members = new ArrayList<>();
 		Class<?> owner = start;
-		for (String name : path.split("\\.")) {
+		for (String name : path.split("\\.", -1)) {
 			ResolvableType type;
 			if (name.endsWith("()")) {
 				Method method = require(ReflectionUtils.findMethod(owner, name.replace("()", "")),

@@ -22,6 +22,7 @@ import dev.drain.testing.NulledApp;
 import dev.drain.testing.Phase;
 
 import static dev.drain.internal.integration.LibraryRow.afterTheRequests;
+import static dev.drain.internal.integration.LibraryRow.afterTheWorkers;
 import static dev.drain.internal.integration.LibraryRow.amongTheStores;
 import static dev.drain.internal.integration.LibraryRow.atTheSignal;
 import static dev.drain.internal.integration.LibraryRow.withTheIntake;
@@ -84,6 +85,21 @@ class LibraryTableTests {
 		withContainer(amongTheStores(CONTAINER), SmartLifecycle.DEFAULT_PHASE).disposable("service",
 				this.app.note("destroyed"));
 		assertThat(stop()).containsExactly("web", "workers", "destroyed", "stopped");
+	}
+
+	@Test
+	void beanThatTasksCallIsPreparedAfterTheRequestsAndStoppedAfterTheWorkers() {
+		withContainer(afterTheWorkers(CONTAINER).preparedBy((bean, support) -> this.app.record("prepared")),
+				SmartLifecycle.DEFAULT_PHASE)
+			.disposable("service", this.app.note("destroyed"));
+		assertThat(stop()).containsExactly("web", "prepared", "workers", "stopped", "destroyed");
+	}
+
+	@Test
+	void preparedBeanThatTheUserHasNamedIsAlsoStoppedInThatGroup() {
+		withContainer(afterTheWorkers(CONTAINER).preparedBy((bean, support) -> this.app.record("prepared")), 0)
+			.properties("drain.groups.stores.beans=container");
+		assertThat(stop()).containsExactly("web", "workers", "prepared", "stopped");
 	}
 
 	@Test
