@@ -31,6 +31,11 @@ public class Servers {
 		nameServer.initialize();
 		nameServer.start();
 		BrokerController broker = startBroker(LOOPBACK + ":" + port);
+		// On a busy machine, the broker may have started without registering
+		while (nameServer.getRouteInfoManager().pickupTopicRouteData("TBW102") == null) {
+			broker.registerBrokerAll(true, false, true);
+			Thread.sleep(100);
+		}
 		System.out.println("READY");
 		Set<String> printed = new HashSet<>();
 		while (true) {
