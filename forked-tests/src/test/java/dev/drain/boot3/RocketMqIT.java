@@ -1,6 +1,7 @@
 package dev.drain.boot3;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 
 import org.junit.jupiter.api.AfterAll;
@@ -52,8 +53,11 @@ class RocketMqIT {
 	}
 
 	@Test
-	void idleConsumerStopsAsQuicklyAsOnPlainBoot() throws Exception {
-		IdleStop.assertNoSlowerThanPlainBoot(orders("ConcurrentListener", 0));
+	void idleConsumerIsNotWaitedFor() throws Exception {
+		// With or without the starter, each of the two clients may take 3 s to close
+		BesidePlainBoot.stop(orders("ConcurrentListener", 0), (run) -> run.sigtermAt("ready"))
+			.assertExit(0)
+			.assertFasterThan(Duration.ofSeconds(8));
 	}
 
 	private static ForkedApp.Builder orders(String listener, int messages) throws Exception {
