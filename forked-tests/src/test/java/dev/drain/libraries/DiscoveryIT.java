@@ -54,7 +54,7 @@ class DiscoveryIT {
 			app.sigterm().awaitEvent("deregistered");
 			assertThat(Http.get(app.port(), "/").get().statusCode()).isEqualTo(404);
 			assertThat(app.assertExit(0).events()).containsOnlyOnce("deregistered");
-			assertThat(app.output()).contains("Drain plan: delay 5s > web");
+			assertThat(app.output()).contains("Drain plan: delay 5s to 12.5s > web");
 		}
 	}
 

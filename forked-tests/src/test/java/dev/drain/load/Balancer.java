@@ -16,7 +16,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 enum Balancer {
 
 	/**
-	 * Finds out by itself, from two failed checks half a second apart.
+	 * Finds out by itself, from its default checks: three failures, 2 s apart.
 	 */
 	HAPROXY {
 		@Override
@@ -32,8 +32,7 @@ enum Balancer {
 					  bind 127.0.0.1:%d
 					  balance roundrobin
 					  option httpchk GET /ready
-					  timeout check 5s
-					  default-server check inter 500ms fall 2 rise 1
+					  default-server check
 					  server one 127.0.0.1:%d
 					  server two 127.0.0.1:%d
 					""".formatted(server.port(), ports.get(0), ports.get(1)));

@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AutoClose;
@@ -34,8 +36,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * Restarts two instances of the {@link Shop} in turn behind a real balancer, under load.
- * With {@code -Drestarts=20} it is the benchmark, and plain Spring Boot follows the
- * starter.
+ * The starter has its defaults for Kubernetes. With {@code -Drestarts=20} it is the
+ * benchmark, and with {@code -DplainRestarts=4} plain Spring Boot follows the starter.
  */
 @Isolated
 @Execution(ExecutionMode.SAME_THREAD)
@@ -43,11 +45,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 @Slow
 class RollingDeployIT {
 
-	private static final boolean BENCHMARK = Integer.getInteger("restarts") != null;
+	private static final int PLAIN_RESTARTS = Integer.getInteger("plainRestarts", 0);
 
 	private static final int RESTARTS = Integer.getInteger("restarts", 2);
 
-	private static final Duration DELAY = Duration.ofSeconds(BENCHMARK ? 2 : 4);
+	private static final Duration PRE_STOP_SLEEP = Duration.ofSeconds(5);
+
+	/**
+	 * How long the platform's news takes to reach a balancer that has no checks.
+	 */
+	private static final Duration LATE = Duration.ofSeconds(10);
 
 	private final List<Variant> turns = new ArrayList<>(Collections.nCopies(RESTARTS, Variant.STARTER));
 
@@ -71,26 +78,25 @@ class RollingDeployIT {
 	@ParameterizedTest
 	@EnumSource
 	void nothingFailsOrIsLostOrRepeated(Balancer balancer) throws Exception {
-		if (BENCHMARK) {
-			this.turns.addAll(Collections.nCopies(RESTARTS / 5, Variant.ADVICE));
-			this.turns.addAll(Collections.nCopies(RESTARTS / 5, Variant.PLAIN_BOOT));
-		}
+		this.turns.addAll(Collections.nCopies(PLAIN_RESTARTS, Variant.ADVICE));
+		this.turns.addAll(Collections.nCopies(PLAIN_RESTARTS, Variant.PLAIN_BOOT));
 		try (ServerProcess proxy = new ServerProcess()) {
 			roll(balancer, proxy);
 		}
 		for (Variant variant : new TreeSet<>(this.turns)) {
 			List<Stop> stops = stopsOf(variant);
-			System.out.printf(Locale.ROOT, "| %s | %s | %d | %d | %d | %d | %s | %s | %s |%n", balancer, variant,
+			System.out.printf(Locale.ROOT, "| %s | %s | %d | %d | %d | %d | %s | %s | %s | %s |%n", balancer, variant,
 					stops.size(), stops.stream().mapToLong(Stop::failed).sum(), lost(variant), repeated(variant),
+					Comparison.spread(stops.stream().map(Stop::delayMillis).toList(), "ms"),
 					Comparison.spread(stops.stream().map(Stop::millis).toList(), "ms"),
 					Comparison.spread(stops.stream().map(Stop::millisAfterItsWork).toList(), "ms"),
-					Comparison.spread(stops.stream().map(Stop::tasksInHand).toList(), "tasks"));
+					Comparison.spread(stops.stream().map(Stop::tasksToFinish).toList(), "tasks"));
 		}
 		assertThat(stopsOf(Variant.STARTER)).hasSize(RESTARTS).allSatisfy((stop) -> {
 			assertThat(stop.failed()).isZero();
-			assertThat(stop.tasksInHand()).isPositive();
+			assertThat(stop.tasksToFinish()).isPositive();
 			// On an instance this young, a subscription is known by 5 s without data
-			assertThat(stop.millisAfterItsWork()).isLessThan(BENCHMARK ? 6_500 : 10_000);
+			assertThat(stop.millisAfterItsWork()).isLessThan(10_000);
 		});
 		assertThat(lost(Variant.STARTER)).as("lost tasks").isZero();
 		assertThat(repeated(Variant.STARTER)).as("repeated records").isZero();
@@ -119,9 +125,11 @@ class RollingDeployIT {
 					Instant signal = stop(instance, this.turns.get(turn), balancer, proxy, ports.get((turn + 1) % 2));
 					instances.add(start(ports, turn + 2));
 					balancer.route(proxy, ports);
-					// Until a health check has found it
-					Fixtures.work(1_200);
-					this.stops.add(measure(turn, signal, instance.signalToExit(), load.takeFailed()));
+					int next = turn + 2;
+					Awaitility.await("the balancer to find the new instance")
+						.atMost(Fixtures.PATIENCE)
+						.until(() -> count("select count(*) from orders where turn = ?", next) > 0);
+					this.stops.add(measure(turn, signal, instance, load.takeFailed()));
 				}
 			}
 		}
@@ -144,32 +152,31 @@ class RollingDeployIT {
 
 	private static Instant stop(ForkedApp instance, Variant variant, Balancer balancer, ServerProcess proxy, int other)
 			throws Exception {
+		Instant start = Instant.now();
+		Fixtures.work((variant == Variant.ADVICE) ? PRE_STOP_SLEEP.toMillis() : 0);
 		Instant signal = Instant.now();
-		if (variant != Variant.ADVICE) {
-			instance.sigterm();
-		}
-		// The platform's news reaches the balancer a little late
-		Fixtures.work(300);
-		balancer.route(proxy, List.of(other));
-		if (variant == Variant.ADVICE) {
-			Fixtures.work(DELAY.toMillis() - 300);
-			signal = Instant.now();
-			instance.sigterm();
+		instance.sigterm();
+		if (balancer == Balancer.NGINX) {
+			Fixtures.work(Duration.between(Instant.now(), start.plus(LATE)).toMillis());
+			balancer.route(proxy, List.of(other));
 		}
 		instance.assertExit((variant == Variant.STARTER) ? 0 : 143);
 		return signal;
 	}
 
-	private Stop measure(int turn, Instant signal, Duration toExit, long failed) {
-		Timestamp delayOver = Timestamp
-			.from(signal.plus((this.turns.get(turn) == Variant.STARTER) ? DELAY : Duration.ZERO));
+	private Stop measure(int turn, Instant signal, ForkedApp instance, long failed) {
+		Duration toExit = instance.signalToExit();
+		Matcher summary = Pattern.compile("Drained in \\S+ delay ([\\d.]+)s").matcher(instance.output());
+		long delay = summary.find() ? Math.round(1_000 * Double.parseDouble(summary.group(1))) : 0;
+		Timestamp delayOver = Timestamp.from(signal.plusMillis(delay));
 		Instant done = this.database.queryForObject(
 				"select greatest(?::timestamptz, (select max(shipped) from orders where turn = ?), (select max(handled) from records where turn = ?))",
 				Timestamp.class, delayOver, turn, turn)
 			.toInstant();
 		long tasks = count("select count(*) from orders where turn = ? and (shipped is null or shipped > ?)", turn,
 				Timestamp.from(signal));
-		return new Stop(failed, toExit.toMillis(), Duration.between(done, signal.plus(toExit)).toMillis(), tasks);
+		return new Stop(failed, delay, toExit.toMillis(), Duration.between(done, signal.plus(toExit)).toMillis(),
+				tasks);
 	}
 
 	private List<Stop> stopsOf(Variant variant) {
@@ -191,13 +198,14 @@ class RollingDeployIT {
 		return this.database.queryForObject(sql, Long.class, arguments);
 	}
 
-	private record Stop(long failed, double millis, double millisAfterItsWork, double tasksInHand) {
+	private record Stop(long failed, double delayMillis, double millis, double millisAfterItsWork,
+			double tasksToFinish) {
 
 	}
 
 	enum Variant {
 
-		STARTER("drain.delay=" + DELAY),
+		STARTER("spring.main.cloud-platform=kubernetes"),
 
 		/**
 		 * Plain Spring Boot with the usual advice: this, and a sleep before SIGTERM.

@@ -22,7 +22,8 @@ import dev.drain.DrainGroup;
  * Defaults to the grace period less a fifth of it, and less 5s at most.
  * @param delay How long a web application goes on serving after readiness has gone down.
  * Defaults to 0s, or on Kubernetes or with a service registry to a fifth of the timeout,
- * and 5s at most.
+ * and 5s at most. That default goes on while requests still arrive, for half of the
+ * timeout at most.
  * @param stallTimeout How long to go on waiting for threads that may never end while
  * their backlog is not shrinking. Defaults to a third of the timeout, and 8s at most.
  * @param groups Settings of single groups.

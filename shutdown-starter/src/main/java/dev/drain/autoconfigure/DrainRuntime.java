@@ -40,6 +40,7 @@ import dev.drain.internal.context.MemberDrain;
 import dev.drain.internal.context.Stores;
 import dev.drain.internal.engine.Application;
 import dev.drain.internal.engine.Callers;
+import dev.drain.internal.engine.Delay;
 import dev.drain.internal.engine.Holds;
 import dev.drain.internal.engine.Member;
 import dev.drain.internal.engine.Progress;
@@ -102,6 +103,8 @@ final class DrainRuntime
 
 	private final Holds holds;
 
+	private final Delay delay;
+
 	private final ContextBeans beans;
 
 	private final DrainCoordinator coordinator;
@@ -149,12 +152,12 @@ final class DrainRuntime
 		ApplicationWait wait = new ApplicationWait(threads, scanner, scannedThreads, threadReport, members, process,
 				progress, waits, runner);
 		DrainActions actions = new DrainActions(context, threads, this.periodicTasks, wait, this.holds, this.policy,
-				progress, runner, waits);
+				progress, runner);
+		this.delay = new Delay(process, progress, runner, waits);
 		this.coordinator = new DrainCoordinator(context, this.beans,
-				new BeanCallbacks(beanFactory, this.beans, progress, runner, waits), members, wait, actions,
+				new BeanCallbacks(beanFactory, this.beans, progress, runner, waits), members, wait, actions, this.delay,
 				this.policy, progress, runner);
-		this.application = new ContextApplication(context, this.policy, this.coordinator, threads,
-				progress.settings().delay(), this::onReady);
+		this.application = new ContextApplication(context, this.policy, this.coordinator, threads, this::onReady);
 
 		this.log = createLog();
 		this.forecaster = new Forecaster(process, progress, this.coordinator, threads, context.getEnvironment(),
@@ -350,6 +353,10 @@ final class DrainRuntime
 
 	Forecaster forecaster() {
 		return this.forecaster;
+	}
+
+	Delay delay() {
+		return this.delay;
 	}
 
 	Holds holds() {

@@ -43,7 +43,10 @@ class DrainWebConfiguration {
 	@Bean
 	@Lazy(false)
 	Requests drainRequests(DrainRuntime runtime, EmbeddedServer server) {
-		return new Requests(runtime.process(), runtime.progress(), runtime.callers(), server, runtime.periodicTasks());
+		Requests requests = new Requests(runtime.process(), runtime.progress(), runtime.callers(), server,
+				runtime.periodicTasks());
+		runtime.delay().follow(requests::lastArrival);
+		return requests;
 	}
 
 	// By a provider, here and below, or the requests would wait for their dependents to

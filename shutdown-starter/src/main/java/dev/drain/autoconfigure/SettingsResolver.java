@@ -80,8 +80,9 @@ final class SettingsResolver {
 			}
 			beans.put(group, beanNames(configured.beans(), canonicalName));
 		}
-		return new Settings(gracePeriod(timeout), timeout, hasWebServer ? delay : Duration.ZERO, stallTimeout(timeout),
-				caps, (this.properties.timeout() == null) ? this.springWaits.get(PHASE_TIMEOUT) : null, beans,
+		return new Settings(gracePeriod(timeout), timeout, hasWebServer ? delay : Duration.ZERO,
+				hasWebServer ? longestDelay(delay, timeout) : Duration.ZERO, stallTimeout(timeout), caps,
+				(this.properties.timeout() == null) ? this.springWaits.get(PHASE_TIMEOUT) : null, beans,
 				ignored(hasWebServer, canonicalName), haltingSignals(), sources(timeout, delayReason, hasWebServer));
 	}
 
@@ -197,6 +198,20 @@ final class SettingsResolver {
 					"Lower drain.delay, or raise drain.timeout. The delay is part of the timeout, and the drain needs the rest.");
 		}
 		return delay;
+	}
+
+	/**
+	 * Return how far a default delay may follow the traffic. The time comes out of the
+	 * work's, so a wait that the user has set must still fit.
+	 */
+	private Duration longestDelay(Duration delay, Duration timeout) {
+		if (this.properties.delay() != null || delay.isZero()) {
+			return delay;
+		}
+		Duration waits = configuredWaits()
+			.minus((this.properties.timeout() != null) ? configured(PHASE_TIMEOUT) : Duration.ZERO);
+		Duration spare = timeout.minus(Deadlines.reserveOf(timeout)).minus(waits);
+		return Durations.max(delay, Durations.min(timeout.dividedBy(2), spare));
 	}
 
 	private Duration stallTimeout(Duration timeout) {

@@ -1,6 +1,5 @@
 package dev.drain.internal.context;
 
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -43,8 +42,6 @@ public final class ContextApplication
 
 	private final ApplicationThreads threads;
 
-	private final Duration delay;
-
 	private final Runnable whenReady;
 
 	private final Runnable afterContextsClosed;
@@ -56,13 +53,13 @@ public final class ContextApplication
 	private volatile boolean attached;
 
 	public ContextApplication(ConfigurableApplicationContext context, ShutdownPolicy policy,
-			DrainCoordinator coordinator, ApplicationThreads threads, Duration delay, Runnable whenReady) {
+			DrainCoordinator coordinator, ApplicationThreads threads, Runnable whenReady) {
 		this.whenReady = whenReady;
 		this.context = context;
 		this.policy = policy;
 		this.coordinator = coordinator;
 		this.threads = threads;
-		this.delay = delay;
+
 		this.afterContextsClosed = policy::onContextsClosed;
 	}
 
@@ -103,7 +100,7 @@ public final class ContextApplication
 		// The events of child contexts come here too
 		if (event instanceof ContextClosedEvent && event.getSource() == this.context) {
 			this.startingThread = null;
-			this.coordinator.onClosed(this.ready ? this.delay : Duration.ZERO);
+			this.coordinator.onClosed(this.ready);
 		}
 		else if (event instanceof ApplicationStartedEvent started && started.getApplicationContext() == this.context) {
 			this.startingThread = null;

@@ -1,7 +1,5 @@
 package dev.drain.internal.context;
 
-import java.time.Duration;
-
 import org.springframework.boot.availability.ApplicationAvailability;
 import org.springframework.boot.availability.AvailabilityChangeEvent;
 import org.springframework.boot.availability.ReadinessState;
@@ -12,7 +10,6 @@ import dev.drain.internal.engine.Holds;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.engine.ShutdownPolicy;
 import dev.drain.internal.engine.StepRunner;
-import dev.drain.internal.engine.Waits;
 import dev.drain.internal.threads.ApplicationThreads;
 import dev.drain.internal.threads.ApplicationWait;
 import dev.drain.internal.threads.PeriodicTasks;
@@ -38,11 +35,8 @@ public final class DrainActions {
 
 	private final StepRunner runner;
 
-	private final Waits waits;
-
 	public DrainActions(ConfigurableApplicationContext context, ApplicationThreads threads, PeriodicTasks periodicTasks,
-			ApplicationWait wait, Holds holds, ShutdownPolicy policy, Progress progress, StepRunner runner,
-			Waits waits) {
+			ApplicationWait wait, Holds holds, ShutdownPolicy policy, Progress progress, StepRunner runner) {
 		this.context = context;
 		this.threads = threads;
 		this.periodicTasks = periodicTasks;
@@ -51,7 +45,7 @@ public final class DrainActions {
 		this.policy = policy;
 		this.progress = progress;
 		this.runner = runner;
-		this.waits = waits;
+
 	}
 
 	void takeReadinessDown() {
@@ -66,10 +60,6 @@ public final class DrainActions {
 				this.progress.fail(new Failure.Threw("a listener for readiness", null, ex));
 			}
 		}
-	}
-
-	void serveFor(Duration delay) {
-		this.runner.await(this.waits.pause(delay));
 	}
 
 	void keepExecutorsOpen() {

@@ -1,9 +1,7 @@
 package dev.drain.internal.context;
 
-import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 
 import org.jspecify.annotations.Nullable;
@@ -14,6 +12,7 @@ import org.springframework.context.SmartLifecycle;
 import dev.drain.DrainGroup;
 import dev.drain.DrainSnapshot.Stage;
 import dev.drain.internal.context.Plan.Section;
+import dev.drain.internal.engine.Delay;
 import dev.drain.internal.engine.Failure;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.engine.ShutdownPolicy;
@@ -55,17 +54,23 @@ public final class DrainCoordinator implements SmartLifecycle {
 
 	private final Plan plan;
 
-	private final AtomicReference<@Nullable Duration> delay = new AtomicReference<>();
+	private final Delay delay;
+
+	/**
+	 * Whether the application was ready as the drain began, and {@code null} before then.
+	 */
+	private final AtomicReference<@Nullable Boolean> wasReady = new AtomicReference<>();
 
 	public DrainCoordinator(ConfigurableApplicationContext context, ContextBeans beans, BeanCallbacks callbacks,
-			MemberDrain members, ApplicationWait wait, DrainActions actions, ShutdownPolicy policy, Progress progress,
-			StepRunner runner) {
+			MemberDrain members, ApplicationWait wait, DrainActions actions, Delay delay, ShutdownPolicy policy,
+			Progress progress, StepRunner runner) {
 		this.context = context;
 		this.beans = beans;
 		this.callbacks = callbacks;
 		this.members = members;
 		this.wait = wait;
 		this.actions = actions;
+		this.delay = delay;
 		this.policy = policy;
 		this.progress = progress;
 		this.runner = runner;
@@ -76,7 +81,7 @@ public final class DrainCoordinator implements SmartLifecycle {
 	private void signal(Steps steps) {
 		steps.add("take readiness down", this.actions::takeReadinessDown);
 		steps.notifyMembers();
-		steps.add("go on serving", () -> this.actions.serveFor(Objects.requireNonNull(this.delay.get())));
+		steps.add("go on serving", this::delayIfReady);
 		steps.enter(Stage.WEB);
 		steps.add("keep executors open", this.actions::keepExecutorsOpen);
 		steps.stopIntake();
@@ -120,6 +125,12 @@ public final class DrainCoordinator implements SmartLifecycle {
 		steps.close(order.telemetry());
 	}
 
+	private void delayIfReady() {
+		if (Boolean.TRUE.equals(this.wasReady.get())) {
+			this.delay.await();
+		}
+	}
+
 	private Plan planFor(ContextBeans beans) {
 		return new Plan(new Steps(beans, this.callbacks, this.members, this.wait), (section, steps) -> {
 			switch (section) {
@@ -143,10 +154,10 @@ public final class DrainCoordinator implements SmartLifecycle {
 
 	/**
 	 * The context is closing. Begin the drain, unless it has begun.
-	 * @param delay how long to go on serving
+	 * @param ready whether the application is serving, so that the delay applies
 	 */
-	void onClosed(Duration delay) {
-		if (this.delay.compareAndSet(null, delay)) {
+	void onClosed(boolean ready) {
+		if (this.wasReady.compareAndSet(null, ready)) {
 			this.policy.onDrainStarted();
 			this.swallowedFailures.watch();
 			takeOverDestruction();
@@ -155,7 +166,7 @@ public final class DrainCoordinator implements SmartLifecycle {
 	}
 
 	boolean hasBegun() {
-		return this.delay.get() != null;
+		return this.wasReady.get() != null;
 	}
 
 	/**
@@ -214,7 +225,7 @@ public final class DrainCoordinator implements SmartLifecycle {
 	 * Run all that is left, in place of a thread that is stuck in {@code close()}.
 	 */
 	void resume() {
-		onClosed(Duration.ZERO);
+		onClosed(false);
 		runThrough(Section.LAST_PHASES);
 		this.context.getBeanFactory().destroySingletons();
 	}

@@ -1,6 +1,5 @@
 package dev.drain.internal.context;
 
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -26,7 +25,7 @@ public final class DrainLifecycleProcessor extends DefaultLifecycleProcessor {
 	@Override
 	public void onClose() {
 		// Another listener for the closed event may have thrown before the starter's ran
-		this.coordinator.onClosed(Duration.ZERO);
+		this.coordinator.onClosed(false);
 		this.closing = true;
 		super.onClose();
 	}

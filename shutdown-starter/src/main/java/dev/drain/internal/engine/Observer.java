@@ -24,6 +24,9 @@ public interface Observer {
 	default void stillWaiting(DrainSnapshot.Stage stage, Duration elapsed, List<Awaited> awaited) {
 	}
 
+	default void trafficOutlastedTheDelay(Duration delay) {
+	}
+
 	default void couldNotCount(String name, Throwable cause) {
 	}
 

@@ -45,6 +45,8 @@ public final class Progress {
 
 	private @Nullable DrainGroup openGroup;
 
+	private Duration delay = Duration.ZERO;
+
 	private volatile Settings settings;
 
 	private volatile Stage stage = Stage.RUNNING;
@@ -115,6 +117,10 @@ public final class Progress {
 	synchronized void begin() {
 		this.deadlines.start();
 		this.stage = Durations.max(this.stage, Stage.DELAY);
+	}
+
+	synchronized void noteDelay(Duration delay) {
+		this.delay = delay;
 	}
 
 	public boolean hasBegun() {
@@ -241,7 +247,9 @@ public final class Progress {
 
 	Summary summarize(@Nullable String haltReason, Supplier<@Nullable Integer> exitCode) {
 		Map<DrainGroup, Duration> durations;
+		Duration delay;
 		synchronized (this) {
+			delay = this.delay;
 			durations = new EnumMap<>(this.groupDurations);
 			if (this.openGroup != null) {
 				durations.put(this.openGroup, this.deadlines.elapsedIn(this.openGroup));
@@ -254,7 +262,7 @@ public final class Progress {
 		}
 		// The code comes last, since a tally that throws changes it
 		Integer code = exitCode.get();
-		return new Summary(this.findings.outcome(), this.deadlines.elapsed(), groups, this.findings.failures(),
+		return new Summary(this.findings.outcome(), this.deadlines.elapsed(), delay, groups, this.findings.failures(),
 				this.findings.doubts(), this.findings.remarks(), haltReason, code);
 	}
 

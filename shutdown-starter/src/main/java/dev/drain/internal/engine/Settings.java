@@ -16,6 +16,7 @@ import dev.drain.ProcessWrapper.Signal;
  * @param gracePeriod the time from the signal to SIGKILL
  * @param timeout the time from the signal to the watchdog's deadline
  * @param delay how long a ready application goes on serving
+ * @param longestDelay how long it does so while requests still arrive
  * @param stallTimeout how long a backlog may go without a new low before a wait ends
  * @param caps the time limits of single groups
  * @param phaseTimeout the time that the user has given each of Spring's phases, unless
@@ -25,9 +26,9 @@ import dev.drain.ProcessWrapper.Signal;
  * @param haltingSignals the signals that end the process when they come second
  * @param sources where the times came from
  */
-public record Settings(Duration gracePeriod, Duration timeout, Duration delay, Duration stallTimeout,
-		Map<DrainGroup, Duration> caps, @Nullable Duration phaseTimeout, Map<DrainGroup, List<String>> beans,
-		List<String> ignored, Set<Signal> haltingSignals, Sources sources) {
+public record Settings(Duration gracePeriod, Duration timeout, Duration delay, Duration longestDelay,
+		Duration stallTimeout, Map<DrainGroup, Duration> caps, @Nullable Duration phaseTimeout,
+		Map<DrainGroup, List<String>> beans, List<String> ignored, Set<Signal> haltingSignals, Sources sources) {
 
 	public List<String> beans(DrainGroup group) {
 		return this.beans.getOrDefault(group, List.of());

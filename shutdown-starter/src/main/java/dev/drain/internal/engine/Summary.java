@@ -13,6 +13,7 @@ import dev.drain.DrainGroup;
  *
  * @param outcome whether all of the work is known to have finished
  * @param elapsed how long it took
+ * @param delay how much of that the application went on serving
  * @param groups the groups that it reached, in order
  * @param failures what went wrong, in order
  * @param doubts what the drain cannot vouch for
@@ -20,8 +21,9 @@ import dev.drain.DrainGroup;
  * @param haltReason why the process is ended in the middle of it, if it is
  * @param exitCode the exit code, if the starter decides it
  */
-public record Summary(Outcome outcome, Duration elapsed, List<Group> groups, List<Failure> failures, List<Doubt> doubts,
-		Map<Findings.Remark, List<String>> remarks, @Nullable String haltReason, @Nullable Integer exitCode) {
+public record Summary(Outcome outcome, Duration elapsed, Duration delay, List<Group> groups, List<Failure> failures,
+		List<Doubt> doubts, Map<Findings.Remark, List<String>> remarks, @Nullable String haltReason,
+		@Nullable Integer exitCode) {
 
 	/**
 	 * How one group went.

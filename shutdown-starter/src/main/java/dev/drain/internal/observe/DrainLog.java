@@ -61,7 +61,8 @@ public final class DrainLog implements Observer {
 	public void plan(Settings settings, Map<DrainGroup, List<String>> groups, List<String> notes) {
 		StringJoiner order = new StringJoiner(" > ");
 		if (!settings.delay().isZero()) {
-			order.add("delay " + Sentences.of(settings.delay()));
+			order.add("delay " + Sentences.of(settings.delay()) + (settings.longestDelay().equals(settings.delay()) ? ""
+					: " to " + Sentences.of(settings.longestDelay())));
 		}
 		groups.forEach((group, names) -> order.add(Sentences.of(group)
 				+ (names.isEmpty() ? "" : " (" + Sentences.list(names, Function.identity(), ", ") + ")")));
@@ -92,6 +93,12 @@ public final class DrainLog implements Observer {
 	@Override
 	public void stillWaiting(DrainSnapshot.Stage stage, Duration elapsed, List<Awaited> awaited) {
 		info(Sentences.waiting(stage, elapsed, awaited));
+	}
+
+	@Override
+	public void trafficOutlastedTheDelay(Duration delay) {
+		warn("Requests were still arriving after a delay of " + Sentences.of(delay) + ", so some may fail. "
+				+ "Set drain.delay to the time that your load balancer needs, or make it react sooner");
 	}
 
 	@Override

@@ -88,6 +88,10 @@ final class Sentences {
 			text.append("Drain failed in ").append(of(summary.elapsed()));
 		}
 		String separator = ": ";
+		if (!summary.delay().isZero()) {
+			text.append(": delay ").append(of(summary.delay()));
+			separator = ", ";
+		}
 		for (Summary.Group group : summary.groups()) {
 			text.append(separator).append(of(group.group())).append(' ').append(of(group.duration()));
 			text.append(tally(group.tally()));

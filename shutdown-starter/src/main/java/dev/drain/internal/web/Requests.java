@@ -10,6 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
@@ -20,6 +21,7 @@ import dev.drain.DrainBacklog;
 import dev.drain.DrainGroup;
 import dev.drain.Drainable;
 import dev.drain.internal.engine.Callers;
+import dev.drain.internal.engine.Delay;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.process.ManagedProcess;
 import dev.drain.internal.support.Durations;
@@ -50,6 +52,8 @@ public final class Requests implements Drainable {
 	private final LongAdder finished = new LongAdder();
 
 	private final List<BiConsumer<ConnectionDeadlines, Instant>> sweeps = new CopyOnWriteArrayList<>();
+
+	private final AtomicReference<Instant> lastArrival = new AtomicReference<>(Delay.NEVER);
 
 	private final ManagedProcess process;
 
@@ -92,6 +96,31 @@ public final class Requests implements Drainable {
 			}
 			untrack.run();
 		};
+	}
+
+	/**
+	 * Note how a request has been handled during a drain, which shows whether it is
+	 * traffic.
+	 * @param handler Spring's handler for it, if any
+	 */
+	public void noteHandled(TrackedRequest request, @Nullable Object handler, int status, @Nullable String userAgent) {
+		if (!Probes.include(handler, status, userAgent)) {
+			this.lastArrival.accumulateAndGet(request.started(), Durations::max);
+		}
+		request.markHandled();
+	}
+
+	/**
+	 * Return when the latest request arrived that is not known to be a probe.
+	 */
+	public Instant lastArrival() {
+		// In this order, a request that is handled meanwhile is not missed
+		Instant unhandled = this.inFlight.list()
+			.stream()
+			.filter((request) -> !request.isHandled())
+			.map(TrackedRequest::started)
+			.reduce(Delay.NEVER, Durations::max);
+		return Durations.max(unhandled, Objects.requireNonNull(this.lastArrival.get()));
 	}
 
 	private void count(TrackedRequest request, EventStream stream) {

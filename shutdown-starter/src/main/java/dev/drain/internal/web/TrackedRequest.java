@@ -30,6 +30,8 @@ public final class TrackedRequest {
 
 	private volatile boolean carriesASocket;
 
+	private volatile boolean handled;
+
 	private volatile @Nullable Runnable refresh;
 
 	TrackedRequest(String method, String path, Instant started) {
@@ -82,6 +84,14 @@ public final class TrackedRequest {
 	boolean isAnswer() {
 		EventStream stream = this.stream;
 		return !this.carriesASocket && (stream == null || !stream.isSubscription());
+	}
+
+	void markHandled() {
+		this.handled = true;
+	}
+
+	boolean isHandled() {
+		return this.handled;
 	}
 
 	boolean hasSamePathAs(TrackedRequest other) {

@@ -1,10 +1,13 @@
 package dev.drain.internal.web.reactive;
 
+import java.util.Objects;
 import java.util.function.Supplier;
 
 import reactor.core.publisher.Mono;
 
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
 import org.springframework.http.server.reactive.HttpHandler;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
@@ -18,6 +21,8 @@ import dev.drain.internal.web.TrackedRequest;
  * Tracks the requests of a reactive server.
  */
 public final class TrackingHttpHandler implements HttpHandler {
+
+	private static final String HANDLER = "org.springframework.web.reactive.HandlerMapping.bestMatchingHandler";
 
 	private final HttpHandler delegate;
 
@@ -51,13 +56,22 @@ public final class TrackingHttpHandler implements HttpHandler {
 		ReactiveStream stream = new ReactiveStream(this.requests, tracked, request, response);
 		response.beforeCommit(() -> {
 			stream.beforeCommit();
-			if (this.requests.isDraining() && mayClose(request)) {
-				response.getHeaders().setConnection("close");
+			if (this.requests.isDraining()) {
+				onCommitWhileDraining(tracked, request, response);
 			}
 			return Mono.empty();
 		});
 		Mono<Void> handled = this.delegate.handle(request, response);
 		return stream.serve(handled, this.requests.track(tracked));
+	}
+
+	private void onCommitWhileDraining(TrackedRequest tracked, ServerHttpRequest request, ServerHttpResponse response) {
+		int status = Objects.requireNonNullElse(response.getStatusCode(), HttpStatus.OK).value();
+		this.requests.noteHandled(tracked, request.getAttributes().get(HANDLER), status,
+				request.getHeaders().getFirst(HttpHeaders.USER_AGENT));
+		if (mayClose(request)) {
+			response.getHeaders().setConnection("close");
+		}
 	}
 
 	// The header would spoil an upgrade. On HTTP/2 only Tomcat fails to take it out.

@@ -13,6 +13,7 @@ import jakarta.servlet.http.HttpServletResponse;
 
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.core.Ordered;
+import org.springframework.http.HttpHeaders;
 import org.springframework.web.context.request.async.WebAsyncUtils;
 
 import dev.drain.internal.web.Requests;
@@ -22,6 +23,8 @@ import dev.drain.internal.web.TrackedRequest;
  * Tracks the requests of a servlet container, asynchronous ones to their end.
  */
 public final class RequestTrackingFilter implements Filter {
+
+	private static final String HANDLER = "org.springframework.web.servlet.HandlerMapping.bestMatchingHandler";
 
 	private final Requests requests;
 
@@ -54,6 +57,10 @@ public final class RequestTrackingFilter implements Filter {
 			response.serve(request, response, chain);
 		}
 		finally {
+			if (this.requests.isDraining()) {
+				this.requests.noteHandled(tracked, request.getAttribute(HANDLER), response.getStatus(),
+						request.getHeader(HttpHeaders.USER_AGENT));
+			}
 			if (request.isAsyncStarted()) {
 				new AsyncEnd(this.requests, tracked, untrack).listenTo(request, response);
 			}
