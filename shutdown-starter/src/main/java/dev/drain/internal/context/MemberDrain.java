@@ -93,11 +93,12 @@ public final class MemberDrain implements CountedWork {
 					busy.add(member);
 				}
 			}
-			List<CompletableFuture<?>> drains = new ArrayList<>();
-			for (Member member : busy) {
-				drains.add(this.waits.drain(member, limits.computeIfAbsent(member, this::limit)));
+			if (!busy.isEmpty()) {
+				this.runner.await(allOf(busy.stream()
+					.<CompletableFuture<?>>map(
+							(member) -> this.waits.drain(member, limits.computeIfAbsent(member, this::limit)))
+					.toList()));
 			}
-			this.runner.await(allOf(drains));
 			quietRounds = busy.isEmpty() ? quietRounds + 1 : 0;
 		}
 		return !limits.isEmpty();

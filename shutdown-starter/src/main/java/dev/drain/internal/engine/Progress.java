@@ -2,14 +2,13 @@ package dev.drain.internal.engine;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -35,7 +34,7 @@ public final class Progress {
 
 	private final Deadlines deadlines;
 
-	private final Collection<Member> members = new ConcurrentLinkedQueue<>();
+	private final List<Member> members = new CopyOnWriteArrayList<>();
 
 	private final Map<DrainGroup, Duration> groupDurations = new EnumMap<>(DrainGroup.class);
 
@@ -102,7 +101,10 @@ public final class Progress {
 	 * @return the members
 	 */
 	public List<Member> awaitedMembers() {
-		return this.members.stream().filter((member) -> !member.isIgnored()).toList();
+		// Without a stream, since this runs after every bean
+		List<Member> awaited = new ArrayList<>(this.members);
+		awaited.removeIf(Member::isIgnored);
+		return awaited;
 	}
 
 	/**

@@ -22,8 +22,6 @@ final class Watchdog {
 	 */
 	private static final Duration FLUSH_LIMIT = Duration.ofMillis(400);
 
-	private static final Duration HURRIED_FLUSH_LIMIT = Duration.ofMillis(150);
-
 	private final ManagedProcess process;
 
 	private final Progress progress;
@@ -53,7 +51,7 @@ final class Watchdog {
 
 	void arm(Instant deadline) {
 		this.process.atAllCosts(deadline.plus(FLUSH_LIMIT), this.haltNow);
-		this.process.at(deadline, () -> halt("the deadline has passed", FLUSH_LIMIT));
+		this.process.at(deadline, () -> halt("the deadline has passed"));
 	}
 
 	void reportProgressFrom(Instant last) {
@@ -77,12 +75,8 @@ final class Watchdog {
 					awaited));
 	}
 
-	void haltAtOnce(String reason) {
-		halt(reason, HURRIED_FLUSH_LIMIT);
-	}
-
-	private void halt(String reason, Duration limit) {
-		reportAndHalt(1, limit, () -> {
+	void halt(String reason) {
+		reportAndHalt(1, () -> {
 			this.progress.findings().markFailed();
 			Duration elapsed = this.progress.deadlines().elapsed();
 			List<Failure.Abandoned> culprits = this.awaited.get()
@@ -91,7 +85,7 @@ final class Watchdog {
 				.toList();
 			culprits.forEach(this.progress.findings()::add);
 			Summary summary = this.progress.summarize(reason, () -> 1);
-			this.progress.observers().tellWithin(limit, (observer) -> {
+			this.progress.observers().tellWithin(FLUSH_LIMIT, (observer) -> {
 				culprits.forEach(observer::failed);
 				observer.ended(summary);
 				observer.flush();
@@ -103,17 +97,17 @@ final class Watchdog {
 	 * Flush and halt after a drain that has been reported already. Does not return.
 	 */
 	void haltQuietly(int code) {
-		reportAndHalt(code, FLUSH_LIMIT, () -> this.progress.observers().tellWithin(FLUSH_LIMIT, Observer::flush));
+		reportAndHalt(code, () -> this.progress.observers().tellWithin(FLUSH_LIMIT, Observer::flush));
 		this.process.await(this.processEnded);
 	}
 
-	private void reportAndHalt(int code, Duration limit, Runnable report) {
+	private void reportAndHalt(int code, Runnable report) {
 		if (this.ended.get() || !this.halting.compareAndSet(false, true)) {
 			return;
 		}
 		this.code = code;
 		try {
-			this.process.atAllCosts(this.process.now().plus(limit), this.haltNow);
+			this.process.atAllCosts(this.process.now().plus(FLUSH_LIMIT), this.haltNow);
 			this.process.spawn("drain-halt", () -> {
 				try {
 					report.run();

@@ -24,7 +24,12 @@ public final class InFlight<T> {
 	 */
 	private static final int SPREAD = 16;
 
-	private final Segment<T> first = new Segment<>(1024);
+	private static final int FIRST_SIZE = 1024;
+
+	/**
+	 * It has no slots, so a bag that has never been used costs nothing to list.
+	 */
+	private final Segment<T> head = new Segment<>(0);
 
 	/**
 	 * Add work.
@@ -33,7 +38,7 @@ public final class InFlight<T> {
 	 */
 	public Runnable add(T work) {
 		int start = System.identityHashCode(Thread.currentThread()) * SPREAD;
-		for (Segment<T> segment = this.first;; segment = segment.next()) {
+		for (Segment<T> segment = this.head.next();; segment = segment.next()) {
 			AtomicReferenceArray<@Nullable T> slots = segment.slots;
 			for (int probe = 0; probe < PROBES; probe++) {
 				int index = start & (slots.length() - 1);
@@ -52,7 +57,7 @@ public final class InFlight<T> {
 	 */
 	public List<T> list() {
 		List<T> list = new ArrayList<>();
-		for (Segment<T> segment = this.first; segment != null; segment = segment.next.get()) {
+		for (Segment<T> segment = this.head; segment != null; segment = segment.next.get()) {
 			for (int i = 0; i < segment.slots.length(); i++) {
 				T work = segment.slots.get(i);
 				if (work != null) {
@@ -75,7 +80,7 @@ public final class InFlight<T> {
 
 		Segment<T> next() {
 			if (this.next.get() == null) {
-				this.next.compareAndSet(null, new Segment<>(2 * this.slots.length()));
+				this.next.compareAndSet(null, new Segment<>(Math.max(2 * this.slots.length(), FIRST_SIZE)));
 			}
 			return Objects.requireNonNull(this.next.get());
 		}

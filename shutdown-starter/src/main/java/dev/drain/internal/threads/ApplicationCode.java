@@ -29,6 +29,8 @@ public final class ApplicationCode {
 
 	private final Map<String, Boolean> classes = new ConcurrentHashMap<>();
 
+	private volatile Found found = Found.NONE;
+
 	public ApplicationCode(ConfigurableListableBeanFactory beanFactory) {
 		this.beanFactory = beanFactory;
 	}
@@ -42,6 +44,7 @@ public final class ApplicationCode {
 			}
 		}
 		this.classes.clear();
+		this.found = Found.NONE;
 	}
 
 	void addComponents() {
@@ -54,12 +57,24 @@ public final class ApplicationCode {
 			}
 		}
 		this.classes.clear();
+		this.found = Found.NONE;
 	}
 
 	/**
 	 * Return the singletons whose classes are the application's, without their proxies.
 	 */
 	Map<String, Object> beans() {
+		int singletons = this.beanFactory.getSingletonCount();
+		Found found = this.found;
+		// A drain asks several times, and only a lazy bean changes the answer
+		if (found.singletons() != singletons) {
+			found = new Found(singletons, findBeans());
+			this.found = found;
+		}
+		return found.beans();
+	}
+
+	private Map<String, Object> findBeans() {
 		Map<String, Object> beans = new LinkedHashMap<>();
 		for (String name : this.beanFactory.getSingletonNames()) {
 			Object bean = this.beanFactory.getSingleton(name);
@@ -85,6 +100,12 @@ public final class ApplicationCode {
 			name = ClassUtils.getPackageName(name);
 		}
 		return this.packages.contains(name);
+	}
+
+	private record Found(int singletons, Map<String, Object> beans) {
+
+		static final Found NONE = new Found(-1, Map.of());
+
 	}
 
 }

@@ -9,7 +9,6 @@ import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 import org.springframework.util.ReflectionUtils;
 
@@ -44,20 +43,22 @@ record BeanFields(List<Pool> pools, List<BlockingQueue<?>> queues, Map<Object, C
 		for (int depth = 0; depth <= DEEPEST_HELPER; depth++) {
 			List<Object> helpers = new ArrayList<>();
 			for (Object holder : level) {
-				valuesIn(holder, code).filter((value) -> fields.holders.putIfAbsent(value, holder.getClass()) == null)
-					.forEach((value) -> {
-						if (value instanceof Executor executor) {
-							fields.pools.addAll(finder.peek(executor));
-						}
-						// The size of any other queue may take a call to a server
-						else if (value instanceof BlockingQueue<?> queue
-								&& value.getClass().getName().startsWith("java.")) {
-							fields.queues.add(queue);
-						}
-						else if (code.includes(value.getClass().getName())) {
-							helpers.add(value);
-						}
-					});
+				for (Object value : valuesIn(holder, code)) {
+					if (fields.holders.putIfAbsent(value, holder.getClass()) != null) {
+						continue;
+					}
+					if (value instanceof Executor executor) {
+						fields.pools.addAll(finder.peek(executor));
+					}
+					// The size of any other queue may take a call to a server
+					else if (value instanceof BlockingQueue<?> queue
+							&& value.getClass().getName().startsWith("java.")) {
+						fields.queues.add(queue);
+					}
+					else if (code.includes(value.getClass().getName())) {
+						helpers.add(value);
+					}
+				}
 			}
 			level = helpers;
 		}
@@ -68,11 +69,13 @@ record BeanFields(List<Pool> pools, List<BlockingQueue<?>> queues, Map<Object, C
 	 * Return what the application's own fields of an object hold, with the elements of
 	 * short lists.
 	 */
-	static Stream<Object> valuesIn(Object holder, ApplicationCode code) {
-		return valuesOf(holder, Object.class, code::includes).stream()
-			.flatMap((value) -> (value instanceof ArrayList<?> list && list.size() <= LONGEST_LIST)
-					? Stream.of(list.toArray()) : Stream.of(value))
-			.filter(Objects::nonNull);
+	static List<Object> valuesIn(Object holder, ApplicationCode code) {
+		List<Object> values = new ArrayList<>();
+		for (Object value : valuesOf(holder, Object.class, code::includes)) {
+			values.addAll((value instanceof ArrayList<?> list && list.size() <= LONGEST_LIST) ? list : List.of(value));
+		}
+		values.removeIf(Objects::isNull);
+		return values;
 	}
 
 	/**

@@ -74,6 +74,7 @@ final class Owners {
 		}
 		this.code.beans().forEach((name, bean) -> {
 			if (beganIn(bean, thread) || BeanFields.valuesIn(bean, this.code)
+				.stream()
 				.anyMatch((value) -> isTask(value, thread, executor, pool))) {
 				holders.add(name);
 			}

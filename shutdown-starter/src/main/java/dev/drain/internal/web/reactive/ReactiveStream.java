@@ -1,8 +1,9 @@
 package dev.drain.internal.web.reactive;
 
+import java.util.Objects;
+
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
-import reactor.core.publisher.Sinks;
 import reactor.netty.Connection;
 
 import org.springframework.http.HttpHeaders;
@@ -36,7 +37,7 @@ final class ReactiveStream {
 
 	private final ServerHttpResponse response;
 
-	private final Sinks.Empty<Void> end = Sinks.unsafe().empty();
+	private volatile @Nullable EndableHandling handling;
 
 	ReactiveStream(Requests requests, TrackedRequest tracked, ServerHttpRequest request, ServerHttpResponse response) {
 		this.requests = requests;
@@ -47,9 +48,9 @@ final class ReactiveStream {
 
 	Mono<Void> serve(Mono<Void> handled, Runnable untrack) {
 		this.tracked.onRefresh(this::refresh);
-		return handled.doOnSuccess((none) -> onCompletion())
-			.takeUntilOther(this.end.asMono())
-			.doFinally((signal) -> onEnd(untrack));
+		EndableHandling handling = new EndableHandling(handled, this::onCompletion, () -> onEnd(untrack));
+		this.handling = handling;
+		return handling;
 	}
 
 	void beforeCommit() {
@@ -84,7 +85,7 @@ final class ReactiveStream {
 			this.requests.stream(this.tracked, this.request.getAttributes().get(PATTERN),
 					() -> this.response.setComplete()
 						.onErrorComplete()
-						.doFinally((signal) -> this.end.tryEmitEmpty())
+						.doFinally((signal) -> Objects.requireNonNull(this.handling).end())
 						.subscribe());
 		}
 	}
