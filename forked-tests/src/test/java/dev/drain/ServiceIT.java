@@ -83,7 +83,8 @@ class ServiceIT {
 			.with(Stack.ACTUATOR, Stack.JDBC)
 			.properties("management.endpoints.web.exposure.include=metrics")
 			.start()) {
-			assertThat(app.sigterm().assertExit(0).output()).contains("set management.server.port to watch a drain");
+			assertThat(app.sigterm().assertExit(0).output())
+				.contains("set management.server.port to keep Actuator reachable");
 		}
 	}
 

@@ -238,7 +238,7 @@ class ExecutorTests extends AbstractTaskTests {
 		executor.execute(this::task);
 		this.gate.countDown();
 		closed.get(60, TimeUnit.SECONDS);
-		assertThat(this.app.log()).anyMatch((line) -> line.endsWith("has 1 queued behind it"));
+		assertThat(this.app.log()).anyMatch((line) -> line.contains("has 1 queued behind it. Make that call"));
 	}
 
 	@Test

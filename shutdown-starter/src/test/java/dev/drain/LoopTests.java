@@ -218,7 +218,7 @@ class LoopTests extends AbstractTaskTests {
 		assertThat(exitCode()).isEqualTo(143);
 		assertThat(this.app.events()).containsExactly("writer after " + feeder.fed);
 		assertThat(this.app.millisAt("writer after " + feeder.fed)).isBetween(8_000L, 20_000L);
-		assertThat(this.app.summary()).contains("executor, which is being refilled");
+		assertThat(this.app.summary()).contains("executor, which keeps getting new tasks");
 	}
 
 	private NulledApp loopOn(Executor executor) {

@@ -106,7 +106,7 @@ class WaitIT {
 	void taskThatResubmitsItselfStallsTheWaitAndIsNamed() throws Exception {
 		try (ForkedApp app = ForkedApp.of(Resubmitting.class).properties("drain.timeout=9s").start()) {
 			assertThat(app.open(Ledger.ARRIVAL).awaitEvent("arrived").sigterm().assertExit(143).output())
-				.contains("Cannot vouch for pool, which is being refilled");
+				.contains("Cannot vouch for pool, which keeps getting new tasks");
 		}
 	}
 

@@ -290,18 +290,19 @@ final class DrainRuntime
 		List<String> absent = new BeanNameCheck(this.context.getBeanFactory())
 			.absentOf(this.progress.settings().ignored(), this.progress.members());
 		if (!absent.isEmpty()) {
-			notes.add("drain.ignore names what this application does not have, unless as the start of a thread's name: "
+			notes.add("these entries of drain.ignore match no bean, so they apply only to thread names: "
 					+ String.join(", ", absent));
 		}
 		if (!this.policy.ownership().isOwner()) {
-			notes.add("drains on close() only, as this application does not own the JVM");
+			notes.add("drains on close() only, as this application does not own the JVM "
+					+ "(as in a test or a WAR, beside another application, or with Spring Boot's shutdown hook off)");
 		}
 		else if (!this.process.signals().contains(ProcessWrapper.Signal.SIGTERM)) {
 			notes.add("SIGTERM is left to the JVM or to the library that handles it");
 		}
 		if (WebServers.isEmbeddedIn(this.context) && this.context.containsBean("metricsEndpoint")
 				&& !this.context.containsLocalBean(MANAGEMENT_CONTEXT)) {
-			notes.add("set management.server.port to watch a drain, since the shared port closes with web");
+			notes.add("set management.server.port to keep Actuator reachable during a stop");
 		}
 		return notes;
 	}

@@ -68,7 +68,8 @@ public final class Holds implements Drainable {
 		List<String> names = open.stream().map(Held::name).limit(Failure.SHOWN).toList();
 		List<Thread> threads = open.stream().map(Held::thread).distinct().toList();
 		String advice = threads.stream().anyMatch(this.callers::include)
-				? "The thread that took one is waiting for the drain; close a hold before close() or System.exit" : "";
+				? "The thread that took one is waiting for the drain; close a hold before close() or System.exit"
+				: "Check that each Drain.Hold is closed, also when its work fails";
 		return new DrainBacklog(open.size(), "has " + open.size() + " open: " + String.join(", ", names), threads,
 				advice);
 	}

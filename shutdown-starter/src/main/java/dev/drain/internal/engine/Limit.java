@@ -23,8 +23,8 @@ public record Limit(Instant time, Cause cause) {
 		/**
 		 * A wait that the user has set for Spring. What is left is left to Spring.
 		 */
-		CONFIGURED("That is as long as spring.lifecycle.timeout-per-shutdown-phase, "
-				+ "or its own await-termination period, allows"),
+		CONFIGURED("To wait longer, raise spring.lifecycle.timeout-per-shutdown-phase, "
+				+ "or the await-termination period if it is an executor that has one"),
 
 		/**
 		 * A close that the JVM outlives. What is left is left to Spring.

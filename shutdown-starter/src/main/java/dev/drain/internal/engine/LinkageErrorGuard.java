@@ -92,7 +92,7 @@ public final class LinkageErrorGuard {
 
 	public void report(Throwable error) {
 		this.failure = error;
-		this.progress.notWatched("a version of a library that does not fit its adapter (" + error + ")");
+		this.progress.notWatched("a version of a library that the starter does not support (" + error + ")");
 	}
 
 }

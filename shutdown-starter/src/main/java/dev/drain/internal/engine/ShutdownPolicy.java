@@ -73,7 +73,8 @@ public final class ShutdownPolicy implements ManagedProcess.Owner {
 		Instant first = this.firstSignal.compareAndExchange(null, now);
 		if (first != null) {
 			if (this.progress.settings().haltingSignals().contains(signal) && now.isAfter(first.plus(SAME_SIGNAL))) {
-				this.watchdog.halt("a second signal (" + signal + ") came");
+				this.watchdog
+					.halt("a second signal (" + signal + ") came and drain.second-signal is not set to ignore");
 			}
 		}
 		else if (this.state == State.RUNNING && !this.process.isMainRunning()) {

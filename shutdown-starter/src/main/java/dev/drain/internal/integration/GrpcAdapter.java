@@ -114,7 +114,8 @@ public final class GrpcAdapter implements DrainAdapter {
 			}
 			// The server does not say whether it had to cancel any
 			Assert.state(!hasLimit() || this.support.process().now().isBefore(start.plus(this.grace)),
-					"Calls were cut at the end of gRPC's own shutdown grace period");
+					"Calls were cut at the end of gRPC's own shutdown grace period. Raise "
+							+ SERVERS.get(this.bean.getClass().getName()));
 		}
 
 		// With zero the server does not wait, and with less it waits for ever

@@ -82,7 +82,8 @@ public final class DrainLog implements Observer {
 
 	@Override
 	public void notWatched(String what) {
-		warn("Not watched in a drain: " + Sentences.escape(what));
+		warn("Not watched in a drain: " + Sentences.escape(what) + ". A stop may cut that work. "
+				+ "If a library is named, use a version that the starter is tested with. Otherwise fix the cause in brackets");
 	}
 
 	@Override

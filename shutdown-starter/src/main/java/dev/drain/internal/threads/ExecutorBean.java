@@ -216,8 +216,8 @@ class ExecutorBean implements Drainable {
 				&& tasks.stream().allMatch((task) -> task.sample().activity().isWaitingForTheDrain())
 				&& this.pools.stream().allMatch((pool) -> pool.queued() == 0 || pool.isFull())) {
 			letGo();
-			throw new IllegalStateException(
-					"The task that called close() or System.exit has " + queued + " queued behind it");
+			throw new IllegalStateException("The task that called close() or System.exit has " + queued
+					+ " queued behind it. " + "Make that call from a thread of its own");
 		}
 	}
 
@@ -257,7 +257,8 @@ class ExecutorBean implements Drainable {
 		String text = "has " + running + " running" + ((queued > 0) ? ", " + queued + " queued" : "")
 				+ ((busy.isEmpty() && !seen.isEmpty()) ? ": " + ClassifiedThread.describe(seen) : "");
 		return new DrainBacklog(running + queued, text, List.copyOf(busy),
-				"If it runs an endless loop, add " + this.name + " to drain.ignore; else allow more in drain.timeout");
+				"If it runs an endless loop, add " + this.name + " to drain.ignore. "
+						+ "Otherwise allow more time on the platform and in drain.grace-period");
 	}
 
 	@Override

@@ -81,7 +81,8 @@ final class ReactorSubscriptions extends PendingWork {
 	public void onDrainStart() {
 		if (this.hook.isBlind()) {
 			progress().couldNotCount(name(), new IllegalStateException(
-					"Since start-up, the starter's Hooks.onLastOperator has been removed, or another has been added that wraps subscribers"));
+					"Since start-up, the starter's Hooks.onLastOperator has been removed, or another has been added that wraps subscribers. "
+							+ "Add your own hooks while the beans are created, and remove them only by their key"));
 		}
 	}
 

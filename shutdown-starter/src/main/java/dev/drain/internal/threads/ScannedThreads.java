@@ -70,7 +70,8 @@ public final class ScannedThreads implements Drainable {
 		return new DrainBacklog(Math.max(awaited.size(), 1),
 				"has " + awaited.size() + " running: " + ClassifiedThread.describe(awaited),
 				ClassifiedThread.threadsOf(awaited),
-				"If it runs an endless loop, add the start of its thread's name to drain.ignore; else allow more in drain.timeout");
+				"If it runs an endless loop, add the start of its thread's name to drain.ignore. "
+						+ "Otherwise allow more time on the platform and in drain.grace-period");
 	}
 
 }

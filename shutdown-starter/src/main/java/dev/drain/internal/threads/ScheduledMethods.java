@@ -117,7 +117,8 @@ final class ScheduledMethods implements Drainable {
 	public DrainBacklog drainBacklog() {
 		int running = remaining();
 		return new DrainBacklog(running, "has " + running + " running whose publisher has not completed", List.of(),
-				"If it never completes, add scheduledMethods to drain.ignore; else allow more in drain.timeout");
+				"If it never completes, add scheduledMethods to drain.ignore. "
+						+ "Otherwise allow more time on the platform and in drain.grace-period");
 	}
 
 }

@@ -52,13 +52,14 @@ public final class ThreadReport implements Observer {
 		for (ExecutorBean executor : backlog.executors()) {
 			// One that has been given up is a failure already
 			if (!executor.isLetGo()) {
-				doubt(executor, executor.name() + ", which is being refilled",
-						"End what keeps it busy when Drain.isDraining()");
+				doubt(executor, executor.name() + ", which keeps getting new tasks",
+						"Stop submitting tasks to it when Drain.isDraining()");
 			}
 		}
 		backlog.pending().forEach(PendingWork::giveUp);
 		if (backlog.threads().isEmpty() && backlog.queuedTasks() > 0) {
-			doubt(ScannedThreads.NAME, backlog.queuedTasks() + " queued on a pool that a bean holds",
+			doubt(ScannedThreads.NAME,
+					backlog.queuedTasks() + " queued on a thread pool in a field of one of your beans",
 					"Declare the pool as a bean");
 		}
 	}

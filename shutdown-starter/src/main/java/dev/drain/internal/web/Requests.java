@@ -274,7 +274,9 @@ public final class Requests implements Drainable {
 		}
 		requests.sort(Comparator.comparing(TrackedRequest::started));
 		String text = TrackedRequest.describe(requests, this.process.now());
-		return new DrainBacklog(requests.size(), "has " + requests.size() + " in flight: " + text, threadsOf(requests));
+		return new DrainBacklog(requests.size(), "has " + requests.size() + " in flight: " + text, threadsOf(requests),
+				"If a request is stuck, give what it waits for a timeout. "
+						+ "Otherwise allow more time on the platform and in drain.grace-period");
 	}
 
 	@Override

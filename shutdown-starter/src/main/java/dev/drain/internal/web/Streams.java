@@ -26,7 +26,8 @@ public final class Streams implements Drainable {
 
 	private static final String NAME = "streams";
 
-	private static final String ADVICE = "Allow more time, or set drain.web.streams.timeout if they may be ended";
+	private static final String ADVICE = "If these streams may be cut, set drain.web.streams.timeout=0s. "
+			+ "Otherwise allow more time on the platform and in drain.grace-period";
 
 	private final Requests requests;
 
@@ -141,7 +142,8 @@ public final class Streams implements Drainable {
 					new DrainBacklog(answers.size(), text, List.of(), ADVICE), Map.of()));
 		}
 		if (!unknown.isEmpty()) {
-			String text = "event streams that may have been answers: " + TrackedRequest.describe(unknown, now);
+			String text = "event streams that were cut and may have had more to send: "
+					+ TrackedRequest.describe(unknown, now);
 			this.progress.findings().add(NAME, group(), new Doubt(text, ADVICE));
 		}
 	}

@@ -141,8 +141,10 @@ public final class WebSockets implements Drainable {
 		}
 		if (!unanswered.isEmpty() && !this.progress.settings().ignores(NAME)) {
 			this.progress.findings()
-				.add(NAME, group(), new Doubt("WebSockets with a message unanswered: " + pathsOf(unanswered),
-						"Allow more time, or add websockets to drain.ignore if such messages need no answer"));
+				.add(NAME, group(),
+						new Doubt("WebSockets with a message unanswered: " + pathsOf(unanswered),
+								"If such messages need no answer, add websockets to drain.ignore. "
+										+ "Otherwise allow more time on the platform and in drain.grace-period"));
 		}
 		startChores();
 	}

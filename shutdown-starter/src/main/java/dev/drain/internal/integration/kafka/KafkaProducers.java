@@ -71,7 +71,8 @@ final class KafkaProducers implements Drainable {
 		long start = System.nanoTime();
 		this.factory.stop();
 		Assert.state(limit == 0 || System.nanoTime() - start < limit,
-				"Its physicalCloseTimeout ran out, and what was unsent has been dropped");
+				"Its physicalCloseTimeout ran out, and what was unsent has been dropped. "
+						+ "Check that the broker is reachable, or raise that timeout");
 	}
 
 	@Override
