@@ -17,7 +17,7 @@ import dev.drain.DrainGroup;
  * @param enabled Whether to drain on shutdown. When false, Spring Boot behaves as it does
  * without the starter.
  * @param gracePeriod Time from the signal to SIGKILL, less any preStop hook. Defaults to
- * 30s, or to the limit of Cloud Run or Azure App Service.
+ * 30s, or to the limit of Cloud Run, Railway or Azure App Service.
  * @param timeout Deadline for the whole stop, at which the watchdog ends the process.
  * Defaults to the grace period less a fifth of it, and less 5s at most.
  * @param delay How long a web application goes on serving after readiness has gone down.
