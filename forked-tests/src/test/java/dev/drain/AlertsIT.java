@@ -122,7 +122,7 @@ class AlertsIT {
 
 	private static void await(ServerProcess prometheus, String query, int series) {
 		Awaitility.await(query)
-			.atMost(Fixtures.PATIENCE)
+			.atMost(Fixtures.TIMEOUT)
 			.ignoreExceptions()
 			.untilAsserted(() -> assertThat(query(prometheus, query)).hasSize(series));
 	}

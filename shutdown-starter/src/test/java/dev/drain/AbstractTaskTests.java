@@ -109,7 +109,7 @@ abstract class AbstractTaskTests {
 	}
 
 	int exitCode() throws InterruptedException {
-		return this.app.exits.awaitCode(Fixtures.PATIENCE);
+		return this.app.exits.awaitCode(Fixtures.TIMEOUT);
 	}
 
 	int signalAndOpenGate() throws InterruptedException {

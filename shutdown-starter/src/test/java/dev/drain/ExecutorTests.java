@@ -64,7 +64,7 @@ class ExecutorTests extends AbstractTaskTests {
 			assertThatThrownBy(this.gate::await).isInstanceOf(InterruptedException.class);
 			interrupted.countDown();
 		});
-		assertThat(this.app.sigterm().advance(24_900).exits.awaitCode(Fixtures.PATIENCE)).isOne();
+		assertThat(this.app.sigterm().advance(24_900).exits.awaitCode(Fixtures.TIMEOUT)).isOne();
 		interrupted.await();
 		assertThat(this.app.events()).containsExactly("pool");
 		assertThat(this.app.log()).anySatisfy((line) -> assertThat(line).startsWith("Gave up on executor (workers)")
@@ -82,7 +82,7 @@ class ExecutorTests extends AbstractTaskTests {
 		Executor executor = taskExecutor((prestarted) -> prestarted.setPrestartAllCoreThreads(true));
 		this.app.bean("executor", executor).start();
 		startTask(executor, () -> assertThatThrownBy(this.gate::await).isInstanceOf(InterruptedException.class));
-		assertThat(this.app.sigterm().advance(24_900).exits.awaitCode(Fixtures.PATIENCE)).isOne();
+		assertThat(this.app.sigterm().advance(24_900).exits.awaitCode(Fixtures.TIMEOUT)).isOne();
 		assertThat(this.app.log()).filteredOn((line) -> line.startsWith("Gave up on executor"))
 			.singleElement()
 			.asString()
@@ -262,7 +262,7 @@ class ExecutorTests extends AbstractTaskTests {
 		for (Executor executor : List.of(cancelling, abrupt, ignored)) {
 			startTask(executor, () -> assertThatThrownBy(this.gate::await).isInstanceOf(InterruptedException.class));
 		}
-		assertThat(this.app.sigterm().exits.awaitCode(Fixtures.PATIENCE)).isZero();
+		assertThat(this.app.sigterm().exits.awaitCode(Fixtures.TIMEOUT)).isZero();
 		assertThat(this.app.summary()).contains("Ignored: ignored (1 in progress), 2 threads (");
 	}
 
@@ -328,7 +328,7 @@ class ExecutorTests extends AbstractTaskTests {
 		for (int i = 0; i < 14; i++) {
 			executor.execute(this::task);
 		}
-		assertThat(this.app.sigterm().advance(24_900).exits.awaitCode(Fixtures.PATIENCE)).isOne();
+		assertThat(this.app.sigterm().advance(24_900).exits.awaitCode(Fixtures.TIMEOUT)).isOne();
 		assertThat(this.app.log()).anyMatch((line) -> line.contains(" 14 queued"));
 		assertThat(registry.get("drain.work.abandoned").tag("resource", "executor").counter().count()).isEqualTo(15);
 	}

@@ -183,7 +183,7 @@ class ExitPolicyTests {
 	void signalDuringAPlainCloseWaitsForIt() throws Exception {
 		this.app.disposable("outbox", this.app.work("outbox", 3)).start().closeContext();
 		this.app.sigterm().advance(3_000);
-		assertThat(this.app.exits.awaitCode(Fixtures.PATIENCE)).isZero();
+		assertThat(this.app.exits.awaitCode(Fixtures.TIMEOUT)).isZero();
 		assertThat(this.app.events()).containsExactly("outbox began", "outbox ended");
 	}
 
@@ -203,7 +203,7 @@ class ExitPolicyTests {
 			this.app.pass(Duration.ofSeconds(3));
 			throw new IllegalStateException("disk full");
 		}).start().closeContext();
-		assertThat(this.app.sigterm().advance(3_000).exits.awaitCode(Fixtures.PATIENCE)).isOne();
+		assertThat(this.app.sigterm().advance(3_000).exits.awaitCode(Fixtures.TIMEOUT)).isOne();
 	}
 
 	@Test

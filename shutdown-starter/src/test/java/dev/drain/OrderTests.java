@@ -118,7 +118,7 @@ class OrderTests {
 			assertThat(this.app.sigterm().advance(10_000).events()).isEmpty();
 			assertThat(drain.snapshot().work()).contains(new DrainSnapshot.Work(DrainGroup.WORKERS, "holds", 1));
 		}
-		assertThat(this.app.exits.awaitCode(Fixtures.PATIENCE)).isZero();
+		assertThat(this.app.exits.awaitCode(Fixtures.TIMEOUT)).isZero();
 		assertThatIllegalStateException().isThrownBy(() -> drain.hold("late")).withMessageContaining("Too late");
 	}
 
@@ -189,7 +189,7 @@ class OrderTests {
 		this.app.bean("lifecycleProcessor", own).bean("consumer", new Phase(5, (callback) -> {
 			Assert.state(!throwing, "broken");
 		}));
-		assertThat(this.app.start().sigterm().exits.awaitCode(Fixtures.PATIENCE)).isOne();
+		assertThat(this.app.start().sigterm().exits.awaitCode(Fixtures.TIMEOUT)).isOne();
 	}
 
 	@Test

@@ -75,7 +75,7 @@ class ReactorTests {
 		this.app.start();
 		wrapEverySubscriber();
 		this.answer.asMono().subscribe();
-		assertThat(this.app.sigterm().exits.awaitCode(Fixtures.PATIENCE)).isEqualTo(143);
+		assertThat(this.app.sigterm().exits.awaitCode(Fixtures.TIMEOUT)).isEqualTo(143);
 		assertThat(this.app.summary()).contains("Cannot vouch for reactorSubscriptions");
 	}
 
@@ -83,8 +83,18 @@ class ReactorTests {
 	void subscriptionThatIsOlderThanTheTimeoutIsLeftRunning() throws Exception {
 		this.app.start();
 		this.answer.asMono().subscribe();
-		assertThat(this.app.advance(26_000).sigterm().exits.awaitCode(Fixtures.PATIENCE)).isZero();
+		assertThat(this.app.advance(26_000).sigterm().exits.awaitCode(Fixtures.TIMEOUT)).isZero();
 		assertThat(this.app.summary()).contains("Left running: 1 subscription from dev.drain.ReactorTests");
+	}
+
+	@Test
+	void hangReportNamesTheLineThatSubscribed() {
+		this.app.start();
+		this.answer.asMono().subscribe();
+		assertThat(this.app.sigterm().advance(1_000).sigterm().exits.codes()).containsExactly(1);
+		assertThat(this.app.log())
+			.anyMatch((line) -> line.startsWith("Gave up on reactorSubscriptions (workers)") && line
+				.contains("from dev.drain.ReactorTests.hangReportNamesTheLineThatSubscribed(ReactorTests.java:"));
 	}
 
 	@Test
@@ -92,7 +102,7 @@ class ReactorTests {
 		this.app.properties("drain.ignore=reactorSubscriptions").start();
 		this.answer.asMono().subscribe();
 		assertThat(pending()).isZero();
-		assertThat(this.app.sigterm().exits.awaitCode(Fixtures.PATIENCE)).isZero();
+		assertThat(this.app.sigterm().exits.awaitCode(Fixtures.TIMEOUT)).isZero();
 	}
 
 	@Test
@@ -123,7 +133,7 @@ class ReactorTests {
 	private int signalAndAnswer() throws InterruptedException {
 		assertThat(this.app.sigterm().exits.codes()).isEmpty();
 		this.answer.tryEmitEmpty();
-		return this.app.exits.awaitCode(Fixtures.PATIENCE);
+		return this.app.exits.awaitCode(Fixtures.TIMEOUT);
 	}
 
 	private int pending() {

@@ -59,7 +59,7 @@ class ReportTests {
 	@Test
 	void textFromOutsideStaysOnItsLine() throws Exception {
 		this.app.start().context.getBean(Drain.class).hold("export\nINFO forged \u001b[2J");
-		this.app.sigterm().advance(22_500).exits.awaitCode(Fixtures.PATIENCE);
+		this.app.sigterm().advance(22_500).exits.awaitCode(Fixtures.TIMEOUT);
 		assertThat(this.app.log()).anyMatch((line) -> line.contains("1 open: export\\u000aINFO forged \\u001b[2J"));
 	}
 

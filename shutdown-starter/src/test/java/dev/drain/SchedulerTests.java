@@ -79,7 +79,7 @@ class SchedulerTests extends AbstractTaskTests {
 		rates.drainPermits();
 		// As in plain Spring Boot, a trigger's next firing stays in the queue
 		assertThat(triggers.tryAcquire(2, 200, TimeUnit.MILLISECONDS) || rates.tryAcquire()).isFalse();
-		assertThat(this.app.advance(1_000).exits.awaitCode(Fixtures.PATIENCE)).isZero();
+		assertThat(this.app.advance(1_000).exits.awaitCode(Fixtures.TIMEOUT)).isZero();
 	}
 
 	@ParameterizedTest
@@ -161,7 +161,7 @@ class SchedulerTests extends AbstractTaskTests {
 			scheduler.schedule(this::task, 1, TimeUnit.HOURS);
 			scheduler.scheduleAtFixedRate(this.done::incrementAndGet, 0, 1, TimeUnit.MILLISECONDS);
 		}
-		assertThat(this.app.sigterm().exits.awaitCode(Fixtures.PATIENCE)).isZero();
+		assertThat(this.app.sigterm().exits.awaitCode(Fixtures.TIMEOUT)).isZero();
 		assertThat(this.app.log()).last().asString().contains("1 cancelled task");
 	}
 

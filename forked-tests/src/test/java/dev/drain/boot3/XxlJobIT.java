@@ -101,7 +101,7 @@ class XxlJobIT {
 	private void awaitCall(String start) throws InterruptedException {
 		String call;
 		do {
-			call = this.calls.poll(Fixtures.PATIENCE.toSeconds(), TimeUnit.SECONDS);
+			call = this.calls.poll(Fixtures.TIMEOUT.toSeconds(), TimeUnit.SECONDS);
 			assertThat(call).as(start).isNotNull();
 		}
 		while (!call.startsWith(start));

@@ -117,7 +117,7 @@ class RollingDeployIT {
 				.until(() -> Http.get(proxy.port(), "/ready").get().statusCode() == 200);
 			try (Load load = new Load(proxy.port(), 16, 60).subscribing(proxy.port(), 8)) {
 				Awaitility.await()
-					.atMost(Fixtures.PATIENCE)
+					.atMost(Fixtures.TIMEOUT)
 					.until(() -> count("select count(*) from records") > 0
 							&& count("select count(shipped) from orders") > 0);
 				for (int turn = 0; turn < this.turns.size(); turn++) {
@@ -127,7 +127,7 @@ class RollingDeployIT {
 					balancer.route(proxy, ports);
 					int next = turn + 2;
 					Awaitility.await("the balancer to find the new instance")
-						.atMost(Fixtures.PATIENCE)
+						.atMost(Fixtures.TIMEOUT)
 						.until(() -> count("select count(*) from orders where turn = ?", next) > 0);
 					this.stops.add(measure(turn, signal, instance, load.takeFailed()));
 				}

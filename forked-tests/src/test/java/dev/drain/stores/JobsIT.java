@@ -142,7 +142,7 @@ class JobsIT {
 		try (ForkedApp app = grpc("0s").start(); GrpcClient client = new GrpcClient(app)) {
 			Future<StringValue> answer = client.ask();
 			app.awaitEvent("at call").sigterm();
-			assertThat(answer).failsWithin(Fixtures.PATIENCE).withThrowableOfType(ExecutionException.class);
+			assertThat(answer).failsWithin(Fixtures.TIMEOUT).withThrowableOfType(ExecutionException.class);
 			assertThat(app.open("call").assertExit(143).output()).contains("spring.grpc.server.shutdown.grace-period");
 		}
 	}

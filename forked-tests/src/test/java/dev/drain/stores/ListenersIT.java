@@ -58,7 +58,7 @@ class ListenersIT {
 			ForkedApp.Builder builder = store.fork(server, listener).with(Stack.TOMCAT);
 			try (ForkedApp app = builder.start()) {
 				app.awaitEvent("at message").sigterm();
-				Awaitility.await().atMost(Fixtures.PATIENCE).until(() -> !Http.isOpen(app.port()));
+				Awaitility.await().atMost(Fixtures.TIMEOUT).until(() -> !Http.isOpen(app.port()));
 				app.awaitOutput("Still draining workers after 5").awaitOutput(name + " has 1 in progress");
 				// Beyond the five seconds that RabbitMQ's container allows
 				Fixtures.work(1_000);

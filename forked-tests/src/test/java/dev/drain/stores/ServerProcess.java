@@ -81,7 +81,7 @@ public final class ServerProcess implements AutoCloseable {
 	}
 
 	public Matcher awaitLog(String pattern) throws Exception {
-		long end = System.nanoTime() + 2 * Fixtures.PATIENCE.toNanos();
+		long end = System.nanoTime() + 2 * Fixtures.TIMEOUT.toNanos();
 		while (true) {
 			String log = Files.readString(this.folder.resolve("log"), StandardCharsets.ISO_8859_1);
 			Matcher matcher = Pattern.compile(pattern).matcher(log);

@@ -39,7 +39,7 @@ class StoreOrderTests {
 			return null;
 		});
 		this.app.bean("mongo", mongo.getProxy()).bean("search", (AutoCloseable) this.app.note("search")::run);
-		this.app.disposable("outbox", this.app.note("outbox")).start().sigterm().exits.awaitCode(Fixtures.PATIENCE);
+		this.app.disposable("outbox", this.app.note("outbox")).start().sigterm().exits.awaitCode(Fixtures.TIMEOUT);
 		assertThat(this.app.events()).containsExactly("outbox", "pool", "redis", "mongo close", "search");
 	}
 

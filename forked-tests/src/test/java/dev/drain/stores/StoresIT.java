@@ -153,7 +153,7 @@ class StoresIT {
 	static class R2dbcWriter {
 
 		R2dbcWriter(ConnectionFactory store) {
-			writeInAHook((sql) -> DatabaseClient.create(store).sql(sql).then().block(Fixtures.PATIENCE));
+			writeInAHook((sql) -> DatabaseClient.create(store).sql(sql).then().block(Fixtures.TIMEOUT));
 		}
 
 	}

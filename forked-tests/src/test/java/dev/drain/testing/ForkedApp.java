@@ -112,7 +112,7 @@ public final class ForkedApp implements AutoCloseable {
 	}
 
 	private synchronized void await(String what, BooleanSupplier happened) throws InterruptedException {
-		long end = System.nanoTime() + Fixtures.PATIENCE.toNanos();
+		long end = System.nanoTime() + Fixtures.TIMEOUT.toNanos();
 		while (!happened.getAsBoolean()) {
 			if (this.outputEnded || System.nanoTime() - end > 0) {
 				throw new AssertionError("Never saw " + what + " in:\n" + output());
@@ -191,7 +191,7 @@ public final class ForkedApp implements AutoCloseable {
 	}
 
 	public int awaitExit() throws InterruptedException {
-		if (!this.process.waitFor(Fixtures.PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+		if (!this.process.waitFor(Fixtures.TIMEOUT.toSeconds(), TimeUnit.SECONDS)) {
 			throw new AssertionError("Still alive after:\n" + output());
 		}
 		this.mayRead.complete(null);

@@ -20,7 +20,7 @@ public final class Http {
 
 	public static CompletableFuture<HttpResponse<String>> get(int port, String path) {
 		HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
-			.timeout(Fixtures.PATIENCE)
+			.timeout(Fixtures.TIMEOUT)
 			.build();
 		return client.sendAsync(request, HttpResponse.BodyHandlers.ofString());
 	}

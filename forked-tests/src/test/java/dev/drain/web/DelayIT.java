@@ -48,7 +48,7 @@ class DelayIT {
 			send(app, Duration.ofMillis(100), ORDER, LIVENESS);
 			app.sigterm();
 			assertThat(send(app, Duration.ofMillis(5_500), ORDER)).as(app::output).isTrue();
-			send(app, Fixtures.PATIENCE, LIVENESS, new Call("/ready", "curl"), new Call("/hello", "kube-probe/1.33"));
+			send(app, Fixtures.TIMEOUT, LIVENESS, new Call("/ready", "curl"), new Call("/hello", "kube-probe/1.33"));
 			assertThat(app.assertExit(0).output()).contains("Drain plan: delay 5s to 12.5s > web")
 				.doesNotContain(WARNING);
 			assertThat(delayOf(app)).isBetween(6.5, 11.0);
@@ -58,7 +58,7 @@ class DelayIT {
 	@Test
 	void trafficThatNeverEndsGetsHalfOfTheTimeoutAndOneWarning() throws Exception {
 		try (ForkedApp app = onKubernetes(Server.TOMCAT).properties("drain.timeout=10s").start()) {
-			send(app.sigterm(), Fixtures.PATIENCE, ORDER);
+			send(app.sigterm(), Fixtures.TIMEOUT, ORDER);
 			assertThat(app.assertExit(0).output()).containsOnlyOnce(WARNING).contains("Set drain.delay");
 			assertThat(delayOf(app)).isBetween(5.0, 6.5);
 		}
@@ -69,7 +69,7 @@ class DelayIT {
 	@EveryCase
 	void delayDoesNotGrowPastWhatTheUserHasSet(String property) throws Exception {
 		try (ForkedApp app = onKubernetes(Server.TOMCAT).properties("drain.timeout=10s", property).start()) {
-			send(app.sigterm(), Fixtures.PATIENCE, ORDER);
+			send(app.sigterm(), Fixtures.TIMEOUT, ORDER);
 			assertThat(app.assertExit(0).output().contains(WARNING)).isEqualTo(!property.startsWith("drain.delay"));
 			assertThat(delayOf(app)).isBetween(2.0, 3.5);
 		}

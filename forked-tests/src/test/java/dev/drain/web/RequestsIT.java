@@ -253,7 +253,7 @@ class RequestsIT {
 
 	static void awaitRemaining(ForkedApp app, Integer... counts) {
 		Awaitility.await()
-			.atMost(Fixtures.PATIENCE)
+			.atMost(Fixtures.TIMEOUT)
 			.untilAsserted(() -> assertThat(Stream.of("requests", "streams", "websockets")
 				.map((resource) -> Integer.valueOf(Http.get(app.port(), "/remaining/" + resource).join().body())))
 				.containsExactly(counts));

@@ -44,7 +44,7 @@ final class SocketClient implements WebSocket.Listener {
 	}
 
 	String next() throws InterruptedException {
-		return this.received.poll(Fixtures.PATIENCE.toSeconds(), TimeUnit.SECONDS);
+		return this.received.poll(Fixtures.TIMEOUT.toSeconds(), TimeUnit.SECONDS);
 	}
 
 	@Override

@@ -49,7 +49,7 @@ public enum Transport {
 		Socket socket = new Socket();
 		// Small, so that a client which does not read soon holds the server up
 		socket.setReceiveBufferSize(16 * 1024);
-		socket.setSoTimeout((int) Fixtures.PATIENCE.toMillis());
+		socket.setSoTimeout((int) Fixtures.TIMEOUT.toMillis());
 		socket.connect(new InetSocketAddress("127.0.0.1", port));
 		if (this == CLEAR) {
 			return socket;

@@ -50,7 +50,7 @@ class AdapterTests {
 		assertThat(this.conveyor.events).containsExactly("started, finishing true", "deregistered", "stopped");
 		this.app.advance(5_000);
 		this.conveyor.delivered.countDown();
-		assertThat(this.app.exits.awaitCode(Fixtures.PATIENCE)).isZero();
+		assertThat(this.app.exits.awaitCode(Fixtures.TIMEOUT)).isZero();
 		assertThat(this.conveyor.events).containsOnlyOnce("stopped");
 		assertThat(this.app.log()).contains("Still draining workers after 5s: parcels has a parcel on the belt");
 		assertThat(this.app.log().get(0)).contains("workers (parcels)");

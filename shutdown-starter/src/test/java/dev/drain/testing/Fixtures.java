@@ -15,7 +15,7 @@ public final class Fixtures {
 	/**
 	 * How long to wait for something that is sure to happen.
 	 */
-	public static final Duration PATIENCE = Duration.ofSeconds(60);
+	public static final Duration TIMEOUT = Duration.ofSeconds(60);
 
 	static final String EVENT = "EVENT ";
 

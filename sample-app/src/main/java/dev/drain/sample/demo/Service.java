@@ -28,7 +28,7 @@ final class Service implements AutoCloseable {
 
 	private static final Pattern PORT = Pattern.compile("Tomcat started on port (\\d+)");
 
-	private static final Duration PATIENCE = Duration.ofSeconds(90);
+	private static final Duration TIMEOUT = Duration.ofSeconds(90);
 
 	private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -78,7 +78,7 @@ final class Service implements AutoCloseable {
 	}
 
 	void await(String what, BooleanSupplier condition) throws InterruptedException {
-		Instant end = Instant.now().plus(PATIENCE);
+		Instant end = Instant.now().plus(TIMEOUT);
 		while (!condition.getAsBoolean()) {
 			Assert.state(isAliveAfter(Duration.ofMillis(20)) && Instant.now().isBefore(end),
 					() -> "Gave up waiting for " + what);
@@ -109,7 +109,7 @@ final class Service implements AutoCloseable {
 	}
 
 	private static HttpRequest.Builder request(int port, String path) {
-		return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/" + path)).timeout(PATIENCE);
+		return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/" + path)).timeout(TIMEOUT);
 	}
 
 	void sigterm() {
