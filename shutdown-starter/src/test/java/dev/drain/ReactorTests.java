@@ -6,6 +6,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import io.micrometer.context.ContextRegistry;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;
@@ -33,10 +34,12 @@ class ReactorTests {
 
 	private final Sinks.Empty<Void> answer = Sinks.empty();
 
+	// Before too, since another test may have left a context open
+	@BeforeEach
 	@AfterEach
 	void resetHooks() {
 		Hooks.disableAutomaticContextPropagation();
-		Hooks.resetOnLastOperator("other");
+		Hooks.resetOnLastOperator();
 	}
 
 	@Test
@@ -95,6 +98,7 @@ class ReactorTests {
 		assertThat(this.app.log())
 			.anyMatch((line) -> line.startsWith("Gave up on reactorSubscriptions (workers)") && line
 				.contains("from dev.drain.ReactorTests.hangReportNamesTheLineThatSubscribed(ReactorTests.java:"));
+		assertThat(Operators.onLastAssembly(Mono.never())).as("the hook has gone").isSameAs(Mono.never());
 	}
 
 	@Test
