@@ -13,14 +13,12 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-import dev.drain.testing.EveryCase;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Stack;
@@ -57,21 +55,31 @@ class DelayIT {
 
 	@Test
 	void trafficThatNeverEndsGetsHalfOfTheTimeoutAndOneWarning() throws Exception {
-		try (ForkedApp app = onKubernetes(Server.TOMCAT).properties("drain.timeout=10s").start()) {
+		try (ForkedApp app = onKubernetes(Server.TOMCAT)
+			.properties("drain.timeout=10s", "spring.task.execution.shutdown.await-termination-period=8s")
+			.start()) {
 			send(app.sigterm(), Fixtures.TIMEOUT, ORDER);
 			assertThat(app.assertExit(0).output()).containsOnlyOnce(WARNING).contains("Set drain.delay");
 			assertThat(delayOf(app)).isBetween(5.0, 6.5);
 		}
 	}
 
-	@ParameterizedTest
-	@ValueSource(strings = { "drain.delay=2s", "spring.task.execution.shutdown.await-termination-period=8s" })
-	@EveryCase
-	void delayDoesNotGrowPastWhatTheUserHasSet(String property) throws Exception {
-		try (ForkedApp app = onKubernetes(Server.TOMCAT).properties("drain.timeout=10s", property).start()) {
+	@Test
+	void delayThatTheUserHasSetIsExact() throws Exception {
+		try (ForkedApp app = onKubernetes(Server.TOMCAT).properties("drain.delay=2s").start()) {
 			send(app.sigterm(), Fixtures.TIMEOUT, ORDER);
-			assertThat(app.assertExit(0).output().contains(WARNING)).isEqualTo(!property.startsWith("drain.delay"));
+			assertThat(app.assertExit(0).output()).doesNotContain(WARNING);
 			assertThat(delayOf(app)).isBetween(2.0, 3.5);
+		}
+	}
+
+	@Test
+	void probeUnderWebFluxsBasePathDoesNotCount() throws Exception {
+		try (ForkedApp app = onKubernetes(Server.NETTY).with(Stack.ACTUATOR)
+			.properties("drain.timeout=10s", "spring.webflux.base-path=/shop")
+			.start()) {
+			send(app.sigterm(), Fixtures.TIMEOUT, new Call("/shop/actuator/health/liveness", "curl"));
+			assertThat(app.assertExit(0).output()).doesNotContain(WARNING);
 		}
 	}
 

@@ -200,18 +200,8 @@ final class SettingsResolver {
 		return delay;
 	}
 
-	/**
-	 * Return how far a default delay may follow the traffic. The time comes out of the
-	 * work's, so a wait that the user has set must still fit.
-	 */
 	private Duration longestDelay(Duration delay, Duration timeout) {
-		if (this.properties.delay() != null || delay.isZero()) {
-			return delay;
-		}
-		Duration waits = configuredWaits()
-			.minus((this.properties.timeout() != null) ? configured(PHASE_TIMEOUT) : Duration.ZERO);
-		Duration spare = timeout.minus(Deadlines.reserveOf(timeout)).minus(waits);
-		return Durations.max(delay, Durations.min(timeout.dividedBy(2), spare));
+		return (this.properties.delay() != null || delay.isZero()) ? delay : timeout.dividedBy(2);
 	}
 
 	private Duration stallTimeout(Duration timeout) {

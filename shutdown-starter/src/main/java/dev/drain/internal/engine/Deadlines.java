@@ -65,10 +65,8 @@ public final class Deadlines {
 
 	/**
 	 * Return the time from the cut-off to the deadline.
-	 * @param timeout the time from the signal to the deadline
-	 * @return the reserve
 	 */
-	public static Duration reserveOf(Duration timeout) {
+	static Duration reserveOf(Duration timeout) {
 		return Durations.min(Durations.max(Durations.share(timeout, 10), LEAST_RESERVE), Durations.share(timeout, 2));
 	}
 

@@ -25,12 +25,13 @@ final class Probes {
 	 * @param status its answer's status. A readiness check of the application's own says
 	 * 503 by now
 	 */
-	static boolean include(@Nullable Object handler, int status, @Nullable String userAgent) {
-		return status == HttpStatus.SERVICE_UNAVAILABLE.value() || isActuators(handler)
+	static boolean include(String path, @Nullable Object handler, int status, @Nullable String userAgent) {
+		return status == HttpStatus.SERVICE_UNAVAILABLE.value() || path.contains("/actuator/") || isActuators(handler)
 				|| (userAgent != null && CHECKERS.matcher(userAgent).lookingAt());
 	}
 
-	// By the handler, since Actuator's paths can be anything
+	// Actuator's paths can be anything. The usual one counts too, since the handler is
+	// not known behind WebFlux's base path, or if Spring Security refuses the request.
 	private static boolean isActuators(@Nullable Object handler) {
 		String type = (handler instanceof HandlerMethod method) ? method.getBeanType().getName() : "";
 		return type.startsWith("org.springframework.boot.") && type.contains(".actuate.");

@@ -104,7 +104,7 @@ public final class Requests implements Drainable {
 	 * @param handler Spring's handler for it, if any
 	 */
 	public void noteHandled(TrackedRequest request, @Nullable Object handler, int status, @Nullable String userAgent) {
-		if (!Probes.include(handler, status, userAgent)) {
+		if (!Probes.include(request.path(), handler, status, userAgent)) {
 			this.lastArrival.accumulateAndGet(request.started(), Durations::max);
 		}
 		request.markHandled();

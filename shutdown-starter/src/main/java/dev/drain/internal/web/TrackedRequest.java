@@ -44,6 +44,10 @@ public final class TrackedRequest {
 		return this.started;
 	}
 
+	String path() {
+		return this.path;
+	}
+
 	boolean isGet() {
 		return this.method.equals("GET");
 	}

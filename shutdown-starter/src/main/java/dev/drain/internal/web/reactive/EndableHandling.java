@@ -38,7 +38,15 @@ final class EndableHandling extends MonoOperator<Void, Void> {
 
 	@Override
 	public void subscribe(CoreSubscriber<? super Void> server) {
-		this.source.subscribe(new Link(server));
+		try {
+			this.source.subscribe(new Link(server));
+		}
+		catch (RuntimeException | Error ex) {
+			// Reactor throws what it holds to be fatal, and sends no signal
+			finish(() -> {
+			});
+			throw ex;
+		}
 	}
 
 	/**
