@@ -114,7 +114,7 @@ class ReactorTests {
 		this.app.start();
 		long before = usedHeap();
 		for (int i = 0; i < 1_000_000; i++) {
-			Mono.just(i).subscribe();
+			Mono.never().subscribe().dispose();
 		}
 		// One entry takes over 100 bytes
 		assertThat(usedHeap() - before).isLessThan(10_000_000);

@@ -1,5 +1,6 @@
 package dev.drain.benchmark;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -145,7 +146,8 @@ class ThroughputBenchmark {
 
 		@GetMapping("/audited")
 		String audited() {
-			Mono.fromRunnable(this.audited::increment).subscribe();
+			// It must outlast the call, or it would not be tracked
+			Mono.delay(Duration.ofMillis(5)).subscribe((tick) -> this.audited.increment());
 			return "hello";
 		}
 

@@ -5,10 +5,12 @@ import java.lang.ref.WeakReference;
 import java.time.Instant;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 
+import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 
 import dev.drain.internal.engine.Progress;
@@ -28,6 +30,8 @@ final class ReactorSubscriptions extends PendingWork {
 	 */
 	private static final List<String> PLUMBING = List.of("reactor.core.", "java.", "kotlin.",
 			"dev.drain.internal.threads.");
+
+	private static final StackWalker WALKER = StackWalker.getInstance(Set.of(), 12);
 
 	private static final int LEAST_BETWEEN_PURGES = 256;
 
@@ -60,8 +64,11 @@ final class ReactorSubscriptions extends PendingWork {
 	}
 
 	private void onSubscribe(Object subscriber) {
-		StackFrame caller = StackWalker.getInstance()
-			.walk((frames) -> frames.dropWhile(ReactorSubscriptions::isPlumbing).findFirst())
+		// One that has completed within subscribe() is spared the stack walk
+		if (hasEnded(subscriber)) {
+			return;
+		}
+		StackFrame caller = WALKER.walk((frames) -> frames.dropWhile(ReactorSubscriptions::isPlumbing).findFirst())
 			.orElse(null);
 		if (caller != null && this.code.includes(caller.getClassName())) {
 			this.subscriptions.add(new Subscription(subscriber, caller, this.process.now()));
@@ -74,7 +81,18 @@ final class ReactorSubscriptions extends PendingWork {
 	}
 
 	private static boolean isPlumbing(StackFrame frame) {
-		return PLUMBING.stream().anyMatch(frame.getClassName()::startsWith);
+		String type = frame.getClassName();
+		for (String prefix : PLUMBING) {
+			if (type.startsWith(prefix)) {
+				return true;
+			}
+		}
+		return false;
+	}
+
+	private static boolean hasEnded(@Nullable Object subscriber) {
+		return (subscriber instanceof Future<?> future) ? future.isDone()
+				: subscriber == null || ((Disposable) subscriber).isDisposed();
 	}
 
 	@Override
@@ -114,9 +132,7 @@ final class ReactorSubscriptions extends PendingWork {
 		}
 
 		boolean hasEnded() {
-			Object subscriber = get();
-			return (subscriber instanceof Future<?> future) ? future.isDone()
-					: subscriber == null || ((Disposable) subscriber).isDisposed();
+			return ReactorSubscriptions.hasEnded(get());
 		}
 
 	}

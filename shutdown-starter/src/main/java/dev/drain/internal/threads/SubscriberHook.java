@@ -121,8 +121,8 @@ final class SubscriberHook {
 
 		@Override
 		public void subscribe(CoreSubscriber<? super Object> subscriber) {
-			onSubscribe(subscriber);
 			this.source.subscribe(subscriber);
+			onSubscribe(subscriber);
 		}
 
 		@Override
@@ -141,8 +141,8 @@ final class SubscriberHook {
 
 		@Override
 		public void subscribe(CoreSubscriber<? super Object> subscriber) {
-			onSubscribe(subscriber);
 			this.source.subscribe(subscriber);
+			onSubscribe(subscriber);
 		}
 
 		@Override
