@@ -14,7 +14,10 @@ import java.util.function.Supplier;
 
 import org.jspecify.annotations.Nullable;
 
+import org.springframework.context.Phased;
+
 import dev.drain.DrainGroup;
+import dev.drain.DrainTurn;
 import dev.drain.internal.engine.Callers;
 import dev.drain.internal.engine.Doubt;
 import dev.drain.internal.engine.LinkageErrorGuard;
@@ -66,6 +69,17 @@ public final class AdapterSupport {
 
 	boolean isNamedInAGroup(String beanName) {
 		return this.progress.settings().groupOf(beanName) != null;
+	}
+
+	/**
+	 * Return when to drain a library's bean.
+	 * @param bean the bean
+	 * @param defaultPhase the phase that the library gives such a bean
+	 * @param turn the turn for a bean in that phase
+	 * @return that turn, unless the user has lowered the phase. The bean then stops there
+	 */
+	public static DrainTurn turnOf(Object bean, int defaultPhase, DrainTurn turn) {
+		return (bean instanceof Phased phased && phased.getPhase() < defaultPhase) ? DrainTurn.AT_STOP : turn;
 	}
 
 	public Duration untilCutOff(DrainGroup group) {

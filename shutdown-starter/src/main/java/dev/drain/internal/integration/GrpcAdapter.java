@@ -79,7 +79,7 @@ public final class GrpcAdapter implements DrainAdapter {
 
 	}
 
-	private final class Calls extends LifecycleDrainable<SmartLifecycle> {
+	private final class Calls extends PhasedDrainable<SmartLifecycle> {
 
 		private final Duration grace;
 

@@ -7,7 +7,6 @@ import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.context.Lifecycle;
-import org.springframework.context.Phased;
 
 import dev.drain.DrainBacklog;
 import dev.drain.DrainGroup;
@@ -62,8 +61,7 @@ final class LibraryDrainable implements Drainable {
 		if (support.isNamedInAGroup(name)) {
 			return (bean instanceof Lifecycle) ? new LibraryDrainable(bean, row, DrainTurn.WITH_INTAKE, support) : null;
 		}
-		boolean lowered = bean instanceof Phased phased && phased.getPhase() < row.defaultPhase;
-		return new LibraryDrainable(bean, row, lowered ? DrainTurn.AT_STOP : row.turn, support);
+		return new LibraryDrainable(bean, row, AdapterSupport.turnOf(bean, row.defaultPhase, row.turn), support);
 	}
 
 	@Override

@@ -22,7 +22,7 @@ import dev.drain.internal.support.Durations;
  * Only the container's own consumer threads are inspected, and none is interrupted: an
  * error handler could take the interrupt for a bad message, and discard that.
  */
-public class ListenerIntake extends LifecycleDrainable<SmartLifecycle> {
+public class ListenerIntake extends PhasedDrainable<SmartLifecycle> {
 
 	private volatile @Nullable Thread stopper;
 

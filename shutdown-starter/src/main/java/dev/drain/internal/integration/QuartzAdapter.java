@@ -45,7 +45,7 @@ public final class QuartzAdapter implements DrainAdapter {
 		return null;
 	}
 
-	private static final class Jobs extends LifecycleDrainable<SchedulerFactoryBean> {
+	private static final class Jobs extends PhasedDrainable<SchedulerFactoryBean> {
 
 		private final QuartzScheduler core;
 

@@ -41,8 +41,7 @@ public final class RedisAdapter implements DrainAdapter {
 		if (bean instanceof StreamMessageListenerContainer<?, ?> container) {
 			List<?> subscriptions = Internals.REDIS_SUBSCRIPTIONS.require(container, List.class);
 			Object lock = Internals.REDIS_LOCK.require(container, Object.class);
-			DrainTurn turn = (container.getPhase() < SmartLifecycle.DEFAULT_PHASE) ? DrainTurn.AT_STOP
-					: DrainTurn.WITH_INTAKE;
+			DrainTurn turn = AdapterSupport.turnOf(container, SmartLifecycle.DEFAULT_PHASE, DrainTurn.WITH_INTAKE);
 			return new Streams(turn, container::stop, () -> {
 				synchronized (lock) {
 					return subscriptions.stream().map(Subscription.class::cast).anyMatch(Subscription::isActive);
@@ -58,7 +57,7 @@ public final class RedisAdapter implements DrainAdapter {
 	 * Counts the threads of the executor that a container has created for itself. Tasks
 	 * on the application's executors are awaited like any others.
 	 */
-	private static final class Topics extends LifecycleDrainable<RedisMessageListenerContainer> {
+	private static final class Topics extends PhasedDrainable<RedisMessageListenerContainer> {
 
 		private final InFlight<Thread> listeners = new InFlight<>();
 

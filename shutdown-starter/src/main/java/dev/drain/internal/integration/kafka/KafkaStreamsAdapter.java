@@ -60,7 +60,7 @@ public final class KafkaStreamsAdapter implements DrainAdapter {
 
 		@Override
 		public DrainTurn drainTurn() {
-			return (this.factory.getPhase() < DEFAULT_PHASE) ? DrainTurn.AT_STOP : DrainTurn.KEPT_RUNNING;
+			return AdapterSupport.turnOf(this.factory, DEFAULT_PHASE, DrainTurn.KEPT_RUNNING);
 		}
 
 		@Override

@@ -12,7 +12,7 @@ import dev.drain.Drainable;
  *
  * @param <B> the type of bean
  */
-abstract class LifecycleDrainable<B extends SmartLifecycle> implements Drainable {
+abstract class PhasedDrainable<B extends SmartLifecycle> implements Drainable {
 
 	final String name;
 
@@ -29,7 +29,7 @@ abstract class LifecycleDrainable<B extends SmartLifecycle> implements Drainable
 	 * @param defaultPhase the phase that the library gives such a bean
 	 * @param support what the adapter may use of the drain
 	 */
-	LifecycleDrainable(String name, B bean, int defaultPhase, AdapterSupport support) {
+	PhasedDrainable(String name, B bean, int defaultPhase, AdapterSupport support) {
 		this.name = name;
 		this.bean = bean;
 		this.defaultPhase = defaultPhase;
@@ -44,8 +44,8 @@ abstract class LifecycleDrainable<B extends SmartLifecycle> implements Drainable
 
 	@Override
 	public DrainTurn drainTurn() {
-		return (group() == DrainGroup.STORES || this.bean.getPhase() < this.defaultPhase) ? DrainTurn.AT_STOP
-				: DrainTurn.WITH_INTAKE;
+		return (group() == DrainGroup.STORES) ? DrainTurn.AT_STOP
+				: AdapterSupport.turnOf(this.bean, this.defaultPhase, DrainTurn.WITH_INTAKE);
 	}
 
 }
