@@ -18,6 +18,7 @@ import dev.drain.DrainAdapter;
 import dev.drain.DrainGroup;
 import dev.drain.DrainTurn;
 import dev.drain.Drainable;
+import dev.drain.internal.support.Internals;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.NulledApp;
 import dev.drain.testing.Phase;
@@ -131,6 +132,14 @@ class AdapterTests {
 			.contains("Not watched: ", "Conveyor.configure()", "Conveyor.pause()", "Cannot vouch for poller")
 			.endsWith("Exit 143");
 		assertThat(this.app.events()).containsExactly("stopped");
+	}
+
+	@Test
+	void privateMemberThatAnAdapterMissesInTheDrainIsUnconfirmedAndNoFailure() {
+		DrainAdapter adapter = (name, bean) -> (bean instanceof Conveyor)
+				? (timeLeft) -> Internals.TEMPORAL_SLOTS.require(bean, Object.class) : null;
+		this.app.bean("adapter", adapter).bean("conveyor", this.conveyor).start();
+		assertThat(this.app.sigterm().summary()).contains("Cannot vouch for conveyor").endsWith("Exit 143");
 	}
 
 	@Test

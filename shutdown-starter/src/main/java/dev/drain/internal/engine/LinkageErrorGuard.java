@@ -14,6 +14,7 @@ import org.springframework.util.ClassUtils;
 
 import dev.drain.DrainTurn;
 import dev.drain.Drainable;
+import dev.drain.internal.support.Internals;
 
 /**
  * Keeps an adapter from failing on a version of its library that it does not link with.
@@ -84,10 +85,17 @@ public final class LinkageErrorGuard {
 	private static Optional<Throwable> linkageErrorIn(Throwable failure, Drainable adapted) {
 		return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
 			.limit(5)
-			.filter((cause) -> cause instanceof LinkageError && cause.getStackTrace().length > 0
-					&& ClassUtils.getPackageName(cause.getStackTrace()[0].getClassName())
-						.equals(adapted.getClass().getPackageName()))
+			.filter((cause) -> cause instanceof LinkageError && wasThrownBy(adapted, cause))
 			.findFirst();
+	}
+
+	private static boolean wasThrownBy(Drainable adapted, Throwable error) {
+		return Stream.of(error.getStackTrace())
+			.map(StackTraceElement::getClassName)
+			.dropWhile(Internals.class.getName()::equals)
+			.limit(1)
+			.map(ClassUtils::getPackageName)
+			.anyMatch(adapted.getClass().getPackageName()::equals);
 	}
 
 	public void report(Throwable error) {
