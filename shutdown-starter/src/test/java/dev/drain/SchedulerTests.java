@@ -16,6 +16,7 @@ import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -26,6 +27,7 @@ import org.springframework.scheduling.concurrent.SimpleAsyncTaskScheduler;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 import org.springframework.scheduling.support.PeriodicTrigger;
 
+import dev.drain.internal.observe.DrainEndpoint;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.Phase;
 import dev.drain.testing.Pool;
@@ -107,6 +109,18 @@ class SchedulerTests extends AbstractTaskTests {
 				Duration.ofHours(1));
 		assertThat(this.app.sigterm().events()).containsExactly("job began");
 		assertThat(rate.isCancelled()).isEqualTo(!kept);
+	}
+
+	@ParameterizedTest
+	@CsvSource({ "coroutines, 1", "timers, 0" })
+	void forecastListsATimerUnlessTimersAreIgnored(String ignored, int listed) {
+		ScheduledExecutorService scheduler = Executors.newScheduledThreadPool(1);
+		this.app.properties("drain.ignore=" + ignored, "management.endpoints.web.exposure.include=drain")
+			.bean("scheduler", scheduler)
+			.start();
+		Future<?> retry = scheduler.schedule(this.app.note("retry"), 7, TimeUnit.SECONDS);
+		assertThat(this.app.context.getBean(DrainEndpoint.class).drain().pending()).hasSize(listed);
+		retry.cancel(false);
 	}
 
 	@Test

@@ -91,7 +91,7 @@ final class Coroutines extends PendingWork {
 			else if (child.isActive() || child.isCancelled()) {
 				CoroutineName name = coroutine.getContext().get(CoroutineName.Key);
 				String origin = (name != null) ? holder + " (" + name.getName() + ")" : holder;
-				items.putIfAbsent(child, new Item(child, origin, this.fromStartUp.contains(child)));
+				items.putIfAbsent(child, new Item(child, () -> origin, this.fromStartUp.contains(child)));
 			}
 		});
 	}

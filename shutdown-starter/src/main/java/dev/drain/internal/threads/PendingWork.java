@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -79,7 +80,11 @@ public abstract class PendingWork implements Drainable {
 	 * Return what a wait is for.
 	 */
 	List<Item> awaited() {
-		return this.progress.settings().ignores(this.name) ? List.of() : unsure();
+		return isIgnored() ? List.of() : unsure();
+	}
+
+	final boolean isIgnored() {
+		return this.progress.settings().ignores(this.name);
 	}
 
 	final List<Item> unsure() {
@@ -150,10 +155,14 @@ public abstract class PendingWork implements Drainable {
 	 * One piece of work.
 	 *
 	 * @param handle identifies it from one count to the next
-	 * @param origin where the application began it
+	 * @param originText says where the application began it, which a count does not need
 	 * @param leftRunning whether it is taken to be endless, and so is not awaited
 	 */
-	record Item(Object handle, String origin, boolean leftRunning) {
+	record Item(Object handle, Supplier<String> originText, boolean leftRunning) {
+
+		String origin() {
+			return this.originText.get();
+		}
 	}
 
 }

@@ -53,7 +53,7 @@ final class ReactorSubscriptions extends PendingWork {
 
 	@Override
 	void onStartUpEnded() {
-		if (!progress().settings().ignores(name())) {
+		if (!isIgnored()) {
 			this.hook.install();
 		}
 	}
@@ -111,7 +111,8 @@ final class ReactorSubscriptions extends PendingWork {
 			.minus(progress().settings().timeout());
 		return this.subscriptions.stream()
 			.filter((subscription) -> !subscription.hasEnded())
-			.map((subscription) -> new Item(subscription, Stacks.describe(subscription.caller.toStackTraceElement()),
+			.map((subscription) -> new Item(subscription,
+					() -> Stacks.describe(subscription.caller.toStackTraceElement()),
 					subscription.began.isBefore(oldest)))
 			.toList();
 	}

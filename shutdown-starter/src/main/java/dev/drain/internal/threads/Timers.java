@@ -36,6 +36,8 @@ final class Timers extends PendingWork {
 	 */
 	private static final Pattern WRAPPED = Pattern.compile("Wrapped task = [^(\\[{]*");
 
+	private static final String LAMBDA = "$$Lambda";
+
 	private final ApplicationCode code;
 
 	private final ExecutorBeans executors;
@@ -77,10 +79,9 @@ final class Timers extends PendingWork {
 		List<Item> items = new ArrayList<>();
 		long horizon = Objects.requireNonNullElseGet(this.horizon.get(), this::horizonFromNow);
 		for (Future<?> task : dueWithin(horizon - System.nanoTime())) {
-			String code = codeOf(task);
-			if (!this.fromStartUp.contains(code)) {
+			if (this.fromStartUp.isEmpty() || !this.fromStartUp.contains(codeOf(task))) {
 				// Any other text is the task's own, and may hold its data
-				items.add(new Item(task, applicationClassIn(code).orElse("a scheduler"), false));
+				items.add(new Item(task, () -> applicationClassIn(codeOf(task)).orElse("a scheduler"), false));
 			}
 		}
 		return items;
@@ -117,7 +118,7 @@ final class Timers extends PendingWork {
 			.results()
 			.map(MatchResult::group)
 			.filter((name) -> name.contains(".") && this.code.isInAPackage(name))
-			.map((name) -> name.replaceFirst("\\$\\$Lambda.*", ""))
+			.map((name) -> name.contains(LAMBDA) ? name.substring(0, name.indexOf(LAMBDA)) : name)
 			.findFirst();
 	}
 
