@@ -30,17 +30,10 @@ final class SubscriberHook {
 	private static final Set<String> REPORTED = Set.of("reactor.core.publisher.LambdaSubscriber",
 			"reactor.core.publisher.LambdaMonoSubscriber", "reactor.core.publisher.MonoToCompletableFuture");
 
-	private static final ClassValue<Role> roles = new ClassValue<>() {
-
-		@Override
-		protected Role computeValue(Class<?> type) {
-			if (REPORTED.contains(type.getName())) {
-				return Role.REPORTED;
-			}
-			return type.getName().endsWith("ContextWriteRestoringThreadLocalsSubscriber") ? Role.WRAPPER : Role.OTHER;
-		}
-
-	};
+	/**
+	 * The end of the names of the wrappers that automatic context propagation adds.
+	 */
+	private static final String WRAPPER = "ContextWriteRestoringThreadLocalsSubscriber";
 
 	private final String key = ObjectUtils.identityToString(this);
 
@@ -93,22 +86,22 @@ final class SubscriberHook {
 	}
 
 	private void onSubscribe(Object subscriber) {
-		Role role = roles.get(subscriber.getClass());
-		if (role == Role.WRAPPER) {
+		String type = subscriber.getClass().getName();
+		if (type.endsWith(WRAPPER)) {
 			onSubscribe(Objects.requireNonNull(Scannable.from(subscriber).scanUnsafe(Scannable.Attr.ACTUAL)));
 		}
-		else if (role == Role.REPORTED && this.prober == Thread.currentThread()) {
-			this.prober = null;
-		}
-		else if (role == Role.REPORTED) {
-			this.listener.accept(subscriber);
+		else if (REPORTED.contains(type)) {
+			report(subscriber);
 		}
 	}
 
-	private enum Role {
-
-		REPORTED, WRAPPER, OTHER
-
+	private void report(Object subscriber) {
+		if (this.prober == Thread.currentThread()) {
+			this.prober = null;
+		}
+		else {
+			this.listener.accept(subscriber);
+		}
 	}
 
 	// Both taps are Fuseable and answer scans as their source does, or Reactor would wrap
