@@ -178,7 +178,7 @@ public final class ContextApplication
 			return false;
 		}
 		// In some versions a second close() interrupts this thread if it is waiting
-		Internals.CLOSING_THREAD.member().clear(this.context);
+		Internals.CLOSING_THREAD.member().set(this.context, null);
 		return true;
 	}
 

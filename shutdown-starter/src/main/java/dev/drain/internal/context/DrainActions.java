@@ -92,8 +92,4 @@ public final class DrainActions {
 		this.wait.forCountedWork();
 	}
 
-	void releaseThreads() {
-		this.threads.close();
-	}
-
 }

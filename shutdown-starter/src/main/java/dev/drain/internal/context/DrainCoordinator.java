@@ -217,7 +217,7 @@ public final class DrainCoordinator implements SmartLifecycle {
 			this.progress.fail(new Failure.Threw("the drain", this.progress.group(), ex));
 		}
 		this.swallowedFailures.unwatch();
-		this.actions.releaseThreads();
+
 		this.policy.onDrainFinished();
 	}
 

@@ -63,10 +63,6 @@ public final class ReflectedMember {
 		return isIn(target) && get(target) == null;
 	}
 
-	public void clear(Object target) {
-		set(target, null);
-	}
-
 	public void set(Object target, @Nullable Object value) {
 		if (isIn(target) && find() instanceof Field field) {
 			ReflectionUtils.setField(field, target, value);

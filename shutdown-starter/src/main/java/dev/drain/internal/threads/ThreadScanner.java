@@ -259,7 +259,7 @@ public final class ThreadScanner implements Observer {
 	@Override
 	public void ended(Summary summary) {
 		this.virtualThreads.deleteFile();
-		// After a halt nothing else does, and a nulled process lives on
+
 		this.application.close();
 	}
 
