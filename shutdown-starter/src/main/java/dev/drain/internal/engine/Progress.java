@@ -2,6 +2,7 @@ package dev.drain.internal.engine;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,8 @@ public final class Progress {
 	private final Deadlines deadlines;
 
 	private final List<Member> members = new CopyOnWriteArrayList<>();
+
+	private final List<Member> awaitedMembers = new CopyOnWriteArrayList<>();
 
 	private final Map<DrainGroup, Duration> groupDurations = new EnumMap<>(DrainGroup.class);
 
@@ -89,6 +92,9 @@ public final class Progress {
 	public void add(@Nullable String beanName, Drainable drainable) {
 		Member member = new Member(beanName, drainable, this, this.process);
 		this.members.add(member);
+		if (!member.isIgnored()) {
+			this.awaitedMembers.add(member);
+		}
 		this.observers.tell((observer) -> observer.memberAdded(member));
 	}
 
@@ -101,10 +107,7 @@ public final class Progress {
 	 * @return the members
 	 */
 	public List<Member> awaitedMembers() {
-		// Without a stream, since this runs after every bean
-		List<Member> awaited = new ArrayList<>(this.members);
-		awaited.removeIf(Member::isIgnored);
-		return awaited;
+		return Collections.unmodifiableList(this.awaitedMembers);
 	}
 
 	/**

@@ -32,6 +32,23 @@ record BeanFields(List<Pool> pools, List<BlockingQueue<?>> queues, Map<Object, C
 	 */
 	private static final int LONGEST_LIST = 1_000;
 
+	private static final Field[] NO_FIELDS = {};
+
+	private static final ClassValue<Field[]> declaredFields = new ClassValue<>() {
+
+		@Override
+		protected Field[] computeValue(Class<?> type) {
+			try {
+				return type.getDeclaredFields();
+			}
+			catch (LinkageError ex) {
+				// A field has an absent library's type. The scan still sees the threads.
+				return NO_FIELDS;
+			}
+		}
+
+	};
+
 	/**
 	 * Read the fields as they are now. A bean may fill one at any time.
 	 */
@@ -85,7 +102,7 @@ record BeanFields(List<Pool> pools, List<BlockingQueue<?>> queues, Map<Object, C
 	static <T> List<T> valuesOf(Object target, Class<T> type, Predicate<String> declaredBy) {
 		List<T> values = new ArrayList<>();
 		for (Class<?> owner = target.getClass(); owner != null; owner = owner.getSuperclass()) {
-			for (Field field : declaredBy.test(owner.getName()) ? fieldsOf(owner) : new Field[0]) {
+			for (Field field : declaredBy.test(owner.getName()) ? declaredFields.get(owner) : NO_FIELDS) {
 				Object value = (type.isAssignableFrom(field.getType()) && field.trySetAccessible())
 						? ReflectionUtils.getField(field, target) : null;
 				if (value != null && value != target) {
@@ -94,17 +111,6 @@ record BeanFields(List<Pool> pools, List<BlockingQueue<?>> queues, Map<Object, C
 			}
 		}
 		return values;
-	}
-
-	private static Field[] fieldsOf(Class<?> type) {
-		try {
-			return type.getDeclaredFields();
-		}
-		catch (LinkageError ex) {
-			// One field has the type of an absent library. The scan still sees the
-			// threads.
-			return new Field[0];
-		}
 	}
 
 	int queuedItems() {

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,9 @@ class ExecutorBean implements Drainable {
 
 	private final List<ScheduledPool> schedulers;
 
+	/** Whether all of its pools count their running tasks. */
+	private final boolean counted;
+
 	private final ThreadScanner scanner;
 
 	private final ManagedProcess process;
@@ -57,6 +61,7 @@ class ExecutorBean implements Drainable {
 		this.name = name;
 		this.pools = pools;
 		this.schedulers = ScheduledPool.among(pools);
+		this.counted = pools.stream().allMatch(Pool::isCounted);
 		this.scanner = scanner;
 		this.process = process;
 		this.progress = progress;
@@ -91,7 +96,7 @@ class ExecutorBean implements Drainable {
 	}
 
 	final void onStartUpEnded() {
-		if (!isCounted() || remaining() > 0) {
+		if (!this.counted || remaining() > 0) {
 			this.flags.add(Flag.BUSY_AT_START_UP);
 		}
 	}
@@ -153,7 +158,7 @@ class ExecutorBean implements Drainable {
 			return this.flags.contains(Flag.ABANDONED) ? remaining() : 0;
 		}
 		int running = running();
-		if ((isCounted() && running == 0) || (hidesItsThreads() && this.pools.size() == 1)) {
+		if ((this.counted && running == 0) || (hidesItsThreads() && this.pools.size() == 1)) {
 			return queued();
 		}
 		int others = 0;
@@ -177,7 +182,7 @@ class ExecutorBean implements Drainable {
 
 	// A scheduler's counts cannot tell a new task from the next run of a periodic one
 	private boolean isBeingHandedTasks() {
-		if (!this.schedulers.isEmpty() || !isCounted()) {
+		if (!this.schedulers.isEmpty() || !this.counted) {
 			return false;
 		}
 		// In this order, a task that ends meanwhile is not taken for a new one
@@ -223,23 +228,28 @@ class ExecutorBean implements Drainable {
 
 	@Override
 	public final int remaining() {
-		return this.pools.stream().mapToInt(Pool::running).sum() + queued();
+		return sum(Pool::running) + queued();
 	}
 
 	private int running() {
-		return this.pools.stream().filter(Pool::isCounted).mapToInt(Pool::running).sum();
+		return sum((pool) -> pool.isCounted() ? pool.running() : 0);
 	}
 
 	private int queued() {
-		return this.pools.stream().mapToInt(Pool::queued).sum();
+		return sum(Pool::queued);
+	}
+
+	// Without a stream, since the counts are read after every bean
+	private int sum(ToIntFunction<Pool> count) {
+		int sum = 0;
+		for (Pool pool : this.pools) {
+			sum += count.applyAsInt(pool);
+		}
+		return sum;
 	}
 
 	private long completed() {
 		return this.pools.stream().mapToLong(Pool::completed).sum();
-	}
-
-	private boolean isCounted() {
-		return this.pools.stream().allMatch(Pool::isCounted);
 	}
 
 	final boolean hidesItsThreads() {
@@ -249,7 +259,7 @@ class ExecutorBean implements Drainable {
 	@Override
 	public final DrainBacklog drainBacklog() {
 		List<ClassifiedThread> seen = this.scanner.latest().tasksOf(this);
-		int running = isCounted() ? running() : seen.size();
+		int running = this.counted ? running() : seen.size();
 		int queued = queued();
 		Set<Thread> busy = new LinkedHashSet<>(this.scanner.busyThreadsOf(this));
 		busy.addAll(ClassifiedThread.threadsOf(seen));
