@@ -103,6 +103,17 @@ class OrderTests {
 	}
 
 	@Test
+	void namedBeanIsDestroyedOnlyOnceItHasDrained() {
+		AutoCloseable runner = this.app.note("closed")::run;
+		Runnable job = this.app.work("job", 2);
+		this.app.properties("drain.groups.web.beans=runner")
+			.bean("runner", runner)
+			.bean("adapter", (DrainAdapter) (name, bean) -> (bean == runner) ? (timeLeft) -> job.run() : null);
+		assertThat(this.app.start().sigterm().advance(60_000).events()).containsExactly("job began", "job ended",
+				"closed");
+	}
+
+	@Test
 	void ignoredBeanIsStoppedButNotAwaited() {
 		this.app.properties("drain.ignore=job,consumer").drainable("job", DrainGroup.WORKERS, this.app.work("job", 99));
 		this.app.bean("consumer", new Phase(5, (callback) -> this.app.record("consumer"))).start().sigterm();

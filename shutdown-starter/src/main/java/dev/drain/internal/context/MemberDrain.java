@@ -38,6 +38,8 @@ public final class MemberDrain implements CountedWork {
 
 	private final Map<DrainGroup, CompletableFuture<?>> started = new ConcurrentHashMap<>();
 
+	private final Map<String, CompletableFuture<?>> startedBeans = new ConcurrentHashMap<>();
+
 	public MemberDrain(ContextBeans beans, Progress progress, StepRunner runner, Waits waits) {
 		this.dependencies = beans.dependencies();
 		this.progress = progress;
@@ -73,12 +75,20 @@ public final class MemberDrain implements CountedWork {
 			done.put(name,
 					(member != null) ? allOf(dependents).thenCompose((ready) -> drain(member)) : allOf(dependents));
 		}
+		beans.keySet().forEach((name) -> this.startedBeans.put(name, done.get(name)));
 		drains.addAll(done.values());
 		this.started.put(group, allOf(drains));
 	}
 
 	void await(DrainGroup group) {
 		this.runner.await(this.started.getOrDefault(group, allOf(List.of())));
+	}
+
+	/**
+	 * Wait for a bean, if it is a member that its group has set draining.
+	 */
+	void await(String beanName) {
+		this.runner.await(this.startedBeans.getOrDefault(beanName, allOf(List.of())));
 	}
 
 	// Only the members of the groups that have started are asked

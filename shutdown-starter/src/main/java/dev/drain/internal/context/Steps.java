@@ -108,7 +108,10 @@ final class Steps {
 				this.stopOrder.get().stopNow(name);
 			}
 			else {
-				add("destroy", List.of(name), () -> this.callbacks.destroy(name));
+				add("destroy", List.of(name), () -> {
+					this.members.await(name);
+					this.callbacks.destroy(name);
+				});
 			}
 		}
 		add("await", names, () -> {
