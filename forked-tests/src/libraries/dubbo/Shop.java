@@ -24,6 +24,9 @@ class Shop {
 	@DubboReference(url = "${peer}", group = "peer", timeout = 30000)
 	private Service peer;
 
+	@DubboReference(group = "stock", check = false)
+	private Service stock;
+
 	@Autowired
 	private Executor executor;
 
@@ -31,6 +34,12 @@ class Shop {
 	@DubboService(group = "shop")
 	Service shopService() {
 		return new SlowService();
+	}
+
+	@Bean
+	@DubboService(group = "stock")
+	Service stockService() {
+		return new Peer.Echo();
 	}
 
 	@GetMapping("/checkout")
@@ -47,13 +56,15 @@ class Shop {
 		return this.peer.call("checkout", 0);
 	}
 
-	static class SlowService implements Service {
+	class SlowService implements Service {
 
 		@Override
 		public String call(String id, long millis) {
 			Fixtures.event("serving " + id);
 			if (millis > 0) {
 				Ledger.workIntoTheStop(millis);
+				// Another service of this application, which no client keeps exported
+				return Shop.this.stock.call(id, 0);
 			}
 			return id;
 		}

@@ -13,6 +13,10 @@
 
 	<dependencies>
 		<dependency>
+			<groupId>org.springframework.boot</groupId>
+			<artifactId>spring-boot-starter-web</artifactId>
+		</dependency>
+		<dependency>
 			<groupId>org.operaton.bpm.springboot</groupId>
 			<artifactId>operaton-bpm-spring-boot-starter</artifactId>
 			<version>1.0.3</version>

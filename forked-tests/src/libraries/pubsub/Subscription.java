@@ -1,8 +1,5 @@
 package dev.drain.boot3;
 
-import com.google.api.gax.core.CredentialsProvider;
-import com.google.api.gax.core.NoCredentialsProvider;
-import com.google.cloud.spring.core.GcpProjectIdProvider;
 import com.google.cloud.spring.pubsub.core.PubSubTemplate;
 import com.google.cloud.spring.pubsub.integration.inbound.PubSubInboundChannelAdapter;
 
@@ -19,16 +16,6 @@ import static dev.drain.testing.Fixtures.event;
  * has finished.
  */
 class Subscription {
-
-	@Bean
-	CredentialsProvider credentials() {
-		return NoCredentialsProvider.create();
-	}
-
-	@Bean
-	GcpProjectIdProvider projectId() {
-		return () -> "shop";
-	}
 
 	@Bean
 	DirectChannel orders() {

@@ -9,4 +9,15 @@
 		<sequenceFlow id="toEnd" sourceRef="work" targetRef="end"/>
 		<endEvent id="end"/>
 	</process>
+	<process id="timer" isExecutable="true">
+		<startEvent id="begin"/>
+		<sequenceFlow id="toPause" sourceRef="begin" targetRef="pause"/>
+		<intermediateCatchEvent id="pause">
+			<timerEventDefinition>
+				<timeDuration>PT1S</timeDuration>
+			</timerEventDefinition>
+		</intermediateCatchEvent>
+		<sequenceFlow id="toDone" sourceRef="pause" targetRef="done"/>
+		<endEvent id="done"/>
+	</process>
 </definitions>

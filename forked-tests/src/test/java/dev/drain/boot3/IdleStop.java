@@ -6,6 +6,9 @@ import java.util.List;
 
 import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.ForkedApp;
+import dev.drain.testing.Trial;
+
+import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * Checks that an idle application exits 0, about as quickly as on plain Spring Boot.
@@ -25,11 +28,12 @@ final class IdleStop {
 	static void assertNoSlowerThanPlainBoot(ForkedApp.Builder application, BesidePlainBoot.Script beforeTheSignal)
 			throws Exception {
 		List<Duration> times = new ArrayList<>();
-		BesidePlainBoot.stop(application, (trial) -> {
+		Trial stop = BesidePlainBoot.stop(application, (trial) -> {
 			beforeTheSignal.play(trial);
 			trial.app().sigterm().awaitExit();
 			times.add(trial.app().signalToExit());
 		}).assertExit(0).assertFasterThan(times.get(0).plus(MARGIN));
+		assertThat(stop.app().output()).doesNotContain("Not watched");
 	}
 
 }

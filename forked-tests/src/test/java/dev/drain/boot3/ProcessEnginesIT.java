@@ -5,6 +5,7 @@ import java.util.List;
 
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.ForkedApp;
@@ -22,11 +23,11 @@ class ProcessEnginesIT {
 
 	// Each has two threads. Flowable also runs the two jobs in its executor's queue.
 	@ParameterizedTest
-	@CsvSource({ "flowable, 4", "operaton, 2", "camunda, 2" })
-	void jobsInProgressCommitAndTheBacklogStaysInTheDatabase(String engine, int taken) throws Exception {
+	@CsvSource({ "flowable, 4, ''", "flowable, 4, processAsyncExecutor", "operaton, 2, ''", "camunda, 2, ''" })
+	void jobsInProgressCommitAndTheBacklogStaysInTheDatabase(String engine, int taken, String named) throws Exception {
 		ForkedApp.Builder application = LibraryProject.named(engine)
 			.fork("ProcessJobs")
-			.properties("spring.threads.virtual.enabled=false");
+			.properties("spring.threads.virtual.enabled=false", "drain.groups.workers.beans=" + named);
 		Trial stop = BesidePlainBoot.stop(application, (trial) -> {
 			trial.app().awaitEvents("running", 2);
 			trial.sigtermAt("arrived").givenBack(left(trial));
@@ -34,6 +35,14 @@ class ProcessEnginesIT {
 		assertThat(stop.finished()).hasSize(taken);
 		assertThat(left(stop)).hasSize(10 - taken).doesNotContainAnyElementsOf(stop.finished());
 		stop.assertFasterThan(Duration.ofSeconds(8));
+	}
+
+	@ParameterizedTest
+	@ValueSource(strings = { "operaton", "camunda", "flowable" })
+	void requestThatWaitsForAJobIsAnswered(String engine) throws Exception {
+		Trial stop = BesidePlainBoot.stop(LibraryProject.named(engine).fork("ProcessRequest"),
+				(trial) -> trial.request("/loan").sigtermAt("applied"));
+		assertThat(stop.assertExit(0).finished()).containsExactly("/loan");
 	}
 
 	private static List<String> left(Trial trial) {

@@ -3,7 +3,8 @@ package dev.drain.boot3;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import dev.drain.stores.ServerProcess;
 import dev.drain.testing.BesidePlainBoot;
@@ -20,14 +21,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 @Slow
 class PubSubIT {
 
-	@Test
-	void messagesThatWereFetchedAreAcknowledgedAndNoMoreAreTaken() throws Exception {
+	@ParameterizedTest
+	@ValueSource(strings = { "Subscription", "SubscriberBean" })
+	void messagesThatWereFetchedAreAcknowledgedAndNoMoreAreTaken(String source) throws Exception {
 		int port = ServerProcess.freePort();
 		try (ForkedApp server = fork("StandInServer")
 			.properties("grpc-port=" + port, "backlog=100", "drain.enabled=false",
 					"spring.cloud.gcp.pubsub.enabled=false")
 			.start()) {
-			ForkedApp.Builder subscriber = fork("Subscription").properties(
+			ForkedApp.Builder subscriber = fork("Project", source).properties(
 					"spring.cloud.gcp.pubsub.emulator-host=127.0.0.1:" + port,
 					"spring.cloud.gcp.pubsub.subscriber.flow-control.max-outstanding-element-count=8",
 					"drain.stall-timeout=500ms");
@@ -47,9 +49,9 @@ class PubSubIT {
 	}
 
 	// Google's SDK must not look for credentials or for a metadata server
-	private static ForkedApp.Builder fork(String source) throws Exception {
+	private static ForkedApp.Builder fork(String... sources) throws Exception {
 		return LibraryProject.named("pubsub")
-			.fork(source)
+			.fork(sources)
 			.environment("NO_GCE_CHECK", "true")
 			.properties("spring.cloud.gcp.core.enabled=false");
 	}

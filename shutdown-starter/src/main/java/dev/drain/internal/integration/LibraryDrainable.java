@@ -27,6 +27,8 @@ final class LibraryDrainable implements Drainable {
 
 	private final DrainTurn turn;
 
+	private final boolean stopsAtTheSignal;
+
 	private final AdapterSupport support;
 
 	private final @Nullable MemberPath state;
@@ -35,7 +37,10 @@ final class LibraryDrainable implements Drainable {
 
 	private volatile List<Thread> handlers = List.of();
 
-	private LibraryDrainable(Object bean, LibraryRow row, DrainTurn turn, AdapterSupport support) {
+	LibraryDrainable(String name, Object bean, LibraryRow row, AdapterSupport support) {
+		boolean named = support.isNamedInAGroup(name);
+		DrainTurn turn = named ? turnInAGroup(bean) : AdapterSupport.turnOf(bean, row.defaultPhase, row.turn);
+		this.stopsAtTheSignal = row.stopsAtTheSignal && !named && turn == row.turn;
 		this.bean = bean;
 		this.row = row;
 		this.turn = turn;
@@ -56,12 +61,9 @@ final class LibraryDrainable implements Drainable {
 		});
 	}
 
-	static @Nullable Drainable of(String name, Object bean, LibraryRow row, AdapterSupport support) {
-		// The user has said where its stop or destroy callback runs
-		if (support.isNamedInAGroup(name)) {
-			return (bean instanceof Lifecycle) ? new LibraryDrainable(bean, row, DrainTurn.WITH_INTAKE, support) : null;
-		}
-		return new LibraryDrainable(bean, row, AdapterSupport.turnOf(bean, row.defaultPhase, row.turn), support);
+	// The user has chosen the moment. Either turn follows the bean into its group.
+	private static DrainTurn turnInAGroup(Object bean) {
+		return (bean instanceof Lifecycle) ? DrainTurn.WITH_INTAKE : DrainTurn.WITH_GROUP;
 	}
 
 	@Override
@@ -77,7 +79,7 @@ final class LibraryDrainable implements Drainable {
 
 	@Override
 	public void onDrainStart() {
-		if (this.row.stopsAtTheSignal && this.turn == this.row.turn) {
+		if (this.stopsAtTheSignal) {
 			this.support.spawn("drain-stop-" + this.bean.getClass().getSimpleName(), this.stop);
 		}
 	}

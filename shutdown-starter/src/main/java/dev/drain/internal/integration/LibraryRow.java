@@ -46,7 +46,7 @@ final class LibraryRow {
 		this.turn = turn;
 	}
 
-	// For a job runner, whose jobs can wait for another instance
+	// For a job runner whose jobs come from outside, and can go to another instance
 	static LibraryRow atTheSignal(String className) {
 		LibraryRow row = afterTheRequests(className);
 		row.stopsAtTheSignal = true;

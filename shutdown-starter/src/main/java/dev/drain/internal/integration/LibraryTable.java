@@ -40,6 +40,9 @@ public final class LibraryTable {
 				.busyWhile("subscriber.state()", "STOPPING")
 				.handlesIn(PUB_SUB + ".consumeMessage"),
 
+			afterTheRequests("com.google.cloud.pubsub.v1.Subscriber").stopBy("stopAsync()")
+				.busyWhile("state()", "STOPPING"),
+
 			withTheIntake(ROCKET_MQ).defaultPhase(Integer.MAX_VALUE)
 				.preparedBy(Preparations::finishRocketMqMessages)
 				.handlesIn(ROCKET_MQ + ".handleMessage"),
@@ -63,13 +66,14 @@ public final class LibraryTable {
 				.handlesIn("com.xxl.job.core.handler.impl.MethodJobHandler.execute"),
 
 			// shutdown() would also unlock the running jobs, which then fail to commit
-			atTheSignal("org.flowable.job.service.impl.asyncexecutor.DefaultAsyncJobExecutor").stopBy("stopRunnables()")
+			afterTheRequests("org.flowable.job.service.impl.asyncexecutor.DefaultAsyncJobExecutor")
+				.stopBy("stopRunnables()")
 				.handlesIn("org.flowable.job.service.impl.asyncexecutor.ExecuteAsyncRunnable.run"),
 
-			atTheSignal("org.operaton.bpm.engine.impl.jobexecutor.JobExecutor").stopBy("shutdown()")
+			afterTheRequests("org.operaton.bpm.engine.impl.jobexecutor.JobExecutor").stopBy("shutdown()")
 				.handlesIn("org.operaton.bpm.engine.impl.jobexecutor.ExecuteJobsRunnable.run"),
 
-			atTheSignal("org.camunda.bpm.engine.impl.jobexecutor.JobExecutor").stopBy("shutdown()")
+			afterTheRequests("org.camunda.bpm.engine.impl.jobexecutor.JobExecutor").stopBy("shutdown()")
 				.handlesIn("org.camunda.bpm.engine.impl.jobexecutor.ExecuteJobsRunnable.run"));
 
 	private final List<LibraryRow> present;
@@ -92,7 +96,7 @@ public final class LibraryTable {
 				if (typeOf(row).isInstance(target)) {
 					// Fails at start-up if the library has renamed any of them
 					row.membersIn(typeOf(row));
-					return LibraryDrainable.of(name, target, row, support);
+					return new LibraryDrainable(name, target, row, support);
 				}
 			}
 			return null;

@@ -1,21 +1,19 @@
 package dev.drain.internal.integration;
 
-import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-import org.springframework.util.ClassUtils;
-import org.springframework.util.ReflectionUtils;
-
+import dev.drain.internal.support.Internals;
 import dev.drain.internal.support.Poll;
 
 /**
  * What the rows of the {@link LibraryTable} do ahead of a stop, where a
- * {@link MemberPath} cannot say it. Members are looked up on the objects' own classes, so
- * a missing one shows only during a drain, as a {@link LinkageError}.
+ * {@link MemberPath} cannot say it.
  */
 final class Preparations {
 
@@ -28,24 +26,27 @@ final class Preparations {
 	 * offset never passes a dropped message.
 	 */
 	static void finishRocketMqMessages(Object container, AdapterSupport support) throws Exception {
-		Object consumer = get(container, "getConsumer()");
-		Object client = get(consumer, "getDefaultMQPushConsumerImpl()");
-		// There is none if the consumer never started
-		for (Object service : all(client, "getConsumeMessageService()")) {
-			ThreadPoolExecutor pool = (ThreadPoolExecutor) get(service, "consumeExecutor");
-			pool.shutdown();
-			pool.awaitTermination((Long) get(consumer, "getAwaitTerminationMillisWhenShutdown()"),
-					TimeUnit.MILLISECONDS);
-			pool.getQueue().clear();
-			do {
-				// An orderly listener goes on while this local flag is set. The lock on
-				// the broker is held until the stop.
-				for (Object queue : all(client, "getRebalanceImpl().getProcessQueueTable()")) {
-					method(queue.getClass(), "setLocked", boolean.class).invoke(queue, false);
-				}
-			}
-			while (!pool.awaitTermination(100, TimeUnit.MILLISECONDS));
+		Object consumer = Internals.ROCKETMQ_CONSUMER.require(container, Object.class);
+		Object client = Internals.ROCKETMQ_CLIENT.require(consumer, Object.class);
+		Object service = Internals.ROCKETMQ_SERVICE.call(client);
+		if (service == null) {
+			// The consumer never started
+			return;
 		}
+		Internals field = Internals.ROCKETMQ_ORDERLY_POOL.member().isIn(service) ? Internals.ROCKETMQ_ORDERLY_POOL
+				: Internals.ROCKETMQ_CONCURRENT_POOL;
+		ThreadPoolExecutor pool = field.require(service, ThreadPoolExecutor.class);
+		pool.shutdown();
+		pool.awaitTermination(Internals.ROCKETMQ_WAIT.require(consumer, Long.class), TimeUnit.MILLISECONDS);
+		pool.getQueue().clear();
+		Map<?, ?> queues = Internals.ROCKETMQ_QUEUES.require(Internals.ROCKETMQ_REBALANCE.require(client, Object.class),
+				Map.class);
+		do {
+			// An orderly listener goes on while this local flag is set. The lock on the
+			// broker is held until the stop.
+			queues.values().forEach((queue) -> Internals.ROCKETMQ_SET_LOCKED.call(queue, false));
+		}
+		while (!pool.awaitTermination(100, TimeUnit.MILLISECONDS));
 	}
 
 	/**
@@ -53,21 +54,25 @@ final class Preparations {
 	 * now start later: tell the clients to prefer other instances, and start the one
 	 * clock that all of Dubbo's waits share. Both affect the whole JVM.
 	 */
-	static void beginDubboShutdown(Object service, AdapterSupport support) throws Exception {
+	static void beginDubboShutdown(Object service, AdapterSupport support) {
 		if (!support.isProcessEnding()) {
 			return;
 		}
-		Object application = get(service, "getApplicationModel()");
-		Class<?> settings = load("org.apache.dubbo.common.config.ConfigurationUtils", service);
-		Class<?> scope = load("org.apache.dubbo.rpc.model.ScopeModel", service);
-		int wait = (Integer) method(settings, "getServerShutdownTimeout", scope).invoke(null, application);
-		method(settings, "setExpectedShutdownTime", long.class).invoke(null, System.currentTimeMillis() + wait);
+		Object application = Internals.DUBBO_APPLICATION.require(service, Object.class);
+		int wait = (Integer) Objects.requireNonNull(Internals.DUBBO_WAIT.call(null, application));
+		Internals.DUBBO_SET_DEADLINE.call(null, System.currentTimeMillis() + wait);
+		Object framework = Internals.DUBBO_FRAMEWORK.require(application, Object.class);
+		if (Internals.DUBBO_SERVERS.call(null, framework) instanceof List<?> servers) {
+			servers.forEach(Internals.DUBBO_READ_ONLY::call);
+		}
+		keepServingThisJvm(service);
+	}
 
-		Object framework = get(application, "getFrameworkModel()");
-		Class<?> servers = load("org.apache.dubbo.rpc.GracefulShutdown", service);
-		Method find = method(servers, "getGracefulShutdowns", framework.getClass());
-		for (Object server : (List<?>) find.invoke(null, framework)) {
-			all(server, "readonly()");
+	// A call, a request or a task in progress may use the application's own services
+	private static void keepServingThisJvm(Object service) {
+		for (Object exporters : Internals.DUBBO_EXPORTERS.require(service, Map.class).values()) {
+			((List<?>) exporters).removeIf((exporter) -> "injvm"
+				.equals(Internals.DUBBO_PROTOCOL.of(Internals.DUBBO_URL.of(Internals.DUBBO_INVOKER.of(exporter)))));
 		}
 	}
 
@@ -77,45 +82,24 @@ final class Preparations {
 	 * handler then skips the event.
 	 */
 	static void stopAxonProcessors(Object configuration, AdapterSupport support) throws Exception {
-		Class<?> tracking = load("org.axonframework.eventhandling.TrackingEventProcessor", configuration);
-		Class<?> streaming = load("org.axonframework.eventhandling.StreamingEventProcessor", configuration);
-		List<Object> processors = all(get(configuration, "getObject()"),
-				"eventProcessingConfiguration().eventProcessors()");
+		Object processing = Internals.AXON_PROCESSING.call(Internals.AXON_CONFIGURATION.call(configuration));
+		Map<?, ?> processors = Internals.AXON_PROCESSORS.require(Objects.requireNonNull(processing), Map.class);
+		List<Object> tracking = new ArrayList<>();
 		List<Future<?>> stops = new ArrayList<>();
-		for (Object processor : processors) {
-			if (tracking.isInstance(processor)) {
-				all(processor, "setShutdownState()");
+		for (Object processor : processors.values()) {
+			if (Internals.AXON_ACTIVE_THREADS.member().isIn(processor)) {
+				Internals.AXON_END_TRACKING.call(processor);
+				tracking.add(processor);
 			}
-			else if (streaming.isInstance(processor)) {
-				stops.add((Future<?>) get(processor, "shutdownAsync()"));
+			// Only a streaming processor has a capacity
+			else if (Internals.AXON_CAPACITY.member().isIn(processor)) {
+				stops.add(Internals.AXON_SHUT_DOWN.require(processor, Future.class));
 			}
 		}
-		Poll.whileTrue(() -> processors.stream()
-			.filter(tracking::isInstance)
-			.anyMatch((processor) -> (Integer) get(processor, "activeProcessorThreads()") > 0));
+		Poll.whileTrue(() -> tracking.stream()
+			.anyMatch((processor) -> Internals.AXON_ACTIVE_THREADS.require(processor, Integer.class) > 0));
 		for (Future<?> stop : stops) {
 			stop.get();
-		}
-	}
-
-	private static Object get(Object target, String path) {
-		return all(target, path).get(0);
-	}
-
-	private static List<Object> all(Object target, String path) {
-		return MemberPath.of(target.getClass(), path).follow(target);
-	}
-
-	private static Method method(Class<?> owner, String name, Class<?> parameter) {
-		return MemberPath.require(ReflectionUtils.findMethod(owner, name, parameter), owner.getName() + "." + name);
-	}
-
-	private static Class<?> load(String name, Object neighbour) {
-		try {
-			return ClassUtils.forName(name, neighbour.getClass().getClassLoader());
-		}
-		catch (ClassNotFoundException ex) {
-			throw new NoClassDefFoundError(name);
 		}
 	}
 

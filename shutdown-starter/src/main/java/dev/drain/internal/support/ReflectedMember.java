@@ -6,6 +6,7 @@ import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
@@ -14,9 +15,8 @@ import org.springframework.util.ReflectionUtils;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
- * A field, or a method without parameters, of a class that may be absent. It is looked up
- * in the class that declares it, so a subclass's member of the same name is not mistaken
- * for it.
+ * A field or a method of a class that may be absent. It is looked up in the class that
+ * declares it, so a subclass's member of the same name is not mistaken for it.
  */
 public final class ReflectedMember {
 
@@ -69,7 +69,12 @@ public final class ReflectedMember {
 		}
 	}
 
-	private boolean isIn(Object target) {
+	/**
+	 * Return whether an object has the member.
+	 * @param target the object
+	 * @return whether it has
+	 */
+	public boolean isIn(Object target) {
 		Member member = find();
 		return member != null && member.getDeclaringClass().isInstance(target);
 	}
@@ -90,16 +95,25 @@ public final class ReflectedMember {
 	private @Nullable Member declaredIn(Class<?> owner) {
 		String name = this.declaration.substring(this.declaration.indexOf(' ') + 1);
 		try {
-			if (name.endsWith("()")) {
-				Method method = owner.getDeclaredMethod(name.replace("()", ""));
-				return (isExpected(method.getReturnType()) && method.trySetAccessible()) ? method : null;
+			if (name.endsWith(")")) {
+				return Stream.of(owner.getDeclaredMethods())
+					.filter((method) -> name.startsWith(method.getName()) && signatureOf(method).equals(name)
+							&& isExpected(method.getReturnType()) && method.trySetAccessible())
+					.findFirst()
+					.orElse(null);
 			}
 			Field field = owner.getDeclaredField(name);
 			return (isExpected(field.getType()) && field.trySetAccessible()) ? field : null;
 		}
-		catch (NoSuchFieldException | NoSuchMethodException ex) {
+		catch (NoSuchFieldException ex) {
 			return null;
 		}
+	}
+
+	private static String signatureOf(Method method) {
+		return Stream.of(method.getParameterTypes())
+			.map(Class::getSimpleName)
+			.collect(Collectors.joining(", ", method.getName() + "(", ")"));
 	}
 
 	private boolean isExpected(@Nullable Class<?> type) {

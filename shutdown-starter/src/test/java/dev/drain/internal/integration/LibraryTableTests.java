@@ -53,7 +53,7 @@ class LibraryTableTests {
 	@Test
 	void groupThatTheUserHasChosenWins() {
 		withRunner(atTheSignal(RUNNER).stopBy("pause()")).properties("drain.groups.stores.beans=runner");
-		assertThat(stop()).containsExactly("web", "workers", "closed");
+		assertThat(stop()).containsExactly("web", "workers", "paused", "closed");
 	}
 
 	@Test

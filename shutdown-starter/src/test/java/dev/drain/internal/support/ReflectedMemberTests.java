@@ -20,7 +20,7 @@ class ReflectedMemberTests {
 	}
 
 	@ParameterizedTest
-	@ValueSource(strings = { "Map queue", "List backlog", "long size()" })
+	@ValueSource(strings = { "Map queue", "List backlog", "long size()", "int size(int)" })
 	void memberThatIsMissingOrHasAnotherTypeHasChangedAndIsNotTakenForNull(String declaration) {
 		ReflectedMember member = new ReflectedMember(declaration, LIBRARY);
 		assertThat(member.hasChanged()).isTrue();
