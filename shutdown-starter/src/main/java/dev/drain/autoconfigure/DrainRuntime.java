@@ -224,7 +224,7 @@ final class DrainRuntime
 	@Override
 	public void afterSingletonsInstantiated() {
 		ConfigurableListableBeanFactory beanFactory = this.context.getBeanFactory();
-		Internals.notWatched().forEach(this.progress::notWatched);
+
 		beanFactory.getBean(DrainConfiguration.DETECTOR, MemberDetector.class).detectFor(this.progress);
 		this.growth.fit();
 		new BeanNameCheck(beanFactory).checkGroups(this.progress.settings(), this.beans::disposables);
@@ -251,6 +251,8 @@ final class DrainRuntime
 			this.growth.fit();
 			this.progress.observers().add(this.growth);
 			this.log.plan(this.progress.settings(), plan(), notes());
+			// The check loads classes that start-up has no need of
+			this.process.spawn("drain-check", () -> Internals.notWatched().forEach(this.progress::notWatched));
 			if (this.policy.ownership().isOwner()) {
 				this.forecaster.warnUnlessReadySoon();
 			}

@@ -87,12 +87,7 @@ final class ShutdownHooks {
 	}
 
 	static boolean isInsideExit(Thread thread) {
-		for (StackTraceElement frame : thread.getStackTrace()) {
-			if (frame.getClassName().equals("java.lang.Shutdown")) {
-				return true;
-			}
-		}
-		return false;
+		return Stacks.isInside(thread, "java.lang.Shutdown.");
 	}
 
 	void beforeExitOf(Thread exiter) {
