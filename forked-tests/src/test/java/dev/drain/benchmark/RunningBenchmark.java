@@ -81,7 +81,7 @@ class RunningBenchmark {
 	@ParameterizedTest
 	@ValueSource(ints = { 100_000, 1_000_000 })
 	void flow(int count) throws Exception {
-		Comparison.run(count + " messages through an Integration flow", "ms", 3, (enabled) -> millisToHandle(
+		Comparison.run(count + " messages through an Integration flow", "ms", 7, (enabled) -> millisToHandle(
 				ForkedApp.of(Flow.class).with(Stack.INTEGRATION).properties(enabled, "count=" + count)));
 	}
 
