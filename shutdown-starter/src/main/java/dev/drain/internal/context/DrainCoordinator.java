@@ -217,7 +217,6 @@ public final class DrainCoordinator implements SmartLifecycle {
 			this.progress.fail(new Failure.Threw("the drain", this.progress.group(), ex));
 		}
 		this.swallowedFailures.unwatch();
-
 		this.policy.onDrainFinished();
 	}
 

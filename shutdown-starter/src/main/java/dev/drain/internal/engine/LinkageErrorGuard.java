@@ -91,10 +91,9 @@ public final class LinkageErrorGuard {
 
 	private static boolean wasThrownBy(Drainable adapted, Throwable error) {
 		return Stream.of(error.getStackTrace())
-			.map(StackTraceElement::getClassName)
-			.dropWhile(Internals.class.getName()::equals)
+			.map((frame) -> ClassUtils.getPackageName(frame.getClassName()))
+			.dropWhile(Internals.class.getPackageName()::equals)
 			.limit(1)
-			.map(ClassUtils::getPackageName)
 			.anyMatch(adapted.getClass().getPackageName()::equals);
 	}
 

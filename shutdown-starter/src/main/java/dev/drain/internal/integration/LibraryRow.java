@@ -119,6 +119,10 @@ final class LibraryRow {
 		Stream.of(this.stop, this.state)
 			.filter(Objects::nonNull)
 			.forEach((path) -> members.addAll(MemberPath.of(type, path).members()));
+		if (this.preparation != null) {
+			this.preparation.members()
+				.forEach((member) -> members.add(MemberPath.require(member.find(), member.toString())));
+		}
 		if (this.frame != null) {
 			String owner = ClassUtils.getPackageName(this.frame);
 			Method method = ClassUtils.isPresent(owner, type.getClassLoader())
@@ -130,15 +134,6 @@ final class LibraryRow {
 			members.add(MemberPath.require(method, this.frame));
 		}
 		return members;
-	}
-
-	/**
-	 * One of the {@link Preparations}.
-	 */
-	interface Preparation {
-
-		void run(Object bean, AdapterSupport support) throws Exception;
-
 	}
 
 }

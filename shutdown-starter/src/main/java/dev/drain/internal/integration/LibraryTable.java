@@ -32,7 +32,7 @@ public final class LibraryTable {
 
 	private static final String PUB_SUB = "com.google.cloud.spring.pubsub.integration.inbound.PubSubInboundChannelAdapter";
 
-	private static final String ROCKET_MQ = "org.apache.rocketmq.spring.support.DefaultRocketMQListenerContainer";
+	static final String ROCKET_MQ = "org.apache.rocketmq.spring.support.DefaultRocketMQListenerContainer";
 
 	private static final List<LibraryRow> ROWS = List.of(
 			// Its stop does not wait for the subscriber, which sends the last acks
@@ -44,11 +44,11 @@ public final class LibraryTable {
 				.busyWhile("state()", "STOPPING"),
 
 			withTheIntake(ROCKET_MQ).defaultPhase(Integer.MAX_VALUE)
-				.preparedBy(Preparations::finishRocketMqMessages)
+				.preparedBy(new RocketMqPreparation())
 				.handlesIn(ROCKET_MQ + ".handleMessage"),
 
 			// unexport() leaves the connections open for the answers
-			withTheIntake("org.apache.dubbo.config.spring.ServiceBean").preparedBy(Preparations::beginDubboShutdown)
+			withTheIntake("org.apache.dubbo.config.spring.ServiceBean").preparedBy(new DubboPreparation())
 				.stopBy("unexport()")
 				.handlesIn("org.apache.dubbo.rpc.proxy.AbstractProxyInvoker.invoke"),
 
@@ -56,8 +56,7 @@ public final class LibraryTable {
 			amongTheStores("org.apache.dubbo.rpc.model.ModuleModel").stopBy("destroy()")
 				.defaultProperty("dubbo.module.keepRunningOnSpringClosed", "true"),
 
-			afterTheWorkers("org.axonframework.spring.config.SpringAxonConfiguration")
-				.preparedBy(Preparations::stopAxonProcessors)
+			afterTheWorkers("org.axonframework.spring.config.SpringAxonConfiguration").preparedBy(new AxonPreparation())
 				.handlesIn("org.axonframework.eventhandling.AbstractEventProcessor.processInUnitOfWork"),
 
 			// destroy() would also interrupt the jobs

@@ -1,17 +1,14 @@
 package dev.drain.internal.support;
 
-import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
 
 import org.jspecify.annotations.Nullable;
 
-import org.springframework.util.ReflectionUtils;
-
 /**
- * Every member of a library that the starter reaches by reflection, because it is private
- * or its class has moved between versions. One that is not as declared here gives
- * {@code null}, and what it serves is reported as not watched.
+ * The members that the core and the adapters reach by reflection, because they are
+ * private or their classes have moved between versions. One that is not as declared here
+ * gives {@code null}, and what it serves is reported as not watched.
  */
 @SuppressWarnings("ImmutableEnumChecker")
 public enum Internals {
@@ -226,79 +223,6 @@ public enum Internals {
 
 	TEMPORAL_USED_SLOTS("Temporal activities", "Map usedSlots", "io.temporal.internal.worker.TrackingSlotSupplier"),
 
-	ROCKETMQ_CONSUMER("RocketMQ listeners", "DefaultMQPushConsumer getConsumer()",
-			"org.apache.rocketmq.spring.support.DefaultRocketMQListenerContainer"),
-
-	ROCKETMQ_WAIT("RocketMQ listeners", "long getAwaitTerminationMillisWhenShutdown()",
-			"org.apache.rocketmq.client.consumer.DefaultMQPushConsumer"),
-
-	ROCKETMQ_CLIENT("RocketMQ listeners", "DefaultMQPushConsumerImpl defaultMQPushConsumerImpl",
-			"org.apache.rocketmq.client.consumer.DefaultMQPushConsumer"),
-
-	ROCKETMQ_SERVICE("RocketMQ listeners", "ConsumeMessageService getConsumeMessageService()",
-			"org.apache.rocketmq.client.impl.consumer.DefaultMQPushConsumerImpl"),
-
-	ROCKETMQ_CONCURRENT_POOL("RocketMQ listeners", "ThreadPoolExecutor consumeExecutor",
-			"org.apache.rocketmq.client.impl.consumer.ConsumeMessageConcurrentlyService"),
-
-	ROCKETMQ_ORDERLY_POOL("RocketMQ listeners", "ThreadPoolExecutor consumeExecutor",
-			"org.apache.rocketmq.client.impl.consumer.ConsumeMessageOrderlyService"),
-
-	ROCKETMQ_REBALANCE("RocketMQ listeners", "RebalanceImpl getRebalanceImpl()",
-			"org.apache.rocketmq.client.impl.consumer.DefaultMQPushConsumerImpl"),
-
-	ROCKETMQ_QUEUES("RocketMQ listeners", "Map getProcessQueueTable()",
-			"org.apache.rocketmq.client.impl.consumer.RebalanceImpl"),
-
-	ROCKETMQ_SET_LOCKED("RocketMQ listeners", "void setLocked(boolean)",
-			"org.apache.rocketmq.client.impl.consumer.ProcessQueue"),
-
-	DUBBO_APPLICATION("Dubbo services", "ApplicationModel getApplicationModel()",
-			"org.apache.dubbo.config.AbstractConfig"),
-
-	DUBBO_FRAMEWORK("Dubbo services", "FrameworkModel getFrameworkModel()",
-			"org.apache.dubbo.rpc.model.ApplicationModel"),
-
-	DUBBO_WAIT("Dubbo services", "int getServerShutdownTimeout(ScopeModel)",
-			"org.apache.dubbo.common.config.ConfigurationUtils"),
-
-	DUBBO_SET_DEADLINE("Dubbo services", "void setExpectedShutdownTime(long)",
-			"org.apache.dubbo.common.config.ConfigurationUtils"),
-
-	DUBBO_SERVERS("Dubbo services", "List getGracefulShutdowns(FrameworkModel)",
-			"org.apache.dubbo.rpc.GracefulShutdown"),
-
-	DUBBO_READ_ONLY("Dubbo services", "void readonly()", "org.apache.dubbo.rpc.GracefulShutdown"),
-
-	DUBBO_EXPORTERS("Dubbo services", "Map exporters", "org.apache.dubbo.config.ServiceConfig"),
-
-	DUBBO_INVOKER("Dubbo services", "Invoker getInvoker()", "org.apache.dubbo.rpc.Exporter"),
-
-	DUBBO_URL("Dubbo services", "URL getUrl()", "org.apache.dubbo.common.Node"),
-
-	DUBBO_PROTOCOL("Dubbo services", "String getProtocol()", "org.apache.dubbo.common.URL"),
-
-	AXON_CONFIGURATION("Axon's event processors", "Configuration getObject()",
-			"org.axonframework.spring.config.SpringAxonConfiguration"),
-
-	AXON_PROCESSING("Axon's event processors", "EventProcessingConfiguration eventProcessingConfiguration()",
-			"org.axonframework.config.Configuration"),
-
-	AXON_PROCESSORS("Axon's event processors", "Map eventProcessors()",
-			"org.axonframework.config.EventProcessingConfiguration"),
-
-	AXON_ACTIVE_THREADS("Axon's event processors", "int activeProcessorThreads()",
-			"org.axonframework.eventhandling.TrackingEventProcessor"),
-
-	AXON_END_TRACKING("Axon's event processors", "void setShutdownState()",
-			"org.axonframework.eventhandling.TrackingEventProcessor"),
-
-	AXON_CAPACITY("Axon's event processors", "int maxCapacity()",
-			"org.axonframework.eventhandling.StreamingEventProcessor"),
-
-	AXON_SHUT_DOWN("Axon's event processors", "Future shutdownAsync()",
-			"org.axonframework.eventhandling.EventProcessor"),
-
 	PUSHGATEWAY_OPERATION("the last push to a Pushgateway", "ShutdownOperation shutdownOperation",
 			"org.springframework.boot.micrometer.metrics.export.prometheus.PrometheusPushGatewayManager",
 			"org.springframework.boot.actuate.metrics.export.prometheus.PrometheusPushGatewayManager"),
@@ -383,7 +307,7 @@ public enum Internals {
 	 */
 	Internals(@Nullable String serves, String declaration, String... classNames) {
 		this.serves = serves;
-		this.member = new ReflectedMember(declaration, List.of(classNames));
+		this.member = new ReflectedMember(declaration, classNames);
 	}
 
 	/**
@@ -411,25 +335,7 @@ public enum Internals {
 	 * @throws LinkageError if the object has no such member, as for a public one
 	 */
 	public <T> T require(Object target, Class<T> type) {
-		T value = of(target, type);
-		if (value == null) {
-			throw new NoSuchFieldError(this.member.toString());
-		}
-		return value;
-	}
-
-	/**
-	 * Call a method that an adapter cannot do without.
-	 * @param target the object, or {@code null} if the method is static
-	 * @param arguments the arguments
-	 * @return the result
-	 * @throws LinkageError if there is no such method, as for a public one
-	 */
-	public @Nullable Object call(@Nullable Object target, Object... arguments) {
-		if (!(this.member.find() instanceof Method method)) {
-			throw new NoSuchMethodError(this.member.toString());
-		}
-		return ReflectionUtils.invokeMethod(method, target, arguments);
+		return this.member.require(target, type);
 	}
 
 	/**

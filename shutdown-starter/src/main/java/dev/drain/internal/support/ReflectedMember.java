@@ -26,9 +26,15 @@ public final class ReflectedMember {
 
 	private final Supplier<Lookup> lookup = SingletonSupplier.of(this::lookUp);
 
-	ReflectedMember(String declaration, List<String> classNames) {
+	/**
+	 * Declare a member.
+	 * @param declaration the simple name of its type and its own name, as in
+	 * {@code long timeout} or {@code void setLocked(boolean)}
+	 * @param classNames the class that declares it, under each name that it has had
+	 */
+	public ReflectedMember(String declaration, String... classNames) {
 		this.declaration = declaration;
-		this.classNames = classNames;
+		this.classNames = List.of(classNames);
 	}
 
 	/**
@@ -52,6 +58,36 @@ public final class ReflectedMember {
 		}
 		return (find() instanceof Method method) ? ReflectionUtils.invokeMethod(method, target)
 				: ReflectionUtils.getField((Field) Objects.requireNonNull(find()), target);
+	}
+
+	/**
+	 * Read a field or call a getter that never gives {@code null}.
+	 * @param <T> the type of the result
+	 * @param target the object
+	 * @param type the type of the result
+	 * @return the result
+	 * @throws LinkageError if the object has no such member, as for a public one
+	 */
+	public <T> T require(Object target, Class<T> type) {
+		Object value = get(target);
+		if (!type.isInstance(value)) {
+			throw new NoSuchFieldError(toString());
+		}
+		return type.cast(value);
+	}
+
+	/**
+	 * Call the method.
+	 * @param target the object, or {@code null} if the method is static
+	 * @param arguments the arguments
+	 * @return the result
+	 * @throws LinkageError if there is no such method, as for a public one
+	 */
+	public @Nullable Object call(@Nullable Object target, Object... arguments) {
+		if (!(find() instanceof Method method)) {
+			throw new NoSuchMethodError(toString());
+		}
+		return ReflectionUtils.invokeMethod(method, target, arguments);
 	}
 
 	/**

@@ -259,7 +259,6 @@ public final class ThreadScanner implements Observer {
 	@Override
 	public void ended(Summary summary) {
 		this.virtualThreads.deleteFile();
-
 		this.application.close();
 	}
 

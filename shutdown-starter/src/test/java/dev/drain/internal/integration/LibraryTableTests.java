@@ -131,6 +131,12 @@ class LibraryTableTests {
 	}
 
 	@Test
+	void memberThatAPreparationMissesIsReportedAtStartUp() {
+		withRunner(atTheSignal(RUNNER).preparedBy(new AxonPreparation()));
+		assertThat(this.app.start().log().get(0)).startsWith("Not watched in a drain").contains("getObject()");
+	}
+
+	@Test
 	void nativeImageIsToldOfEveryMemberThatARowNames() {
 		LibraryTable table = table(atTheSignal(RUNNER).stopBy("children.pause()").handlesIn(RUNNER + ".shutdown"));
 		assertThat(table.reflectedMembers().map(Member::getName)).containsExactly("children", "pause", "shutdown");

@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 class ReflectedMemberTests {
 
-	private static final List<String> LIBRARY = List.of("com.example.MovedFrom", Library.class.getName());
+	private static final String[] LIBRARY = { "com.example.MovedFrom", Library.class.getName() };
 
 	@Test
 	void memberIsReadFromTheClassThatDeclaresIt() {
@@ -30,7 +30,7 @@ class ReflectedMemberTests {
 
 	@Test
 	void memberOfAnAbsentLibraryHasNotChanged() {
-		assertThat(new ReflectedMember("List queue", List.of("com.example.Absent")).hasChanged()).isFalse();
+		assertThat(new ReflectedMember("List queue", "com.example.Absent").hasChanged()).isFalse();
 	}
 
 	static class Library {
