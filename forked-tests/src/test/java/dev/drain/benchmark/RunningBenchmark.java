@@ -89,7 +89,7 @@ class RunningBenchmark {
 	void listener() throws Exception {
 		try (ServerProcess kafka = Store.KAFKA.start()) {
 			for (int count : List.of(20_000, 200_000)) {
-				Comparison.run(count + " records to a Kafka listener", "ms", 2,
+				Comparison.run(count + " records to a Kafka listener", "ms", 5,
 						(enabled) -> millisToHandle(Store.KAFKA.fork(kafka, Listener.class)
 							.properties(enabled, "count=" + count, "topic=" + UUID.randomUUID())));
 			}
