@@ -224,7 +224,6 @@ final class DrainRuntime
 	@Override
 	public void afterSingletonsInstantiated() {
 		ConfigurableListableBeanFactory beanFactory = this.context.getBeanFactory();
-
 		beanFactory.getBean(DrainConfiguration.DETECTOR, MemberDetector.class).detectFor(this.progress);
 		this.growth.fit();
 		new BeanNameCheck(beanFactory).checkGroups(this.progress.settings(), this.beans::disposables);

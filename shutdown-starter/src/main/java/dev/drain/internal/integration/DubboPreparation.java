@@ -1,6 +1,5 @@
 package dev.drain.internal.integration;
 
-import java.net.URL;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
