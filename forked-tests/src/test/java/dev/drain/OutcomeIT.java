@@ -98,11 +98,7 @@ class OutcomeIT {
 	@ValueSource(classes = { Cron.class, EveryKindOfExecutor.class, Cancelled.class, Stomp.class, Tick.class,
 			WaitingConsumer.class })
 	void idleStopCountsNoTask(Class<?> source) throws Exception {
-		try (ForkedApp app = ForkedApp.of(source)
-			.on(Stack.TOMCAT)
-			.with(Stack.JSON)
-
-			.start()) {
+		try (ForkedApp app = ForkedApp.of(source).on(Stack.TOMCAT).with(Stack.JSON).start()) {
 			assertThat(app.sigterm().assertExit(0).output()).doesNotContainPattern("Drained in.* tasks?[,)]");
 		}
 	}
@@ -111,7 +107,15 @@ class OutcomeIT {
 
 		@Bean
 		ApplicationRunner consume(AsyncTaskExecutor applicationTaskExecutor) {
-			return (args) -> applicationTaskExecutor.submit(() -> new LinkedBlockingQueue<>().take());
+			return (args) -> applicationTaskExecutor.execute(() -> {
+				try {
+					new LinkedBlockingQueue<>().take();
+				}
+				catch (InterruptedException ex) {
+					// Long enough for the drain to see it end
+					Fixtures.work(300);
+				}
+			});
 		}
 
 	}

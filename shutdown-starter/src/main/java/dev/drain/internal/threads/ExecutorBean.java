@@ -176,7 +176,9 @@ class ExecutorBean implements Drainable {
 		if (isLetGo() || awaitedTasks() == 0) {
 			return false;
 		}
-		this.flags.add(Flag.AWAITED);
+		if (!this.flags.contains(Flag.DESTROYED)) {
+			this.flags.add(Flag.AWAITED);
+		}
 		return place() == Place.STOPPING_EXECUTOR || !isBeingHandedTasks();
 	}
 
@@ -308,7 +310,7 @@ class ExecutorBean implements Drainable {
 		BUSY_AT_START_UP,
 
 		/**
-		 * The drain has waited for one of its tasks.
+		 * The drain has waited for one of its tasks before destroying it.
 		 */
 		AWAITED,
 
