@@ -16,8 +16,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 class DrainRuntimeHintsTests {
 
 	@ParameterizedTest
-	// These libraries are not on this class path. Their own tests check the members.
-	@EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = "(NACOS|ROCKETMQ|DUBBO|AXON)_.*")
+	// Nacos is not on this class path, and NacosIT fails without its member
+	@EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "NACOS_WAIT")
 	void memberIsDeclaredWhereAndAsTheStarterExpectsAndHasAHint(Internals internal) {
 		RuntimeHints hints = new RuntimeHints();
 		new DrainRuntimeHints().registerHints(hints, getClass().getClassLoader());
