@@ -114,6 +114,12 @@ class PendingWorkIT {
 	}
 
 	@Test
+	void tickThatStartUpDidNotShowCostsOneStall() throws Exception {
+		Trial trial = BesidePlainBoot.stop(ForkedApp.of(LateTick.class).properties("drain.stall-timeout=3s"));
+		trial.assertExit(0).assertFasterThan(LESS_THAN_A_STALL);
+	}
+
+	@Test
 	void coroutineInABeansScopeFinishesBesideOneFromStartUp() throws Exception {
 		Trial trial = BesidePlainBoot.stop(ForkedApp.of(Suspended.class).with(Stack.KOTLIN));
 		assertThat(trial.assertExit(0).assertFasterThan(LESS_THAN_A_STALL).finished()).containsExactly("coroutine");
@@ -204,7 +210,9 @@ class PendingWorkIT {
 			// Neither of these is awaited, though each is a one-time task that is due
 			// soon
 			this.scheduler.schedule(this.report, (trigger) -> Instant.now().plusSeconds(8));
-			new Tick(this.scheduler).start();
+			new Tick(this.scheduler).tick();
+			// This one must not hide the retries that the same class schedules later
+			this.scheduler.schedule(() -> Fixtures.event("cron"), Instant.now().plusSeconds(3_600));
 			Ledger.onArrival(() -> {
 				this.report.state().incrementAndGet();
 				retry(mailer.mail("retry", 0), 2);
@@ -232,13 +240,24 @@ class PendingWorkIT {
 
 	record Tick(TaskScheduler scheduler) {
 
-		// A second call site, and so a second lambda class
-		void start() {
+		void tick() {
 			this.scheduler.schedule(this::tick, Instant.now().plusSeconds(1));
 		}
 
-		private void tick() {
-			this.scheduler.schedule(this::tick, Instant.now().plusSeconds(1));
+	}
+
+	static class LateTick {
+
+		private final ThreadPoolTaskScheduler scheduler = new ThreadPoolTaskScheduler();
+
+		LateTick() {
+			this.scheduler.initialize();
+			Ledger.onArrival(new Tick(this.scheduler)::tick);
+		}
+
+		@PreDestroy
+		void close() {
+			this.scheduler.shutdown();
 		}
 
 	}

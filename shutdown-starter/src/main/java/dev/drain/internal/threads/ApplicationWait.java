@@ -218,6 +218,7 @@ public final class ApplicationWait {
 
 	private Backlog poll(Scope scope, Stall stall, Instant end) {
 		BeanFields fields = scope.fields().get();
+		scope.pendingWork().forEach(PendingWork::onWaitBegins);
 		int quietScans = 0;
 		while (true) {
 			boolean hadWork = this.countedWork.awaitIdle();

@@ -73,13 +73,19 @@ public abstract class PendingWork implements Drainable {
 	void find(BeanFields fields) {
 	}
 
+	/**
+	 * Note that a drain has begun to wait for it.
+	 */
+	void onWaitBegins() {
+	}
+
 	void close() {
 	}
 
 	/**
 	 * Return what a wait is for.
 	 */
-	List<Item> awaited() {
+	final List<Item> awaited() {
 		return isIgnored() ? List.of() : unsure();
 	}
 
@@ -87,7 +93,7 @@ public abstract class PendingWork implements Drainable {
 		return this.progress.settings().ignores(this.name);
 	}
 
-	final List<Item> unsure() {
+	private List<Item> unsure() {
 		return items().stream().filter((item) -> !item.leftRunning() && !this.givenUp.contains(item.handle())).toList();
 	}
 

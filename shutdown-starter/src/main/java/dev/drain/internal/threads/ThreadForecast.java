@@ -74,8 +74,8 @@ public final class ThreadForecast {
 	public List<Forecast.Pending> pending() {
 		List<Forecast.Pending> pending = new ArrayList<>();
 		for (PendingWork kind : this.application.pendingWork()) {
-			List<PendingWork.Item> items = kind.isIgnored() ? List.of() : kind.unsure();
-			items.stream()
+			kind.awaited()
+				.stream()
 				.collect(Collectors.groupingBy(PendingWork.Item::origin, TreeMap::new, Collectors.counting()))
 				.forEach((origin, count) -> pending.add(new Forecast.Pending(kind.name(), origin, count)));
 		}

@@ -24,19 +24,23 @@ import dev.drain.internal.support.Internals;
  * wait, such as retries.
  * <p>
  * A trigger's next firing is a one-time task too, and so is a tick that schedules itself.
- * To leave those out, a task does not count if its class had scheduled one at start-up.
- * The JDK shows what a task runs only in its {@code toString()}.
+ * To leave those out, a task does not count if the same lambda or {@code Runnable} class
+ * was scheduled at start-up. The JDK shows what a task runs only in its
+ * {@code toString()}.
  */
 final class Timers extends PendingWork {
 
-	private static final Pattern CLASS_NAME = Pattern.compile("[\\w$.]++");
+	/**
+	 * From Java 21, two lambdas of one class differ only in the address after the slash.
+	 */
+	private static final Pattern CLASS_NAME = Pattern.compile("[\\w$.]++(/0x\\w++)?");
 
 	/**
 	 * What the JDK says of a task's {@code Runnable}, up to where its state may follow.
 	 */
 	private static final Pattern WRAPPED = Pattern.compile("Wrapped task = [^(\\[{]*");
 
-	private static final String LAMBDA = "$$Lambda";
+	private static final Pattern LAMBDA = Pattern.compile("\\$\\$Lambda.*");
 
 	private final ApplicationCode code;
 
@@ -65,9 +69,8 @@ final class Timers extends PendingWork {
 	}
 
 	@Override
-	List<Item> awaited() {
+	void onWaitBegins() {
 		this.horizon.compareAndSet(null, horizonFromNow());
-		return super.awaited();
 	}
 
 	private long horizonFromNow() {
@@ -80,11 +83,16 @@ final class Timers extends PendingWork {
 		long horizon = Objects.requireNonNullElseGet(this.horizon.get(), this::horizonFromNow);
 		for (Future<?> task : dueWithin(horizon - System.nanoTime())) {
 			if (this.fromStartUp.isEmpty() || !this.fromStartUp.contains(codeOf(task))) {
-				// Any other text is the task's own, and may hold its data
-				items.add(new Item(task, () -> applicationClassIn(codeOf(task)).orElse("a scheduler"), false));
+				items.add(new Item(task, () -> originOf(task), false));
 			}
 		}
 		return items;
+	}
+
+	private String originOf(Future<?> task) {
+		// Any other text is the task's own, and may hold its data
+		return applicationClassIn(codeOf(task)).map((name) -> LAMBDA.matcher(name).replaceFirst(""))
+			.orElse("a scheduler");
 	}
 
 	private List<Future<?>> dueWithin(long nanos) {
@@ -118,7 +126,6 @@ final class Timers extends PendingWork {
 			.results()
 			.map(MatchResult::group)
 			.filter((name) -> name.contains(".") && this.code.isInAPackage(name))
-			.map((name) -> name.contains(LAMBDA) ? name.substring(0, name.indexOf(LAMBDA)) : name)
 			.findFirst();
 	}
 
