@@ -16,15 +16,20 @@ import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 import org.springframework.scheduling.TaskScheduler;
+import org.springframework.scheduling.Trigger;
 import org.springframework.scheduling.annotation.EnableScheduling;
 import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.scheduling.annotation.SchedulingConfiguration;
+import org.springframework.scheduling.annotation.SchedulingConfigurer;
 import org.springframework.scheduling.concurrent.SimpleAsyncTaskScheduler;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
+import org.springframework.scheduling.support.CronTrigger;
 import org.springframework.scheduling.support.PeriodicTrigger;
 
 import dev.drain.internal.observe.DrainEndpoint;
@@ -134,6 +139,31 @@ class SchedulerTests extends AbstractTaskTests {
 		assertThat(firing).isNotCancelled();
 		assertThat(this.app.advance(1_000).events()).endsWith("consumer began");
 		assertThat(firing).isCancelled();
+	}
+
+	static Stream<Arguments> triggers() {
+		return Stream.of(Arguments.of(new CronTrigger("0 0 0 29 2 *"), true),
+				Arguments.of(inAnHourAndThenEvery(Duration.ofMinutes(1)), true),
+				Arguments.of(inAnHourAndThenEvery(Duration.ofSeconds(1)), false));
+	}
+
+	private static Trigger inAnHourAndThenEvery(Duration period) {
+		PeriodicTrigger trigger = new PeriodicTrigger(period);
+		trigger.setInitialDelay(Duration.ofHours(1));
+		return trigger;
+	}
+
+	@ParameterizedTest
+	@MethodSource("triggers")
+	void triggerOfASchedulingConfigurerEndsAtTheSignalIfItIsInfrequent(Trigger trigger, boolean ended) {
+		ScheduledThreadPoolExecutor scheduler = new ScheduledThreadPoolExecutor(1);
+		SchedulingConfigurer configurer = (registrar) -> registrar.addTriggerTask(Thread::onSpinWait, trigger);
+		this.app.context.register(SchedulingConfiguration.class);
+		this.app.bean("scheduler", scheduler).bean("configurer", configurer);
+		this.app.drainable("upload", DrainGroup.WEB, this.app.work("upload", 1)).start();
+		Future<?> firing = (Future<?>) scheduler.getQueue().element();
+		assertThat(this.app.sigterm().events()).containsExactly("upload began");
+		assertThat(firing.isCancelled()).isEqualTo(ended);
 	}
 
 	static Stream<Named<ScheduledExecutorService>> plainSchedulers() {

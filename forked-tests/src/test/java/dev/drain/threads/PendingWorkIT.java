@@ -114,12 +114,6 @@ class PendingWorkIT {
 	}
 
 	@Test
-	void tickThatStartUpDidNotShowCostsOneStall() throws Exception {
-		Trial trial = BesidePlainBoot.stop(ForkedApp.of(LateTick.class).properties("drain.stall-timeout=3s"));
-		trial.assertExit(0).assertFasterThan(LESS_THAN_A_STALL);
-	}
-
-	@Test
 	void coroutineInABeansScopeFinishesBesideOneFromStartUp() throws Exception {
 		Trial trial = BesidePlainBoot.stop(ForkedApp.of(Suspended.class).with(Stack.KOTLIN));
 		assertThat(trial.assertExit(0).assertFasterThan(LESS_THAN_A_STALL).finished()).containsExactly("coroutine");
@@ -210,9 +204,7 @@ class PendingWorkIT {
 			// Neither of these is awaited, though each is a one-time task that is due
 			// soon
 			this.scheduler.schedule(this.report, (trigger) -> Instant.now().plusSeconds(8));
-			new Tick(this.scheduler).tick();
-			// This one must not hide the retries that the same class schedules later
-			this.scheduler.schedule(() -> Fixtures.event("cron"), Instant.now().plusSeconds(3_600));
+			new Tick(this.scheduler).start();
 			Ledger.onArrival(() -> {
 				this.report.state().incrementAndGet();
 				retry(mailer.mail("retry", 0), 2);
@@ -240,24 +232,13 @@ class PendingWorkIT {
 
 	record Tick(TaskScheduler scheduler) {
 
-		void tick() {
+		// A second call site, and so a second lambda class
+		void start() {
 			this.scheduler.schedule(this::tick, Instant.now().plusSeconds(1));
 		}
 
-	}
-
-	static class LateTick {
-
-		private final ThreadPoolTaskScheduler scheduler = new ThreadPoolTaskScheduler();
-
-		LateTick() {
-			this.scheduler.initialize();
-			Ledger.onArrival(new Tick(this.scheduler)::tick);
-		}
-
-		@PreDestroy
-		void close() {
-			this.scheduler.shutdown();
+		private void tick() {
+			this.scheduler.schedule(this::tick, Instant.now().plusSeconds(1));
 		}
 
 	}

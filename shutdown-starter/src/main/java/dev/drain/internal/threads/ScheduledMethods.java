@@ -7,13 +7,16 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
+import org.springframework.scheduling.Trigger;
 import org.springframework.scheduling.annotation.ScheduledAnnotationBeanPostProcessor;
-import org.springframework.scheduling.config.CronTask;
 import org.springframework.scheduling.config.IntervalTask;
 import org.springframework.scheduling.config.OneTimeTask;
 import org.springframework.scheduling.config.ScheduledTask;
 import org.springframework.scheduling.config.Task;
+import org.springframework.scheduling.config.TriggerTask;
 import org.springframework.scheduling.support.CronExpression;
+import org.springframework.scheduling.support.CronTrigger;
+import org.springframework.scheduling.support.PeriodicTrigger;
 
 import dev.drain.DrainBacklog;
 import dev.drain.DrainTurn;
@@ -65,7 +68,11 @@ final class ScheduledMethods implements Drainable {
 	}
 
 	private static Duration periodOf(Task task) {
-		if (task instanceof CronTask cron) {
+		Trigger trigger = (task instanceof TriggerTask triggered) ? triggered.getTrigger() : null;
+		if (trigger instanceof PeriodicTrigger periodic) {
+			return periodic.getPeriodDuration();
+		}
+		if (trigger instanceof CronTrigger cron) {
 			CronExpression expression = CronExpression.parse(cron.getExpression());
 			ZonedDateTime next = expression.next(ZonedDateTime.now(ZoneOffset.UTC));
 			ZonedDateTime afterNext = (next != null) ? expression.next(next) : null;

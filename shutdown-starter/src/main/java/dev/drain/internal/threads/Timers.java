@@ -24,23 +24,19 @@ import dev.drain.internal.support.Internals;
  * wait, such as retries.
  * <p>
  * A trigger's next firing is a one-time task too, and so is a tick that schedules itself.
- * To leave those out, a task does not count if the same lambda or {@code Runnable} class
- * was scheduled at start-up. The JDK shows what a task runs only in its
- * {@code toString()}.
+ * To leave those out, a task does not count if its class had scheduled one at start-up.
+ * The JDK shows what a task runs only in its {@code toString()}.
  */
 final class Timers extends PendingWork {
 
-	/**
-	 * From Java 21, two lambdas of one class differ only in the address after the slash.
-	 */
-	private static final Pattern CLASS_NAME = Pattern.compile("[\\w$.]++(/0x\\w++)?");
+	private static final Pattern CLASS_NAME = Pattern.compile("[\\w$.]++");
 
 	/**
 	 * What the JDK says of a task's {@code Runnable}, up to where its state may follow.
 	 */
 	private static final Pattern WRAPPED = Pattern.compile("Wrapped task = [^(\\[{]*");
 
-	private static final Pattern LAMBDA = Pattern.compile("\\$\\$Lambda.*");
+	private static final String LAMBDA = "$$Lambda";
 
 	private final ApplicationCode code;
 
@@ -69,8 +65,9 @@ final class Timers extends PendingWork {
 	}
 
 	@Override
-	void onWaitBegins() {
+	List<Item> awaited() {
 		this.horizon.compareAndSet(null, horizonFromNow());
+		return super.awaited();
 	}
 
 	private long horizonFromNow() {
@@ -83,16 +80,11 @@ final class Timers extends PendingWork {
 		long horizon = Objects.requireNonNullElseGet(this.horizon.get(), this::horizonFromNow);
 		for (Future<?> task : dueWithin(horizon - System.nanoTime())) {
 			if (this.fromStartUp.isEmpty() || !this.fromStartUp.contains(codeOf(task))) {
-				items.add(new Item(task, () -> originOf(task), false));
+				// Any other text is the task's own, and may hold its data
+				items.add(new Item(task, () -> applicationClassIn(codeOf(task)).orElse("a scheduler"), false));
 			}
 		}
 		return items;
-	}
-
-	private String originOf(Future<?> task) {
-		// Any other text is the task's own, and may hold its data
-		return applicationClassIn(codeOf(task)).map((name) -> LAMBDA.matcher(name).replaceFirst(""))
-			.orElse("a scheduler");
 	}
 
 	private List<Future<?>> dueWithin(long nanos) {
@@ -126,6 +118,7 @@ final class Timers extends PendingWork {
 			.results()
 			.map(MatchResult::group)
 			.filter((name) -> name.contains(".") && this.code.isInAPackage(name))
+			.map((name) -> name.contains(LAMBDA) ? name.substring(0, name.indexOf(LAMBDA)) : name)
 			.findFirst();
 	}
 
