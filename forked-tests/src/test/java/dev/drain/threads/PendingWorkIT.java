@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -114,6 +115,14 @@ class PendingWorkIT {
 	}
 
 	@Test
+	void pollerThatWasRunningAsStartUpEndedIsNotTakenForARetry() throws Exception {
+		try (ForkedApp app = ForkedApp.of(Poller.class).start()) {
+			app.open("first run").awaitEvent("rescheduled");
+			assertThat(app.sigterm().assertExit(0).events()).doesNotContain("second run");
+		}
+	}
+
+	@Test
 	void coroutineInABeansScopeFinishesBesideOneFromStartUp() throws Exception {
 		Trial trial = BesidePlainBoot.stop(ForkedApp.of(Suspended.class).with(Stack.KOTLIN));
 		assertThat(trial.assertExit(0).assertFasterThan(LESS_THAN_A_STALL).finished()).containsExactly("coroutine");
@@ -205,6 +214,8 @@ class PendingWorkIT {
 			// soon
 			this.scheduler.schedule(this.report, (trigger) -> Instant.now().plusSeconds(8));
 			new Tick(this.scheduler).start();
+			// This must not hide the retries, though they share its class and its lambda
+			later(() -> Fixtures.event("cron"), Duration.ofHours(1));
 			Ledger.onArrival(() -> {
 				this.report.state().incrementAndGet();
 				retry(mailer.mail("retry", 0), 2);
@@ -212,8 +223,11 @@ class PendingWorkIT {
 		}
 
 		private void retry(Runnable action, int attempts) {
-			this.scheduler.schedule((attempts > 1) ? () -> retry(action, attempts - 1) : action,
-					Instant.now().plusMillis(800));
+			later((attempts > 1) ? () -> retry(action, attempts - 1) : action, Duration.ofMillis(800));
+		}
+
+		private void later(Runnable action, Duration delay) {
+			this.scheduler.schedule(() -> action.run(), Instant.now().plus(delay));
 		}
 
 	}
@@ -239,6 +253,28 @@ class PendingWorkIT {
 
 		private void tick() {
 			this.scheduler.schedule(this::tick, Instant.now().plusSeconds(1));
+		}
+
+	}
+
+	static class Poller {
+
+		private final ThreadPoolTaskScheduler scheduler;
+
+		private final CountDownLatch running = new CountDownLatch(1);
+
+		Poller(GenericApplicationContext context) throws InterruptedException {
+			context.registerBean("scheduler", ThreadPoolTaskScheduler.class);
+			this.scheduler = context.getBean(ThreadPoolTaskScheduler.class);
+			this.scheduler.schedule(this::poll, Instant.now());
+			this.running.await();
+		}
+
+		private void poll() {
+			this.running.countDown();
+			Fixtures.passGate("first run");
+			this.scheduler.schedule(() -> Fixtures.event("second run"), Instant.now().plusSeconds(7));
+			Fixtures.event("rescheduled");
 		}
 
 	}

@@ -1,20 +1,26 @@
 package dev.drain.internal.threads;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 
+import org.springframework.util.ClassUtils;
 import org.springframework.util.ObjectUtils;
+import org.springframework.util.function.SingletonSupplier;
 
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.support.Internals;
@@ -24,8 +30,9 @@ import dev.drain.internal.support.Internals;
  * wait, such as retries.
  * <p>
  * A trigger's next firing is a one-time task too, and so is a tick that schedules itself.
- * To leave those out, a task does not count if its class had scheduled one at start-up.
- * The JDK shows what a task runs only in its {@code toString()}.
+ * Each of those only replaces itself, so a class's tasks count as far as it has more of
+ * them than it had at start-up. The JDK shows what a task runs only in its
+ * {@code toString()}.
  */
 final class Timers extends PendingWork {
 
@@ -38,11 +45,19 @@ final class Timers extends PendingWork {
 
 	private static final String LAMBDA = "$$Lambda";
 
+	/**
+	 * Runs that leave no one-time task behind once a drain has begun.
+	 */
+	private static final List<String> PERIODIC = List.of("java.util.concurrent.FutureTask.runAndReset",
+			"org.springframework.scheduling.support.ScheduledMethodRunnable.run");
+
 	private final ApplicationCode code;
 
 	private final ExecutorBeans executors;
 
-	private final Set<String> fromStartUp = ConcurrentHashMap.newKeySet();
+	private final Map<String, Long> atStartUp = new ConcurrentHashMap<>();
+
+	private final Map<Future<?>, String> codes = Collections.synchronizedMap(new WeakHashMap<>());
 
 	private final AtomicReference<@Nullable Long> horizon = new AtomicReference<>();
 
@@ -61,13 +76,21 @@ final class Timers extends PendingWork {
 
 	@Override
 	void onStartUpEnded() {
-		dueWithin(Long.MAX_VALUE).forEach((task) -> this.fromStartUp.add(codeOf(task)));
+		// A task can move between the queue and a thread meanwhile
+		noteAtStartUp(queued());
+		if (schedulers().anyMatch((scheduler) -> scheduler.running() > 0)) {
+			noteAtStartUp(running());
+		}
+		noteAtStartUp(queued());
+	}
+
+	private void noteAtStartUp(Map<String, Long> counts) {
+		counts.forEach((code, count) -> this.atStartUp.merge(code, count, Math::max));
 	}
 
 	@Override
-	List<Item> awaited() {
+	void onWaitBegins() {
 		this.horizon.compareAndSet(null, horizonFromNow());
-		return super.awaited();
 	}
 
 	private long horizonFromNow() {
@@ -76,30 +99,50 @@ final class Timers extends PendingWork {
 
 	@Override
 	List<Item> items() {
-		List<Item> items = new ArrayList<>();
 		long horizon = Objects.requireNonNullElseGet(this.horizon.get(), this::horizonFromNow);
-		for (Future<?> task : dueWithin(horizon - System.nanoTime())) {
-			if (this.fromStartUp.isEmpty() || !this.fromStartUp.contains(codeOf(task))) {
-				// Any other text is the task's own, and may hold its data
-				items.add(new Item(task, () -> applicationClassIn(codeOf(task)).orElse("a scheduler"), false));
-			}
-		}
+		Supplier<Map<String, Long>> queued = SingletonSupplier.of(this::queued);
+		List<Item> items = new ArrayList<>();
+		dueWithin(horizon - System.nanoTime()).collect(Collectors.groupingBy(this::codeOf)).forEach((code, due) -> {
+			Long before = this.atStartUp.get(code);
+			long added = (before != null) ? Math.max(queued.get().getOrDefault(code, 0L) - before, 0) : due.size();
+			// Any other text is the task's own, and may hold its data
+			Supplier<String> origin = () -> applicationClassIn(code).orElse("a scheduler");
+			due.stream().limit(added).forEach((task) -> items.add(new Item(task, origin, false)));
+		});
 		return items;
 	}
 
-	private List<Future<?>> dueWithin(long nanos) {
-		List<Future<?>> tasks = new ArrayList<>();
-		Stream
-			.concat(this.executors.awaited().stream().flatMap((executor) -> executor.schedulers().stream()),
-					this.heldByBeans.stream())
-			.forEach((scheduler) -> tasks.addAll(scheduler.dueWithin(nanos)));
-		return tasks;
+	private Map<String, Long> queued() {
+		return dueWithin(Long.MAX_VALUE).collect(Collectors.groupingBy(this::codeOf, Collectors.counting()));
+	}
+
+	private Map<String, Long> running() {
+		return ThreadSample.ofPlatformThreads(this.code)
+			.stream()
+			.filter((thread) -> schedulers().anyMatch((scheduler) -> scheduler.owns(thread)))
+			.map(ThreadSample::activity)
+			.filter((activity) -> !activity.entry().isEmpty() && !activity.isInsideAny(PERIODIC))
+			.collect(Collectors.groupingBy((activity) -> ClassUtils.getPackageName(activity.entry()),
+					Collectors.counting()));
+	}
+
+	private Stream<Future<?>> dueWithin(long nanos) {
+		return schedulers().flatMap((scheduler) -> scheduler.dueWithin(nanos).stream());
+	}
+
+	private Stream<ScheduledPool> schedulers() {
+		return Stream.concat(this.executors.awaited().stream().flatMap((executor) -> executor.schedulers().stream()),
+				this.heldByBeans.stream());
 	}
 
 	/**
 	 * Return text that is the same each time that a task's code is scheduled.
 	 */
 	private String codeOf(Future<?> task) {
+		return this.codes.computeIfAbsent(task, this::readCodeOf);
+	}
+
+	private String readCodeOf(Future<?> task) {
 		try {
 			String text = Objects.requireNonNullElse(Internals.DECORATED_TASK.of(task), task).toString();
 			return applicationClassIn(text)
