@@ -37,6 +37,8 @@ import reactor.core.scheduler.Schedulers;
 import reactor.util.retry.Retry;
 
 import org.springframework.beans.factory.annotation.Value;
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.context.event.EventListener;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.scheduling.TaskScheduler;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
@@ -75,7 +77,7 @@ class PendingWorkIT {
 	void chainsThatARequestDoesNotAwaitFinish(Stack server) throws Exception {
 		ForkedApp.Builder application = ForkedApp.of(Chains.class, Mailer.class).on(server).with(Stack.WEB_CLIENT);
 		Trial trial = BesidePlainBoot.stop(application, (run) -> run.request("/order").sigtermAt("arrived"));
-		assertThat(trial.assertExit(0).finished()).contains("delay", "retry", "future", "call", "rail");
+		assertThat(trial.assertExit(0).finished()).contains("delay", "retry", "future", "call", "rail", "event");
 	}
 
 	@Test
@@ -143,8 +145,11 @@ class PendingWorkIT {
 
 		private final WebClient partner;
 
-		Chains(Mailer mailer) throws IOException {
+		private final ApplicationEventPublisher events;
+
+		Chains(Mailer mailer, ApplicationEventPublisher events) throws IOException {
 			this.mailer = mailer;
+			this.events = events;
 			HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
 			// No thread waits for the answer, here either
 			server.createContext("/",
@@ -170,13 +175,24 @@ class PendingWorkIT {
 			Mono.delay(LATER.plusSeconds(1)).then(mail("rail")).flux().parallel(2).subscribe();
 			Mono.delay(LATER).then(mail("future")).toFuture();
 			this.partner.get().retrieve().toBodilessEntity().then(mail("call")).subscribe();
+			this.events.publishEvent(new Ordered("event"));
 			Fixtures.event("arrived");
 			return "accepted";
+		}
+
+		// It ends last, so that the wait for another chain does not cover it
+		@EventListener
+		Mono<Object> on(Ordered event) {
+			return Mono.delay(LATER.plusSeconds(4)).then(mail(event.id()));
 		}
 
 		private Mono<Object> mail(String id) {
 			return Mono.fromRunnable(this.mailer.mail(id, 0)).subscribeOn(Schedulers.boundedElastic());
 		}
+
+	}
+
+	record Ordered(String id) {
 
 	}
 

@@ -172,6 +172,8 @@ public enum Internals {
 
 	GRPC_COMPLETE("gRPC health watches", "void onCompleted()", "io.grpc.stub.StreamObserver"),
 
+	SUBSCRIBER_DONE("reactive event listeners", "boolean done", "reactor.core.publisher.StrictSubscriber"),
+
 	NACOS_WAIT(null, "Integer gracefulShutdownWaitTime", "com.alibaba.cloud.nacos.NacosDiscoveryProperties"),
 
 	QUARTZ_CORE("Quartz jobs", "QuartzScheduler sched", "org.quartz.impl.StdScheduler"),

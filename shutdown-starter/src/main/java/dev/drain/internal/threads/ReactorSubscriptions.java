@@ -9,18 +9,20 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 
 import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.process.ManagedProcess;
+import dev.drain.internal.support.Internals;
 import dev.drain.internal.support.Stacks;
 
 /**
- * The chains that the application's own code has begun with {@code subscribe()} or
- * {@code toFuture()} since start-up. One that was older than the timeout at the signal is
- * left running.
+ * The chains that the application's own code has begun since start-up, with
+ * {@code subscribe()}, {@code toFuture()} or an event for a reactive listener. One that
+ * was older than the timeout at the signal is left running.
  */
 final class ReactorSubscriptions extends PendingWork {
 
@@ -68,8 +70,10 @@ final class ReactorSubscriptions extends PendingWork {
 		if (hasEnded(subscriber)) {
 			return;
 		}
-		StackFrame caller = WALKER.walk((frames) -> frames.dropWhile(ReactorSubscriptions::isPlumbing).findFirst())
-			.orElse(null);
+		// Spring subscribes for a listener, some way below the code that has published
+		Predicate<StackFrame> skipped = SubscriberHook.isOfAListener(subscriber)
+				? (frame) -> !this.code.includes(frame.getClassName()) : ReactorSubscriptions::isPlumbing;
+		StackFrame caller = WALKER.walk((frames) -> frames.dropWhile(skipped).findFirst()).orElse(null);
 		if (caller != null && this.code.includes(caller.getClassName())) {
 			this.subscriptions.add(new Subscription(subscriber, caller, this.process.now()));
 			// The subscriber is not wrapped, so nothing reports its end
@@ -91,8 +95,11 @@ final class ReactorSubscriptions extends PendingWork {
 	}
 
 	private static boolean hasEnded(@Nullable Object subscriber) {
+		if (subscriber instanceof Disposable disposable) {
+			return disposable.isDisposed();
+		}
 		return (subscriber instanceof Future<?> future) ? future.isDone()
-				: subscriber == null || ((Disposable) subscriber).isDisposed();
+				: subscriber == null || Internals.SUBSCRIBER_DONE.isTrueOf(subscriber);
 	}
 
 	@Override

@@ -19,8 +19,9 @@ import reactor.core.publisher.Operators;
 import org.springframework.util.ObjectUtils;
 
 /**
- * A Reactor hook that reports the subscribers of {@code subscribe()} and
- * {@code toFuture()}, and passes each on as it is.
+ * A Reactor hook that reports the subscribers of {@code subscribe()}, of
+ * {@code toFuture()} and of what an {@code @EventListener} returns, and passes each on as
+ * it is.
  * <p>
  * {@code Operators.lift} would be shorter. But with automatic context propagation it
  * wraps every subscriber, which costs time and hides the one that is wanted.
@@ -29,6 +30,13 @@ final class SubscriberHook {
 
 	private static final Set<String> REPORTED = Set.of("reactor.core.publisher.LambdaSubscriber",
 			"reactor.core.publisher.LambdaMonoSubscriber", "reactor.core.publisher.MonoToCompletableFuture");
+
+	/**
+	 * What Reactor wraps around a plain Reactive Streams subscriber.
+	 */
+	private static final String STRICT = "reactor.core.publisher.StrictSubscriber";
+
+	private static final String OF_A_LISTENER = "org.springframework.context.event.ApplicationListenerMethodAdapter$EventPublicationSubscriber";
 
 	/**
 	 * The end of the names of the wrappers that automatic context propagation adds.
@@ -88,11 +96,20 @@ final class SubscriberHook {
 	private void onSubscribe(Object subscriber) {
 		String type = subscriber.getClass().getName();
 		if (type.endsWith(WRAPPER)) {
-			onSubscribe(Objects.requireNonNull(Scannable.from(subscriber).scanUnsafe(Scannable.Attr.ACTUAL)));
+			onSubscribe(wrappedBy(subscriber));
 		}
-		else if (REPORTED.contains(type)) {
+		else if (REPORTED.contains(type) || isOfAListener(subscriber)) {
 			report(subscriber);
 		}
+	}
+
+	static boolean isOfAListener(Object subscriber) {
+		return subscriber.getClass().getName().equals(STRICT)
+				&& wrappedBy(subscriber).getClass().getName().equals(OF_A_LISTENER);
+	}
+
+	private static Object wrappedBy(Object subscriber) {
+		return Objects.requireNonNull(Scannable.from(subscriber).scanUnsafe(Scannable.Attr.ACTUAL));
 	}
 
 	private void report(Object subscriber) {
