@@ -85,7 +85,7 @@ final class Timers extends PendingWork {
 	}
 
 	private void noteAtStartUp(Map<String, Long> counts) {
-		counts.forEach((code, count) -> this.atStartUp.merge(code, count, Math::max));
+		counts.forEach((key, count) -> this.atStartUp.merge(key, count, Math::max));
 	}
 
 	@Override
@@ -102,11 +102,11 @@ final class Timers extends PendingWork {
 		long horizon = Objects.requireNonNullElseGet(this.horizon.get(), this::horizonFromNow);
 		Supplier<Map<String, Long>> queued = SingletonSupplier.of(this::queued);
 		List<Item> items = new ArrayList<>();
-		dueWithin(horizon - System.nanoTime()).collect(Collectors.groupingBy(this::codeOf)).forEach((code, due) -> {
-			Long before = this.atStartUp.get(code);
-			long added = (before != null) ? Math.max(queued.get().getOrDefault(code, 0L) - before, 0) : due.size();
+		dueWithin(horizon - System.nanoTime()).collect(Collectors.groupingBy(this::codeOf)).forEach((key, due) -> {
+			Long before = this.atStartUp.get(key);
+			long added = (before != null) ? Math.max(queued.get().getOrDefault(key, 0L) - before, 0) : due.size();
 			// Any other text is the task's own, and may hold its data
-			Supplier<String> origin = () -> applicationClassIn(code).orElse("a scheduler");
+			Supplier<String> origin = () -> applicationClassIn(key).orElse("a scheduler");
 			due.stream().limit(added).forEach((task) -> items.add(new Item(task, origin, false)));
 		});
 		return items;
