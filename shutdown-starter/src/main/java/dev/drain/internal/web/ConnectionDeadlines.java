@@ -36,17 +36,24 @@ public final class ConnectionDeadlines {
 	 */
 	private static final Duration HANDOVER = Duration.ofMillis(100);
 
+	private final Instant signal;
+
 	private final Instant start;
 
 	private final Instant lastCall;
 
 	private final Instant lastDrop;
 
-	ConnectionDeadlines(Instant start, Duration timeLeft) {
+	ConnectionDeadlines(Instant start, Duration sinceSignal, Duration timeLeft) {
 		Duration margin = Durations.min(timeLeft.dividedBy(4), LONGEST_MARGIN);
+		this.signal = start.minus(sinceSignal);
 		this.start = start;
 		this.lastCall = start.plus(timeLeft).minus(margin);
 		this.lastDrop = this.lastCall.plus(margin.dividedBy(2));
+	}
+
+	Instant signal() {
+		return this.signal;
 	}
 
 	Instant start() {
@@ -62,9 +69,12 @@ public final class ConnectionDeadlines {
 
 	/**
 	 * Return when to end a connection whose last answer has been produced by now.
+	 * @param sending whether it has sent data {@link #RECENTLY}, and so may not have
+	 * finished
 	 */
-	Instant afterHandover(Instant now) {
-		return Durations.min(now.plus(HANDOVER), this.lastCall);
+	Instant endOf(boolean sending, Instant now) {
+		Instant soon = now.plus(HANDOVER);
+		return Durations.min(sending ? Durations.max(soon, this.signal.plus(SILENCE)) : soon, this.lastCall);
 	}
 
 	boolean isCloseOverdue(Instant closeBegan, Instant now) {

@@ -206,7 +206,8 @@ public final class Requests implements Drainable {
 
 	@Override
 	public void drain(Duration timeLeft) throws InterruptedException {
-		ConnectionDeadlines deadlines = new ConnectionDeadlines(this.process.now(), timeLeft);
+		ConnectionDeadlines deadlines = new ConnectionDeadlines(this.process.now(), this.progress.deadlines().elapsed(),
+				timeLeft);
 		// First, or a client whose stream is ended would connect again
 		this.server.closePort();
 		Poll.whileTrue(() -> isServing(TrackedRequest::isOrdinary, deadlines));

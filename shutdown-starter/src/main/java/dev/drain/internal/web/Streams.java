@@ -65,9 +65,8 @@ public final class Streams implements Drainable {
 		if (open.isEmpty()) {
 			return;
 		}
-		Instant signal = now.minus(this.progress.deadlines().elapsed());
-		findSubscriptions(open, signal, now);
-		scheduleEnds(open.keySet(), deadlines, signal, now);
+		findSubscriptions(open, deadlines.signal(), now);
+		scheduleEnds(open.keySet(), deadlines, now);
 		endThoseDue(open, deadlines, now);
 	}
 
@@ -89,16 +88,14 @@ public final class Streams implements Drainable {
 		}
 	}
 
-	private void scheduleEnds(Set<EventStream> open, ConnectionDeadlines deadlines, Instant signal, Instant now) {
+	private void scheduleEnds(Set<EventStream> open, ConnectionDeadlines deadlines, Instant now) {
 		List<EventStream> waiting = open.stream()
 			.filter((stream) -> stream.isSubscription() && !this.endTimes.containsKey(stream))
 			.toList();
 		if (!waiting.isEmpty() && this.pendingAnswers.find(deadlines, now) == PendingAnswers.Source.NONE) {
-			Instant soon = deadlines.afterHandover(now);
-			Instant later = Durations.max(soon, signal.plus(ConnectionDeadlines.SILENCE));
 			for (EventStream stream : waiting) {
 				this.endTimes.put(stream,
-						stream.hasSentDataSince(now.minus(ConnectionDeadlines.RECENTLY)) ? later : soon);
+						deadlines.endOf(stream.hasSentDataSince(now.minus(ConnectionDeadlines.RECENTLY)), now));
 			}
 		}
 	}

@@ -6,8 +6,6 @@ import java.util.Objects;
 
 import org.jspecify.annotations.Nullable;
 
-import dev.drain.internal.support.Durations;
-
 /**
  * An open WebSocket. Only one thread at a time asks or tells it anything.
  */
@@ -93,7 +91,7 @@ public abstract class TrackedSocket {
 	 * Move on towards being closed.
 	 * @return what to do, on a thread that may block
 	 */
-	final Step advance(PendingAnswers.Source pending, ConnectionDeadlines deadlines, Instant signal, Instant now) {
+	final Step advance(PendingAnswers.Source pending, ConnectionDeadlines deadlines, Instant now) {
 		if (this.closing != null) {
 			return deadlines.isCloseOverdue(this.closing, now) ? Step.DROP : Step.WAIT;
 		}
@@ -104,9 +102,7 @@ public abstract class TrackedSocket {
 			this.stopped = this.stopping && stopReceiving();
 		}
 		else if (this.closeAt == null && idle && isAnswered(now)) {
-			Instant soon = deadlines.afterHandover(now);
-			Instant later = Durations.min(signal.plus(ConnectionDeadlines.SILENCE), deadlines.lastCall());
-			this.closeAt = isSending(now) ? Durations.max(soon, later) : soon;
+			this.closeAt = deadlines.endOf(isSending(now), now);
 		}
 		else if (!now.isBefore(Objects.requireNonNullElse(this.closeAt, deadlines.lastCall()))
 				|| (this.closeAt != null && hasFinished())) {

@@ -107,7 +107,8 @@ public final class WebSockets implements Drainable {
 	@Override
 	public void drain(Duration timeLeft) throws InterruptedException {
 		if (this.server.isGraceful()) {
-			ConnectionDeadlines deadlines = new ConnectionDeadlines(this.process.now(), timeLeft);
+			ConnectionDeadlines deadlines = new ConnectionDeadlines(this.process.now(),
+					this.progress.deadlines().elapsed(), timeLeft);
 			this.server.closePort();
 			Poll.whileTrue(() -> {
 				sweep(deadlines, this.process.now());
@@ -123,10 +124,9 @@ public final class WebSockets implements Drainable {
 		}
 		PendingAnswers.Source pending = this.pendingAnswers.find(deadlines, now);
 		this.closing = true;
-		Instant signal = now.minus(this.progress.deadlines().elapsed());
 		List<TrackedSocket> unanswered = new ArrayList<>();
 		for (TrackedSocket socket : sockets) {
-			Step step = this.dropped.contains(socket) ? Step.WAIT : socket.advance(pending, deadlines, signal, now);
+			Step step = this.dropped.contains(socket) ? Step.WAIT : socket.advance(pending, deadlines, now);
 			if (step == Step.CLOSE_UNANSWERED) {
 				unanswered.add(socket);
 			}
