@@ -163,17 +163,11 @@ public final class ApplicationWait {
 			awaitUnlessIdle(executors);
 		}
 		else {
-			awaitTheEndOf(new TimedPolls(polling));
+			if (!polling.isEmpty()) {
+				await(new Scope(new TimedPolls(polling)::goesOnIn, List.of(), () -> BeanFields.NONE));
+			}
 			await(new Scope(UNSURE.and((thread) -> loops.contains(thread.sample().id())), executors,
 					this.scanner::beginWait));
-		}
-	}
-
-	private void awaitTheEndOf(TimedPolls polls) {
-		Instant end = Durations.min(this.process.now().plus(this.progress.deadlines().stallTimeout()), limit());
-		boolean waiting = true;
-		while (waiting && polls.anyGoesOn() && this.process.now().isBefore(end)) {
-			waiting = this.runner.sleep(Poll.INTERVAL, end);
 		}
 	}
 

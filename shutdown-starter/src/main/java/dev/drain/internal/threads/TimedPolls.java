@@ -20,10 +20,9 @@ final class TimedPolls {
 		}
 	}
 
-	boolean anyGoesOn() {
-		this.waitsSoFar.entrySet()
-			.removeIf((thread) -> thread.getValue() < 0 || thread.getValue() != timedWaitOf(thread.getKey()));
-		return !this.waitsSoFar.isEmpty();
+	boolean goesOnIn(ClassifiedThread thread) {
+		long wait = this.waitsSoFar.getOrDefault(thread.sample().id(), -1L);
+		return wait >= 0 && wait == timedWaitOf(thread.sample().id());
 	}
 
 	/**
