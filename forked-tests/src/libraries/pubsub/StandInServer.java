@@ -55,7 +55,7 @@ class StandInServer {
 						.addMethod(
 								method("ModifyAckDeadline", MethodType.UNARY,
 										ModifyAckDeadlineRequest.getDefaultInstance(), Empty.getDefaultInstance()),
-								ServerCalls.asyncUnaryCall((request, client) -> answer(client)))
+								ServerCalls.asyncUnaryCall(this::modifyDeadline))
 						.build())
 			.build()
 			.start();
@@ -77,6 +77,14 @@ class StandInServer {
 			request.getAckIdsList().forEach((id) -> event(stream.name + " acknowledged " + id));
 			stream.deliver(request.getAckIdsCount());
 		}
+		answer(client);
+	}
+
+	// A client sets a deadline for each message that it receives, and zero to reject one
+	private void modifyDeadline(ModifyAckDeadlineRequest request, StreamObserver<Empty> client) {
+		String name = this.streams.get(request.getSubscription()).name;
+		String outcome = (request.getAckDeadlineSeconds() == 0) ? " rejected " : " received ";
+		request.getAckIdsList().forEach((id) -> event(name + outcome + id));
 		answer(client);
 	}
 

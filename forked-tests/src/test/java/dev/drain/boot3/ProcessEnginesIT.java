@@ -1,8 +1,11 @@
 package dev.drain.boot3;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -27,7 +30,9 @@ class ProcessEnginesIT {
 	void jobsInProgressCommitAndTheBacklogStaysInTheDatabase(String engine, int taken, String named) throws Exception {
 		ForkedApp.Builder application = LibraryProject.named(engine)
 			.fork("ProcessJobs")
-			.properties("spring.threads.virtual.enabled=false", "drain.groups.workers.beans=" + named);
+			.properties("spring.threads.virtual.enabled=false", "drain.groups.workers.beans=" + named,
+					"spring.task.execution.pool.core-size=2", "spring.task.execution.pool.max-size=2",
+					"spring.task.execution.pool.queue-capacity=2");
 		Trial stop = BesidePlainBoot.stop(application, (trial) -> {
 			trial.app().awaitEvents("running", 2);
 			trial.sigtermAt("arrived").givenBack(left(trial));
@@ -35,6 +40,29 @@ class ProcessEnginesIT {
 		assertThat(stop.finished()).hasSize(taken);
 		assertThat(left(stop)).hasSize(10 - taken).doesNotContainAnyElementsOf(stop.finished());
 		stop.assertFasterThan(Duration.ofSeconds(8));
+	}
+
+	// Spring Boot's executor has eight threads, and its queue has no limit
+	@Test
+	void flowableLeavesTheJobsThatItHasNoTimeForInTheDatabase(@TempDir Path folder) throws Exception {
+		ForkedApp.Builder application = flowableWithABacklog(200)
+			.properties("spring.datasource.url=jdbc:h2:file:" + folder + "/${trial};DB_CLOSE_ON_EXIT=FALSE");
+		Trial stop = BesidePlainBoot.stop(application, (trial) -> trial.sigtermAt("arrived").givenBack(left(trial)))
+			.assertExit(0);
+		assertThat(left(stop)).isNotEmpty()
+			.hasSize(200 - stop.finished().size())
+			.doesNotContainAnyElementsOf(stop.finished());
+	}
+
+	@Test
+	void flowableGoesOnWithItsJobsIfTheirDatabaseIsInMemory() throws Exception {
+		assertThat(BesidePlainBoot.stop(flowableWithABacklog(64)).assertExit(0).finished()).hasSize(64);
+	}
+
+	private static ForkedApp.Builder flowableWithABacklog(int jobs) throws Exception {
+		return LibraryProject.named("flowable")
+			.fork("ProcessJobs")
+			.properties("backlog=" + jobs, "drain.timeout=13s", "spring.threads.virtual.enabled=false");
 	}
 
 	@ParameterizedTest

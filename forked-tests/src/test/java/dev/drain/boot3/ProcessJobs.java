@@ -22,10 +22,11 @@ public class ProcessJobs implements DisposableBean {
 
 	private final JdbcTemplate database;
 
-	ProcessJobs(JdbcTemplate database, BeanFactory beans, @Value("${engine-bean}") String engine) {
+	ProcessJobs(JdbcTemplate database, BeanFactory beans, @Value("${engine-bean}") String engine,
+			@Value("${backlog:10}") int backlog) {
 		this.database = database;
 		Ledger.onArrival(() -> {
-			for (int job = 0; job < 10; job++) {
+			for (int job = 0; job < backlog; job++) {
 				new SpelExpressionParser()
 					.parseExpression("runtimeService.startProcessInstanceByKey('job', 'job" + job + "')")
 					.getValue(beans.getBean(engine));

@@ -1,6 +1,7 @@
 package dev.drain.boot3;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,29 +24,34 @@ class PubSubIT {
 
 	@ParameterizedTest
 	@ValueSource(strings = { "Subscription", "SubscriberBean" })
-	void messagesThatWereFetchedAreAcknowledgedAndNoMoreAreTaken(String source) throws Exception {
+	void messagesInProgressAreAcknowledgedAndTheOthersGoBackToTheServer(String source) throws Exception {
 		int port = ServerProcess.freePort();
 		try (ForkedApp server = fork("StandInServer")
 			.properties("grpc-port=" + port, "backlog=100", "drain.enabled=false",
 					"spring.cloud.gcp.pubsub.enabled=false")
 			.start()) {
-			ForkedApp.Builder subscriber = fork("Project", source).properties(
-					"spring.cloud.gcp.pubsub.emulator-host=127.0.0.1:" + port,
-					"spring.cloud.gcp.pubsub.subscriber.flow-control.max-outstanding-element-count=8",
-					"drain.stall-timeout=500ms");
+			ForkedApp.Builder subscriber = fork("Project", source)
+				.properties("spring.cloud.gcp.pubsub.emulator-host=127.0.0.1:" + port, "drain.stall-timeout=500ms");
 			Trial stop = BesidePlainBoot.stop(subscriber, (trial) -> {
+				server.awaitEvent(trial.name() + " received m99");
 				trial.app().awaitEvents("handling", 4).sigterm().awaitExit();
 				server.open(trial.name()).awaitEvent(trial.name() + " is over");
-				String acknowledged = trial.name() + " acknowledged ";
-				server.events()
-					.stream()
-					.filter((event) -> event.startsWith(acknowledged))
-					.forEach((event) -> trial.expect(event.substring(acknowledged.length()),
-							CompletableFuture.completedFuture(true)));
+				messages(server, trial, "acknowledged")
+					.forEach((id) -> trial.expect(id, CompletableFuture.completedFuture(true)));
 			}).assertExit(0);
-			assertThat(stop.finished()).hasSize(8);
+			assertThat(stop.finished()).containsExactly("m0", "m1", "m2", "m3");
+			assertThat(messages(server, stop, "rejected")).hasSize(96).doesNotContainAnyElementsOf(stop.finished());
 			stop.assertFasterThan(Duration.ofSeconds(12));
 		}
+	}
+
+	private static List<String> messages(ForkedApp server, Trial trial, String outcome) {
+		String prefix = trial.name() + " " + outcome + " ";
+		return server.events()
+			.stream()
+			.filter((event) -> event.startsWith(prefix))
+			.map((event) -> event.substring(prefix.length()))
+			.toList();
 	}
 
 	// Google's SDK must not look for credentials or for a metadata server

@@ -95,8 +95,8 @@ class DrainAdapterConfiguration {
 	@Bean
 	@Order
 	@ConditionalOnClass(name = "org.springframework.batch.core.job.AbstractJob")
-	DrainAdapter drainBatchAdapter(ApplicationContext context) {
-		return ifItLinks(() -> new BatchAdapter(this.support, context));
+	DrainAdapter drainBatchAdapter() {
+		return ifItLinks(() -> new BatchAdapter(this.support));
 	}
 
 	@Bean

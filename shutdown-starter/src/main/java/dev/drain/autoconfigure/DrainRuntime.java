@@ -330,7 +330,7 @@ final class DrainRuntime
 	}
 
 	AdapterSupport adapterSupport() {
-		return new AdapterSupport(this.process, this.progress, this.callers);
+		return new AdapterSupport(this.process, this.progress, this.callers, this.context.getBeanFactory());
 	}
 
 	DrainProperties properties() {

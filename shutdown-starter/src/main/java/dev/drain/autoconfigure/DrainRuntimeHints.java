@@ -29,9 +29,6 @@ final class DrainRuntimeHints implements RuntimeHintsRegistrar {
 			register(hints, internal.member().find());
 		}
 		new LibraryTable(classLoader).reflectedMembers().forEach((member) -> register(hints, member));
-		if (Internals.SQS_PERMITS.member().find() instanceof Field permits) {
-			hints.proxies().registerJdkProxy(permits.getType());
-		}
 		Method register = BatchAdapter.registrationMethod();
 		if (register != null) {
 			hints.reflection().registerMethod(register, ExecutableMode.INVOKE);
@@ -42,6 +39,10 @@ final class DrainRuntimeHints implements RuntimeHintsRegistrar {
 	private static void register(RuntimeHints hints, @Nullable Member member) {
 		if (member instanceof Field field) {
 			hints.reflection().registerField(field);
+			// ReflectedMember.intercept may put a proxy in it
+			if (field.getType().isInterface() && !field.getType().getName().startsWith("java.")) {
+				hints.proxies().registerJdkProxy(field.getType());
+			}
 		}
 		else if (member instanceof Method method) {
 			hints.reflection().registerMethod(method, ExecutableMode.INVOKE);

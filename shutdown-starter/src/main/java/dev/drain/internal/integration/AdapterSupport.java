@@ -12,9 +12,14 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
+import javax.sql.DataSource;
+
 import org.jspecify.annotations.Nullable;
 
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.boot.jdbc.EmbeddedDatabaseConnection;
 import org.springframework.context.Phased;
+import org.springframework.util.ClassUtils;
 
 import dev.drain.DrainGroup;
 import dev.drain.DrainTurn;
@@ -41,10 +46,13 @@ public final class AdapterSupport {
 
 	private final Callers callers;
 
-	public AdapterSupport(ManagedProcess process, Progress progress, Callers callers) {
+	private final ListableBeanFactory beanFactory;
+
+	public AdapterSupport(ManagedProcess process, Progress progress, Callers callers, ListableBeanFactory beanFactory) {
 		this.process = process;
 		this.progress = progress;
 		this.callers = callers;
+		this.beanFactory = beanFactory;
 	}
 
 	public ManagedProcess process() {
@@ -67,6 +75,11 @@ public final class AdapterSupport {
 		return this.progress.group();
 	}
 
+	boolean isAwaited(@Nullable String beanName) {
+		return beanName != null
+				&& this.progress.awaitedMembers().stream().anyMatch((member) -> beanName.equals(member.beanName()));
+	}
+
 	boolean isNamedInAGroup(String beanName) {
 		return this.progress.settings().groupOf(beanName) != null;
 	}
@@ -84,6 +97,28 @@ public final class AdapterSupport {
 
 	public Duration untilCutOff(DrainGroup group) {
 		return this.progress.deadlines().untilCutOff(group);
+	}
+
+	/**
+	 * Run an action once half of the time that the workers have left has passed.
+	 * @param action the action, which gets a thread of its own
+	 */
+	public void afterHalfOfTheTime(Runnable action) {
+		this.process.at(this.process.now().plus(untilCutOff(DrainGroup.WORKERS).dividedBy(2)),
+				() -> spawn("drain-checkpoint", action));
+	}
+
+	/**
+	 * Return whether jobs that are left in a database may vanish with the process.
+	 * @return whether any {@link DataSource} is embedded
+	 */
+	public boolean hasDatabaseInMemory() {
+		return ClassUtils.isPresent("org.springframework.boot.jdbc.EmbeddedDatabaseConnection",
+				getClass().getClassLoader())
+				&& this.beanFactory.getBeansOfType(DataSource.class, false, false)
+					.values()
+					.stream()
+					.anyMatch(EmbeddedDatabaseConnection::isEmbedded);
 	}
 
 	public boolean anyHasWork(Predicate<Member> among) {

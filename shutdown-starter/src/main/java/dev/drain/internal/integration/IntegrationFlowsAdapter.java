@@ -103,10 +103,11 @@ public final class IntegrationFlowsAdapter implements DrainAdapter {
 				&& !(Internals.CHANNEL_QUEUE.of(channel) instanceof MessageGroupQueue)) ? channel : null;
 	}
 
-	private static boolean isOtherInboundAdapter(AbstractEndpoint endpoint) {
+	// One that takes part by itself, as Pub/Sub's does, has its own way to stop
+	private boolean isOtherInboundAdapter(AbstractEndpoint endpoint) {
 		return endpoint instanceof MessageProducerSupport && hasDefaultPhase(endpoint)
 				&& !SERVING.matcher(endpoint.getClass().getName()).matches()
-				&& BrokerEndpoints.containerOf(endpoint) == null;
+				&& BrokerEndpoints.containerOf(endpoint) == null && !this.support.isAwaited(endpoint.getBeanName());
 	}
 
 	private final class Flows implements Drainable {
@@ -177,7 +178,7 @@ public final class IntegrationFlowsAdapter implements DrainAdapter {
 				}
 			}
 			List<AbstractEndpoint> inbound = endpoints().stream()
-				.filter(IntegrationFlowsAdapter::isOtherInboundAdapter)
+				.filter(IntegrationFlowsAdapter.this::isOtherInboundAdapter)
 				.toList();
 			CountDownLatch stopped = new CountDownLatch(inbound.size());
 			inbound.forEach((endpoint) -> endpoint.stop(stopped::countDown));

@@ -37,10 +37,12 @@ public final class LibraryTable {
 	private static final List<LibraryRow> ROWS = List.of(
 			// Its stop does not wait for the subscriber, which sends the last acks
 			afterTheRequests(PUB_SUB).defaultPhase(Integer.MAX_VALUE / 2)
+				.preparedBy(new PubSubPreparation())
 				.busyWhile("subscriber.state()", "STOPPING")
 				.handlesIn(PUB_SUB + ".consumeMessage"),
 
-			afterTheRequests("com.google.cloud.pubsub.v1.Subscriber").stopBy("stopAsync()")
+			afterTheRequests("com.google.cloud.pubsub.v1.Subscriber").preparedBy(new PubSubPreparation())
+				.stopBy("stopAsync()")
 				.busyWhile("state()", "STOPPING"),
 
 			withTheIntake(ROCKET_MQ).defaultPhase(Integer.MAX_VALUE)
@@ -66,6 +68,7 @@ public final class LibraryTable {
 
 			// shutdown() would also unlock the running jobs, which then fail to commit
 			afterTheRequests("org.flowable.job.service.impl.asyncexecutor.DefaultAsyncJobExecutor")
+				.preparedBy(new FlowablePreparation())
 				.stopBy("stopRunnables()")
 				.handlesIn("org.flowable.job.service.impl.asyncexecutor.ExecuteAsyncRunnable.run"),
 

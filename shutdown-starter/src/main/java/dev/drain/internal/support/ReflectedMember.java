@@ -1,8 +1,11 @@
 package dev.drain.internal.support;
 
+import java.lang.invoke.VarHandle;
 import java.lang.reflect.Field;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -11,6 +14,7 @@ import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 
+import org.springframework.aop.support.AopUtils;
 import org.springframework.util.ReflectionUtils;
 import org.springframework.util.function.SingletonSupplier;
 
@@ -102,6 +106,25 @@ public final class ReflectedMember {
 	public void set(Object target, @Nullable Object value) {
 		if (isIn(target) && find() instanceof Field field) {
 			ReflectionUtils.setField(field, target, value);
+		}
+	}
+
+	/**
+	 * Put a proxy in a field whose type is an interface, unless the field is empty.
+	 * @param target the object
+	 * @param methodName the method to intercept. Calls of the others are passed on
+	 * @param handler handles those calls, and is given the original in place of the proxy
+	 */
+	public void intercept(Object target, String methodName, InvocationHandler handler) {
+		Object original = get(target);
+		if (original != null && find() instanceof Field field) {
+			Object proxy = Proxy.newProxyInstance(field.getType().getClassLoader(), new Class<?>[] { field.getType() },
+					(self, method, arguments) -> method.getName().equals(methodName)
+							? handler.invoke(original, method, arguments)
+							: AopUtils.invokeJoinpointUsingReflection(original, method, arguments));
+			// The library's threads read the field without a lock
+			VarHandle.releaseFence();
+			set(target, proxy);
 		}
 	}
 

@@ -12,17 +12,14 @@ import java.util.concurrent.locks.LockSupport;
 
 import org.jspecify.annotations.Nullable;
 
-import org.springframework.context.ApplicationContext;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
 import dev.drain.DrainAdapter;
 import dev.drain.DrainBacklog;
-import dev.drain.DrainGroup;
 import dev.drain.Drainable;
 import dev.drain.internal.integration.AdapterSupport;
 import dev.drain.internal.integration.Backlogs;
-import dev.drain.internal.process.ManagedProcess;
 import dev.drain.internal.support.Poll;
 import dev.drain.internal.support.Stacks;
 
@@ -38,12 +35,9 @@ public final class BatchAdapter implements DrainAdapter {
 
 	private final AdapterSupport support;
 
-	private final ApplicationContext context;
-
 	private final @Nullable Method register;
 
-	public BatchAdapter(AdapterSupport support, ApplicationContext context) {
-		this.context = context;
+	public BatchAdapter(AdapterSupport support) {
 		this.support = support;
 		this.register = registrationMethod();
 	}
@@ -65,7 +59,7 @@ public final class BatchAdapter implements DrainAdapter {
 		if (this.register == null || !this.register.getDeclaringClass().isInstance(bean)) {
 			return null;
 		}
-		Executions executions = new Executions(new BatchCheckpoint(bean, this.context), this.support);
+		Executions executions = new Executions(new BatchCheckpoint(bean, this.support), this.support);
 		Class<?> listener = this.register.getParameterTypes()[0];
 		ReflectionUtils.invokeMethod(this.register, bean,
 				Proxy.newProxyInstance(listener.getClassLoader(), new Class<?>[] { listener }, executions));
@@ -109,9 +103,7 @@ public final class BatchAdapter implements DrainAdapter {
 		public void stopIntake() {
 			this.draining = true;
 			// By a timer, since a job that a request runs is awaited in web
-			ManagedProcess process = this.support.process();
-			process.at(process.now().plus(this.support.untilCutOff(DrainGroup.WORKERS).dividedBy(2)),
-					() -> process.spawn("drain-checkpoint", this::askToCheckpoint));
+			this.support.afterHalfOfTheTime(this::askToCheckpoint);
 		}
 
 		// Again and again, since the next step or job may begin meanwhile

@@ -5,14 +5,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 
-import javax.sql.DataSource;
-
 import org.springframework.aop.framework.AopProxyUtils;
-import org.springframework.beans.factory.ListableBeanFactory;
-import org.springframework.boot.jdbc.EmbeddedDatabaseConnection;
-import org.springframework.util.ClassUtils;
 import org.springframework.util.function.SingletonSupplier;
 
+import dev.drain.internal.integration.AdapterSupport;
 import dev.drain.internal.support.Internals;
 
 /**
@@ -27,13 +23,13 @@ final class BatchCheckpoint {
 
 	private final Object job;
 
-	private final ListableBeanFactory beans;
+	private final AdapterSupport support;
 
 	private final Supplier<Boolean> canResume = SingletonSupplier.of(this::canResume);
 
-	BatchCheckpoint(Object job, ListableBeanFactory beans) {
+	BatchCheckpoint(Object job, AdapterSupport support) {
 		this.job = job;
-		this.beans = beans;
+		this.support = support;
 	}
 
 	void ask(Object execution) {
@@ -50,16 +46,7 @@ final class BatchCheckpoint {
 		Object repository = Internals.BATCH_REPOSITORY.of(this.job);
 		return Internals.BATCH_RESTARTABLE.isTrueOf(this.job) && repository != null
 				&& !AopProxyUtils.ultimateTargetClass(repository).getSimpleName().startsWith("Resourceless")
-				&& !hasDatabaseInMemory();
-	}
-
-	private boolean hasDatabaseInMemory() {
-		return ClassUtils.isPresent("org.springframework.boot.jdbc.EmbeddedDatabaseConnection",
-				getClass().getClassLoader())
-				&& this.beans.getBeansOfType(DataSource.class, false, false)
-					.values()
-					.stream()
-					.anyMatch(EmbeddedDatabaseConnection::isEmbedded);
+				&& !this.support.hasDatabaseInMemory();
 	}
 
 	/**

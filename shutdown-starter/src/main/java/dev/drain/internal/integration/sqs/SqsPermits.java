@@ -1,17 +1,9 @@
 package dev.drain.internal.integration.sqs;
 
-import java.lang.invoke.VarHandle;
-import java.lang.reflect.Field;
-import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Objects;
 
-import org.jspecify.annotations.Nullable;
-
-import org.springframework.aop.support.AopUtils;
 import org.springframework.util.ReflectionUtils;
 
 import dev.drain.DrainGroup;
@@ -20,17 +12,16 @@ import dev.drain.internal.integration.AdapterSupport;
 import dev.drain.internal.integration.OwnLimit;
 import dev.drain.internal.support.Internals;
 import dev.drain.internal.support.Poll;
-import dev.drain.internal.support.ReflectedMember;
 
 /**
  * The permits of one queue, which are held by its messages and by its polls. As it stops,
  * a container waits for them, and then ends the timer that sends its acknowledgements. So
  * that wait is the place to lift the limit, and to let the timer fire once more.
  * <p>
- * This is a proxy for the queue's {@code BackPressureHandler}, since that interface has
- * another package and other methods in Spring Cloud AWS 3 than in 4.1.
+ * The queue's {@code BackPressureHandler} is reached by reflection, since it has another
+ * package and other methods in Spring Cloud AWS 3 than in 4.1.
  */
-final class SqsPermits implements InvocationHandler {
+final class SqsPermits {
 
 	private final Object handler;
 
@@ -50,24 +41,12 @@ final class SqsPermits implements InvocationHandler {
 	 * Take over the wait of a message source that is about to be stopped.
 	 */
 	static void install(Object source, SqsMessages<?> messages, AdapterSupport support) {
-		ReflectedMember member = Internals.SQS_PERMITS.member();
-		Object handler = Internals.SQS_PERMITS.of(source);
-		if (handler != null && member.find() instanceof Field field) {
-			Class<?> type = field.getType();
-			Object proxy = Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] { type },
-					new SqsPermits(handler, messages, support));
-			// The polling thread reads the field without a lock
-			VarHandle.releaseFence();
-			member.set(source, proxy);
-		}
+		Internals.SQS_PERMITS.member()
+			.intercept(source, "drain", (handler, drain, arguments) -> new SqsPermits(handler, messages, support)
+				.drain(drain, (Duration) arguments[0]));
 	}
 
-	@Override
-	public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments) throws Throwable {
-		Object[] values = Objects.requireNonNullElse(arguments, new Object[0]);
-		if (!method.getName().equals("drain") || !(values[0] instanceof Duration limit)) {
-			return AopUtils.invokeJoinpointUsingReflection(this.handler, method, values);
-		}
+	private boolean drain(Method method, Duration limit) {
 		try {
 			await(method, limit.equals(SqsMessages.DEFAULT_LIMIT) ? OwnLimit.LIFTED : limit);
 			// To say false would have it cancel its polls, which can throw

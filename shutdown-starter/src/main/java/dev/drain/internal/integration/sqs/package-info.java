@@ -1,5 +1,5 @@
 /**
- * Spring AMQP.
+ * The SQS listeners of Spring Cloud AWS.
  */
 @NullMarked
 package dev.drain.internal.integration.sqs;
