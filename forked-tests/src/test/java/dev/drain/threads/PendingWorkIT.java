@@ -37,6 +37,7 @@ import reactor.core.scheduler.Schedulers;
 import reactor.util.retry.Retry;
 
 import org.springframework.beans.factory.annotation.Value;
+import org.springframework.beans.factory.annotation.Value;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.event.EventListener;
 import org.springframework.context.support.GenericApplicationContext;
@@ -136,6 +137,13 @@ class PendingWorkIT {
 	void batchThatAConsumerHoldsInATimedPollIsFlushed() throws Exception {
 		Trial trial = BesidePlainBoot.stop(ForkedApp.of(Mailer.class, Batcher.class));
 		assertThat(trial.assertExit(0).assertFasterThan(LESS_THAN_A_STALL).finished()).hasSize(3);
+	}
+
+	@Test
+	void pollThatOutlastsTheStallTimeoutGives143() throws Exception {
+		Trial trial = BesidePlainBoot
+			.stop(ForkedApp.of(Mailer.class, Batcher.class).properties("poll=60000", "drain.stall-timeout=1s"));
+		assertThat(trial.assertExit(143).app().output()).contains("Batcher.collect");
 	}
 
 	@RestController
@@ -325,16 +333,16 @@ class PendingWorkIT {
 
 		private volatile boolean running = true;
 
-		Batcher(Mailer mailer) {
-			new Thread(this::collect).start();
+		Batcher(Mailer mailer, @Value("${poll:1500}") long poll) {
+			new Thread(() -> collect(poll)).start();
 			Ledger.onArrival(() -> IntStream.range(0, 3).forEach((i) -> this.queue.add(mailer.mail(i, 100))));
 		}
 
-		private void collect() {
+		private void collect(long poll) {
 			List<Runnable> batch = new ArrayList<>();
 			try {
 				while (this.running) {
-					Optional.ofNullable(this.queue.poll(1_500, TimeUnit.MILLISECONDS)).ifPresent(batch::add);
+					Optional.ofNullable(this.queue.poll(poll, TimeUnit.MILLISECONDS)).ifPresent(batch::add);
 				}
 			}
 			catch (InterruptedException ex) {

@@ -164,7 +164,8 @@ public final class ApplicationWait {
 		}
 		else {
 			if (!polling.isEmpty()) {
-				await(new Scope(new TimedPolls(polling)::goesOnIn, List.of(), () -> BeanFields.NONE));
+				this.report
+					.notFinished(await(new Scope(new TimedPolls(polling)::goesOnIn, List.of(), () -> BeanFields.NONE)));
 			}
 			await(new Scope(UNSURE.and((thread) -> loops.contains(thread.sample().id())), executors,
 					this.scanner::beginWait));
