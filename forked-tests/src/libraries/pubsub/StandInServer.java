@@ -148,6 +148,7 @@ class StandInServer {
 		@Override
 		public synchronized void onCompleted() {
 			this.closed = true;
+			event(this.name + " closed a stream");
 		}
 
 	}

@@ -44,25 +44,33 @@ class ProcessEnginesIT {
 
 	// Spring Boot's executor has eight threads, and its queue has no limit
 	@Test
-	void flowableLeavesTheJobsThatItHasNoTimeForInTheDatabase(@TempDir Path folder) throws Exception {
-		ForkedApp.Builder application = flowableWithABacklog(200)
-			.properties("spring.datasource.url=jdbc:h2:file:" + folder + "/${trial};DB_CLOSE_ON_EXIT=FALSE");
+	void flowableLeavesTheJobsThatHaveNotStartedInTheDatabase(@TempDir Path folder) throws Exception {
+		ForkedApp.Builder application = flowableWithABacklog(80).properties(databaseIn(folder));
 		Trial stop = BesidePlainBoot.stop(application, (trial) -> trial.sigtermAt("arrived").givenBack(left(trial)))
 			.assertExit(0);
-		assertThat(left(stop)).isNotEmpty()
-			.hasSize(200 - stop.finished().size())
-			.doesNotContainAnyElementsOf(stop.finished());
+		assertThat(stop.finished()).hasSizeLessThan(40);
+		assertThat(left(stop)).hasSize(80 - stop.finished().size()).doesNotContainAnyElementsOf(stop.finished());
+	}
+
+	@Test
+	void flowableGoesOnWithItsJobsWhileATaskMayBeWaitingForThem(@TempDir Path folder) throws Exception {
+		Trial stop = BesidePlainBoot.stop(flowableWithABacklog(24).properties(databaseIn(folder), "awaited=true"));
+		assertThat(stop.assertExit(0).finished()).hasSize(25).contains("task");
 	}
 
 	@Test
 	void flowableGoesOnWithItsJobsIfTheirDatabaseIsInMemory() throws Exception {
-		assertThat(BesidePlainBoot.stop(flowableWithABacklog(64)).assertExit(0).finished()).hasSize(64);
+		assertThat(BesidePlainBoot.stop(flowableWithABacklog(24)).assertExit(0).finished()).hasSize(24);
+	}
+
+	private static String databaseIn(Path folder) {
+		return "spring.datasource.url=jdbc:h2:file:" + folder + "/${trial};DB_CLOSE_ON_EXIT=FALSE";
 	}
 
 	private static ForkedApp.Builder flowableWithABacklog(int jobs) throws Exception {
 		return LibraryProject.named("flowable")
 			.fork("ProcessJobs")
-			.properties("backlog=" + jobs, "drain.timeout=13s", "spring.threads.virtual.enabled=false");
+			.properties("backlog=" + jobs, "spring.threads.virtual.enabled=false");
 	}
 
 	@ParameterizedTest

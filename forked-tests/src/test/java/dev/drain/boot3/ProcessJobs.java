@@ -1,5 +1,8 @@
 package dev.drain.boot3;
 
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
+
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.annotation.Value;
@@ -22,16 +25,33 @@ public class ProcessJobs implements DisposableBean {
 
 	private final JdbcTemplate database;
 
+	private final CountDownLatch committed;
+
 	ProcessJobs(JdbcTemplate database, BeanFactory beans, @Value("${engine-bean}") String engine,
-			@Value("${backlog:10}") int backlog) {
+			@Value("${backlog:10}") int backlog, @Value("${awaited:false}") boolean awaited) {
 		this.database = database;
+		this.committed = new CountDownLatch(backlog);
 		Ledger.onArrival(() -> {
+			if (awaited) {
+				Ledger.accept("task");
+				beans.getBean("applicationTaskExecutor", Executor.class).execute(this::awaitTheJobs);
+			}
 			for (int job = 0; job < backlog; job++) {
 				new SpelExpressionParser()
 					.parseExpression("runtimeService.startProcessInstanceByKey('job', 'job" + job + "')")
 					.getValue(beans.getBean(engine));
 			}
 		});
+	}
+
+	private void awaitTheJobs() {
+		try {
+			this.committed.await();
+			Ledger.finish("task");
+		}
+		catch (InterruptedException ex) {
+			Thread.currentThread().interrupt();
+		}
 	}
 
 	public void run(String job) {
@@ -43,6 +63,7 @@ public class ProcessJobs implements DisposableBean {
 			@Override
 			public void afterCommit() {
 				Ledger.finish(job);
+				ProcessJobs.this.committed.countDown();
 			}
 
 		});

@@ -3,7 +3,9 @@ package dev.drain.boot3;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -25,23 +27,48 @@ class PubSubIT {
 	@ParameterizedTest
 	@ValueSource(strings = { "Subscription", "SubscriberBean" })
 	void messagesInProgressAreAcknowledgedAndTheOthersGoBackToTheServer(String source) throws Exception {
+		withABacklog(fork("Project", source), "handling", (server, stop) -> {
+			assertThat(stop.finished()).containsExactly("m0", "m1", "m2", "m3");
+			assertThat(messages(server, stop, "rejected")).hasSize(96).doesNotContainAnyElementsOf(stop.finished());
+			stop.assertFasterThan(Duration.ofSeconds(12));
+		});
+	}
+
+	// The server would send the rejected messages straight back on a stream that is open
+	@Test
+	void everyStreamClosesWithoutWaitingForTheMessagesOfAnother() throws Exception {
+		withABacklog(
+				fork("Project", "Subscription").properties("spring.cloud.gcp.pubsub.subscriber.parallel-pull-count=2"),
+				"handling",
+				(server, stop) -> assertThat(server.events()
+					.stream()
+					.takeWhile((event) -> !event.startsWith(stop.name() + " acknowledged"))
+					.filter((stop.name() + " closed a stream")::equals)).hasSize(2));
+	}
+
+	@Test
+	void taskThatWaitsForAFetchedMessageGetsIt() throws Exception {
+		withABacklog(fork("Project", "Subscription", "AwaitedReply"), "arrived",
+				(server, stop) -> assertThat(stop.finished()).contains("m5", "task"));
+	}
+
+	private static void withABacklog(ForkedApp.Builder subscriber, String event, BiConsumer<ForkedApp, Trial> check)
+			throws Exception {
 		int port = ServerProcess.freePort();
 		try (ForkedApp server = fork("StandInServer")
 			.properties("grpc-port=" + port, "backlog=100", "drain.enabled=false",
 					"spring.cloud.gcp.pubsub.enabled=false")
 			.start()) {
-			ForkedApp.Builder subscriber = fork("Project", source)
-				.properties("spring.cloud.gcp.pubsub.emulator-host=127.0.0.1:" + port, "drain.stall-timeout=500ms");
-			Trial stop = BesidePlainBoot.stop(subscriber, (trial) -> {
+			subscriber.properties("spring.cloud.gcp.pubsub.emulator-host=127.0.0.1:" + port,
+					"drain.stall-timeout=500ms");
+			check.accept(server, BesidePlainBoot.stop(subscriber, (trial) -> {
 				server.awaitEvent(trial.name() + " received m99");
-				trial.app().awaitEvents("handling", 4).sigterm().awaitExit();
+				trial.app().awaitEvents("handling", 4);
+				trial.sigtermAt(event);
 				server.open(trial.name()).awaitEvent(trial.name() + " is over");
 				messages(server, trial, "acknowledged")
 					.forEach((id) -> trial.expect(id, CompletableFuture.completedFuture(true)));
-			}).assertExit(0);
-			assertThat(stop.finished()).containsExactly("m0", "m1", "m2", "m3");
-			assertThat(messages(server, stop, "rejected")).hasSize(96).doesNotContainAnyElementsOf(stop.finished());
-			stop.assertFasterThan(Duration.ofSeconds(12));
+			}).assertExit(0));
 		}
 	}
 

@@ -1,5 +1,6 @@
 package dev.drain.libraries;
 
+import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -22,6 +23,7 @@ import org.springframework.integration.dsl.IntegrationFlow;
 import org.springframework.integration.dsl.MessageChannels;
 import org.springframework.integration.dsl.Pollers;
 import org.springframework.integration.dsl.context.IntegrationFlowContext;
+import org.springframework.integration.endpoint.MessageProducerSupport;
 import org.springframework.integration.store.SimpleMessageStore;
 import org.springframework.messaging.Message;
 import org.springframework.messaging.MessageChannel;
@@ -30,6 +32,7 @@ import org.springframework.scheduling.annotation.EnableScheduling;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 
+import dev.drain.Drainable;
 import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
@@ -90,6 +93,12 @@ class IntegrationFlowsIT {
 	}
 
 	@Test
+	void inboundAdapterThatIsADrainableIsStoppedToo() throws Exception {
+		BesidePlainBoot.stop(fork(TwoQueues.class, DrainableSource.class), (trial) -> trial.sigtermAt("accepted 2"))
+			.assertExit(0);
+	}
+
+	@Test
 	void polledMessageInALibrarysHandlerIsNotInterrupted() throws Exception {
 		try (ForkedApp app = fork(SlowLibraryHandler.class).start()) {
 			app.open("poll").awaitEvent("accepted polled").sigterm().assertExit(0);
@@ -113,6 +122,32 @@ class IntegrationFlowsIT {
 				.containsPattern("Gave up on integrationFlows \\(workers\\).*has 1 in progress, \\d in ")
 				.contains("Fixtures.work");
 		}
+	}
+
+	static class DrainableSource extends MessageProducerSupport implements Drainable {
+
+		private final Thread sender = new Thread(() -> {
+			for (int id = 0; isActive(); id++) {
+				Ledger.accept(id);
+				sendMessage(new GenericMessage<>(id));
+				Fixtures.work(100);
+			}
+		});
+
+		DrainableSource() {
+			setOutputChannelName("in");
+		}
+
+		@Override
+		protected void doStart() {
+			this.sender.start();
+		}
+
+		@Override
+		public void drain(Duration timeLeft) throws InterruptedException {
+			this.sender.join();
+		}
+
 	}
 
 	abstract static class Flow {

@@ -255,7 +255,7 @@ public final class Member implements Awaited {
 		return counted.getNow(0);
 	}
 
-	int count() {
+	public int count() {
 		return ask(this::remaining, 0);
 	}
 

@@ -8,9 +8,11 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 import javax.sql.DataSource;
 
@@ -100,12 +102,28 @@ public final class AdapterSupport {
 	}
 
 	/**
-	 * Run an action once half of the time that the workers have left has passed.
-	 * @param action the action, which gets a thread of its own
+	 * Give a library's backlog back, once no other work is running that may be waiting
+	 * for it.
+	 * @param jobFrame the library's code that runs a job
+	 * @param giveBack does it, on a thread of its own
 	 */
-	public void afterHalfOfTheTime(Runnable action) {
-		this.process.at(this.process.now().plus(untilCutOff(DrainGroup.WORKERS).dividedBy(2)),
-				() -> spawn("drain-checkpoint", action));
+	void afterTheOtherWork(String jobFrame, Runnable giveBack) {
+		spawn("drain-give-back", () -> {
+			while (group() != null && hasThreadsOutside(jobFrame)) {
+				// Not more often, since reading the stacks pauses the JVM
+				LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
+			}
+			giveBack.run();
+		});
+	}
+
+	private boolean hasThreadsOutside(String jobFrame) {
+		return this.progress.awaitedMembers()
+			.stream()
+			.filter((member) -> member.count() > 0)
+			.flatMap((member) -> Stream.ofNullable(member.reportedBacklog()))
+			.flatMap((backlog) -> backlog.threads().stream())
+			.anyMatch((thread) -> !isCaller(thread) && !Stacks.isInside(thread, jobFrame));
 	}
 
 	/**

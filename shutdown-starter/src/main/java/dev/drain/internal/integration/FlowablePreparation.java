@@ -8,11 +8,12 @@ import dev.drain.internal.support.ReflectedMember;
 
 /**
  * Flowable queues a whole backlog on its executor, and each job hands the next one of its
- * process straight to that executor. They get half of the time, since a task may be
- * waiting for a process. After that, a job fails to lock its process, which makes
- * Flowable unlock the job for another instance and count no failure.
+ * process straight to that executor. This has each job that begins fail to lock its
+ * process, which makes Flowable unlock the job for another instance and count no failure.
  */
 final class FlowablePreparation implements Preparation {
+
+	static final String JOB = "org.flowable.job.service.impl.asyncexecutor.ExecuteAsyncRunnable.run";
 
 	private static final ReflectedMember CONFIGURATION = new ReflectedMember(
 			"JobServiceConfiguration getJobServiceConfiguration()",
@@ -31,12 +32,10 @@ final class FlowablePreparation implements Preparation {
 
 	@Override
 	public void run(Object executor, AdapterSupport support) {
-		support.afterHalfOfTheTime(() -> {
-			Object configuration = CONFIGURATION.call(executor);
-			if (configuration != null && support.isProcessEnding() && !support.hasDatabaseInMemory()) {
-				refuseLocks(configuration);
-			}
-		});
+		Object configuration = CONFIGURATION.call(executor);
+		if (configuration != null && support.isProcessEnding() && !support.hasDatabaseInMemory()) {
+			support.afterTheOtherWork(JOB, () -> refuseLocks(configuration));
+		}
 	}
 
 	private static void refuseLocks(Object configuration) {

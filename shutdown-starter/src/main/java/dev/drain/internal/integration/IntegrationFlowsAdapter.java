@@ -103,11 +103,12 @@ public final class IntegrationFlowsAdapter implements DrainAdapter {
 				&& !(Internals.CHANNEL_QUEUE.of(channel) instanceof MessageGroupQueue)) ? channel : null;
 	}
 
-	// One that takes part by itself, as Pub/Sub's does, has its own way to stop
+	// One that has an adapter, as Pub/Sub's has, is stopped by that
 	private boolean isOtherInboundAdapter(AbstractEndpoint endpoint) {
 		return endpoint instanceof MessageProducerSupport && hasDefaultPhase(endpoint)
 				&& !SERVING.matcher(endpoint.getClass().getName()).matches()
-				&& BrokerEndpoints.containerOf(endpoint) == null && !this.support.isAwaited(endpoint.getBeanName());
+				&& BrokerEndpoints.containerOf(endpoint) == null
+				&& (endpoint instanceof Drainable || !this.support.isAwaited(endpoint.getBeanName()));
 	}
 
 	private final class Flows implements Drainable {

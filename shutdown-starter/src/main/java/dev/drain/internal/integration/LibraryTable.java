@@ -70,7 +70,7 @@ public final class LibraryTable {
 			afterTheRequests("org.flowable.job.service.impl.asyncexecutor.DefaultAsyncJobExecutor")
 				.preparedBy(new FlowablePreparation())
 				.stopBy("stopRunnables()")
-				.handlesIn("org.flowable.job.service.impl.asyncexecutor.ExecuteAsyncRunnable.run"),
+				.handlesIn(FlowablePreparation.JOB),
 
 			afterTheRequests("org.operaton.bpm.engine.impl.jobexecutor.JobExecutor").stopBy("shutdown()")
 				.handlesIn("org.operaton.bpm.engine.impl.jobexecutor.ExecuteJobsRunnable.run"),

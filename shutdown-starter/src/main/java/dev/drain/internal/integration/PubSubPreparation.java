@@ -1,5 +1,6 @@
 package dev.drain.internal.integration;
 
+import java.util.ArrayList;
 import java.util.List;
 
 import org.springframework.util.ReflectionUtils;
@@ -19,6 +20,9 @@ final class PubSubPreparation implements Preparation {
 	private static final ReflectedMember CONNECTIONS = new ReflectedMember("List streamingSubscriberConnections",
 			CLIENT + "Subscriber");
 
+	private static final ReflectedMember STOP = new ReflectedMember("ApiService stopAsync()",
+			"com.google.api.core.ApiService");
+
 	private static final ReflectedMember DISPATCHER = new ReflectedMember("MessageDispatcher messageDispatcher",
 			CLIENT + "StreamingSubscriberConnection");
 
@@ -30,19 +34,30 @@ final class PubSubPreparation implements Preparation {
 
 	@Override
 	public List<ReflectedMember> members() {
-		return List.of(CONNECTIONS, DISPATCHER, RECEIVER, RECEIVER_WITH_RESPONSE);
+		return List.of(CONNECTIONS, STOP, DISPATCHER, RECEIVER, RECEIVER_WITH_RESPONSE);
 	}
 
 	@Override
 	public void run(Object bean, AdapterSupport support) {
-		// The bean is a subscriber, or a channel adapter that has one once it is started
+		List<Object> connections = connectionsOf(bean);
+		// The subscriber stops them one by one, and each stop waits for its messages. The
+		// others would go on fetching meanwhile, and get the rejected messages back.
+		connections.forEach((connection) -> support.spawn("drain-stop-pubsub", () -> STOP.call(connection)));
+		support.afterTheOtherWork(CLIENT + "MessageDispatcher$", () -> connections
+			.forEach((connection) -> rejectFromNowOn(DISPATCHER.require(connection, Object.class))));
+	}
+
+	// The bean is a subscriber, or a channel adapter that has one once it is started
+	private static List<Object> connectionsOf(Object bean) {
+		List<Object> all = new ArrayList<>();
 		for (Object subscriber : CONNECTIONS.isIn(bean) ? List.of(bean)
 				: MemberPath.of(bean.getClass(), "subscriber").follow(bean)) {
 			List<?> connections = CONNECTIONS.require(subscriber, List.class);
 			synchronized (connections) {
-				connections.forEach((connection) -> rejectFromNowOn(DISPATCHER.require(connection, Object.class)));
+				all.addAll(connections);
 			}
 		}
+		return all;
 	}
 
 	private static void rejectFromNowOn(Object dispatcher) {

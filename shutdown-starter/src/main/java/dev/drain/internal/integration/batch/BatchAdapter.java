@@ -17,9 +17,11 @@ import org.springframework.util.ReflectionUtils;
 
 import dev.drain.DrainAdapter;
 import dev.drain.DrainBacklog;
+import dev.drain.DrainGroup;
 import dev.drain.Drainable;
 import dev.drain.internal.integration.AdapterSupport;
 import dev.drain.internal.integration.Backlogs;
+import dev.drain.internal.process.ManagedProcess;
 import dev.drain.internal.support.Poll;
 import dev.drain.internal.support.Stacks;
 
@@ -103,7 +105,9 @@ public final class BatchAdapter implements DrainAdapter {
 		public void stopIntake() {
 			this.draining = true;
 			// By a timer, since a job that a request runs is awaited in web
-			this.support.afterHalfOfTheTime(this::askToCheckpoint);
+			ManagedProcess process = this.support.process();
+			process.at(process.now().plus(this.support.untilCutOff(DrainGroup.WORKERS).dividedBy(2)),
+					() -> process.spawn("drain-checkpoint", this::askToCheckpoint));
 		}
 
 		// Again and again, since the next step or job may begin meanwhile
