@@ -33,8 +33,13 @@ final class FlowablePreparation implements Preparation {
 	@Override
 	public void run(Object executor, AdapterSupport support) {
 		Object configuration = CONFIGURATION.call(executor);
-		if (configuration != null && support.isProcessEnding() && !support.hasDatabaseInMemory()) {
-			support.afterTheOtherWork(JOB, () -> refuseLocks(configuration));
+		if (configuration != null && support.isProcessEnding()) {
+			support.afterTheOtherWork(JOB, () -> {
+				// Only here, since the check may have to wait for a connection
+				if (!support.hasDatabaseInMemory()) {
+					refuseLocks(configuration);
+				}
+			});
 		}
 	}
 
