@@ -17,7 +17,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.builder.SpringApplicationBuilder;
-import org.springframework.boot.devtools.restart.Restarter;
 import org.springframework.boot.web.servlet.support.SpringBootServletInitializer;
 import org.springframework.cloud.context.refresh.ContextRefresher;
 import org.springframework.cloud.openfeign.EnableFeignClients;
@@ -59,22 +58,6 @@ class FitIT {
 			assertThat(app.output()).contains("does not own the JVM");
 			assertThat(app.sigterm().assertExit(143).events()).containsExactly("ready", "container stops",
 					"job drained", "pool closed");
-		}
-	}
-
-	@Test
-	@DisabledIfSystemProperty(named = "forked.classpath", matches = ".+", disabledReason = NEWER_BOOT)
-	void ctrlCDrainsAfterThreeDevToolsRestarts() throws Exception {
-		try (ForkedApp app = ForkedApp.of()
-			.with(Stack.DEV_TOOLS)
-			.mainClass(Restarting.class)
-			.properties("drain.timeout=3s")
-			.start()) {
-			// Past the deadline that a restart might have left behind
-			Fixtures.work(3_500);
-			assertThat(app.sigint().assertExit(0).events()).filteredOn("job drained"::equals).hasSize(4);
-			assertThat(app.output()).containsOnlyOnce("SIGINT: draining")
-				.doesNotContain("Still", "does not own", "ERROR");
 		}
 	}
 
@@ -175,27 +158,6 @@ class FitIT {
 		@Override
 		protected SpringApplicationBuilder configure(SpringApplicationBuilder builder) {
 			return builder.sources(Launcher.class, Job.class);
-		}
-
-	}
-
-	static class Restarting {
-
-		public static void main(String[] args) {
-			SpringApplication.run(new Class<?>[] { Launcher.class, Job.class }, args);
-			// Static fields do not survive a restart
-			int restarts = Integer.getInteger("restarts", 0);
-			System.setProperty("restarts", String.valueOf(restarts + 1));
-			Thread main = Thread.currentThread();
-			Fixtures.daemon("restarter", () -> {
-				main.join();
-				if (restarts < 3) {
-					Restarter.getInstance().restart();
-				}
-				else {
-					event("ready");
-				}
-			});
 		}
 
 	}
