@@ -16,6 +16,7 @@ import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoOperator;
 import reactor.core.publisher.Operators;
 
+import org.springframework.context.event.ApplicationListenerMethodAdapter;
 import org.springframework.util.ObjectUtils;
 
 /**
@@ -35,8 +36,6 @@ final class SubscriberHook {
 	 * What Reactor wraps around a plain Reactive Streams subscriber.
 	 */
 	private static final String STRICT = "reactor.core.publisher.StrictSubscriber";
-
-	private static final String OF_A_LISTENER = "org.springframework.context.event.ApplicationListenerMethodAdapter$EventPublicationSubscriber";
 
 	/**
 	 * The end of the names of the wrappers that automatic context propagation adds.
@@ -105,7 +104,7 @@ final class SubscriberHook {
 
 	static boolean isOfAListener(Object subscriber) {
 		return subscriber.getClass().getName().equals(STRICT)
-				&& wrappedBy(subscriber).getClass().getName().equals(OF_A_LISTENER);
+				&& wrappedBy(subscriber).getClass().getNestHost() == ApplicationListenerMethodAdapter.class;
 	}
 
 	private static Object wrappedBy(Object subscriber) {
