@@ -82,12 +82,7 @@ class ProcessEnginesIT {
 	}
 
 	private static List<String> left(Trial trial) {
-		return trial.app()
-			.events()
-			.stream()
-			.filter((event) -> event.startsWith(ProcessJobs.LEFT))
-			.map((event) -> event.substring(ProcessJobs.LEFT.length()))
-			.toList();
+		return trial.app().eventsStartingWith(ProcessJobs.LEFT);
 	}
 
 }

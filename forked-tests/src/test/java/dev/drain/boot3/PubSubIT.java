@@ -73,12 +73,7 @@ class PubSubIT {
 	}
 
 	private static List<String> messages(ForkedApp server, Trial trial, String outcome) {
-		String prefix = trial.name() + " " + outcome + " ";
-		return server.events()
-			.stream()
-			.filter((event) -> event.startsWith(prefix))
-			.map((event) -> event.substring(prefix.length()))
-			.toList();
+		return server.eventsStartingWith(trial.name() + " " + outcome + " ");
 	}
 
 	// Google's SDK must not look for credentials or for a metadata server

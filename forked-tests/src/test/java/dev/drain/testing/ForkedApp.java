@@ -125,10 +125,20 @@ public final class ForkedApp implements AutoCloseable {
 		return String.join("\n", this.lines);
 	}
 
-	public synchronized List<String> events() {
+	public List<String> events() {
+		return eventsStartingWith("");
+	}
+
+	/**
+	 * Return the events that have a prefix.
+	 * @param prefix the prefix
+	 * @return the rest of each
+	 */
+	public synchronized List<String> eventsStartingWith(String prefix) {
+		String start = Fixtures.EVENT + prefix;
 		return this.lines.stream()
-			.filter((line) -> line.startsWith(Fixtures.EVENT))
-			.map((line) -> line.substring(Fixtures.EVENT.length()))
+			.filter((line) -> line.startsWith(start))
+			.map((line) -> line.substring(start.length()))
 			.toList();
 	}
 

@@ -111,10 +111,7 @@ public final class Trial {
 	}
 
 	private Set<String> entries(String prefix, Predicate<CompletableFuture<Boolean>> counts) {
-		Stream<String> written = this.app.events()
-			.stream()
-			.filter((event) -> event.startsWith(prefix))
-			.map((event) -> event.substring(prefix.length()));
+		Stream<String> written = this.app.eventsStartingWith(prefix).stream();
 		Stream<String> seen = this.answers.keySet().stream().filter((id) -> counts.test(this.answers.get(id)));
 		return Stream.concat(written, seen).collect(Collectors.toCollection(TreeSet::new));
 	}
