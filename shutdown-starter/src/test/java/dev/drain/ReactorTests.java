@@ -1,6 +1,8 @@
 package dev.drain;
 
 import java.lang.management.ManagementFactory;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
 import io.micrometer.context.ContextRegistry;
@@ -18,6 +20,10 @@ import reactor.core.publisher.MonoOperator;
 import reactor.core.publisher.Operators;
 import reactor.core.publisher.Sinks;
 import reactor.util.context.Context;
+
+import org.springframework.context.event.EventListener;
+import org.springframework.context.event.SimpleApplicationEventMulticaster;
+import org.springframework.core.task.SimpleAsyncTaskExecutor;
 
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.NulledApp;
@@ -102,6 +108,35 @@ class ReactorTests {
 	}
 
 	@Test
+	void methodReferenceThatALibraryCallsIsAwaitedAndNamedByItsClass() throws Exception {
+		this.app.start();
+		CompletableFuture.supplyAsync(this.answer.asMono()::subscribe, new SimpleAsyncTaskExecutor()).join();
+		this.app.sigterm().advance(9_000);
+		assertThat(this.app.exits.awaitCode(Fixtures.TIMEOUT)).isEqualTo(143);
+		assertThat(this.app.summary()).contains("1 subscription from a method reference in dev.drain.ReactorTests");
+	}
+
+	@Test
+	void listenerThatAnotherThreadCallsIsAwaited() throws Exception {
+		SimpleApplicationEventMulticaster multicaster = new SimpleApplicationEventMulticaster();
+		this.app.bean("applicationEventMulticaster", multicaster).bean("listener", new Listener(this.answer)).start();
+		multicaster.setTaskExecutor((task) -> CompletableFuture.runAsync(task, new SimpleAsyncTaskExecutor()).join());
+		this.app.context.publishEvent("ordered");
+		multicaster.setTaskExecutor(null);
+		assertThat(pending()).isOne();
+		assertThat(signalAndAnswer()).isZero();
+	}
+
+	@Test
+	void chainIsAwaitedAfterItsFutureHasTimedOut() throws Exception {
+		this.app.start();
+		this.answer.asMono().toFuture().completeOnTimeout(null, 1, TimeUnit.MILLISECONDS).join();
+		this.answer.asMono().toFuture().cancel(true);
+		assertThat(pending()).isOne();
+		assertThat(signalAndAnswer()).isZero();
+	}
+
+	@Test
 	void ignoredSubscriptionsAreNotTracked() throws Exception {
 		this.app.properties("drain.ignore=reactorSubscriptions").start();
 		this.answer.asMono().subscribe();
@@ -176,6 +211,15 @@ class ReactorTests {
 			});
 		}));
 		return wrapped;
+	}
+
+	record Listener(Sinks.Empty<Void> answer) {
+
+		@EventListener(String.class)
+		Mono<Void> onOrder() {
+			return this.answer.asMono();
+		}
+
 	}
 
 }

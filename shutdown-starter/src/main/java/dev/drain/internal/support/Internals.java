@@ -174,6 +174,9 @@ public enum Internals {
 
 	SUBSCRIBER_DONE("reactive event listeners", "boolean done", "reactor.core.publisher.StrictSubscriber"),
 
+	FUTURE_SUBSCRIPTION("chains whose futures have timed out", "AtomicReference ref",
+			"reactor.core.publisher.MonoToCompletableFuture"),
+
 	NACOS_WAIT(null, "Integer gracefulShutdownWaitTime", "com.alibaba.cloud.nacos.NacosDiscoveryProperties"),
 
 	QUARTZ_CORE("Quartz jobs", "QuartzScheduler sched", "org.quartz.impl.StdScheduler"),

@@ -11,6 +11,8 @@ import java.util.function.Predicate;
  */
 public final class Stacks {
 
+	private static final String LAMBDA = "$$Lambda";
+
 	private Stacks() {
 	}
 
@@ -69,6 +71,19 @@ public final class Stacks {
 	 */
 	public static long nextThreadId() {
 		return new Thread(null, null, "drain-id", 0, false).getId();
+	}
+
+	public static boolean isLambda(String className) {
+		return className.contains(LAMBDA);
+	}
+
+	/**
+	 * Name the class in whose source a lambda stands.
+	 * @param className the name of a lambda's class, or of any other
+	 * @return the name, without what the JVM adds for a lambda
+	 */
+	public static String withoutLambda(String className) {
+		return isLambda(className) ? className.substring(0, className.indexOf(LAMBDA)) : className;
 	}
 
 	/**

@@ -79,7 +79,7 @@ final class Activity {
 				outermost = depth;
 				// Only some of the ways to get a stack show the frames of a lambda's
 				// class
-				entry = type.contains("$$Lambda") ? entry : stack[depth];
+				entry = Stacks.isLambda(type) ? entry : stack[depth];
 			}
 		}
 		this.stack = stack;

@@ -1,5 +1,6 @@
 package dev.drain.internal.threads;
 
+import java.lang.StackWalker.Option;
 import java.lang.StackWalker.StackFrame;
 import java.lang.ref.WeakReference;
 import java.time.Instant;
@@ -9,6 +10,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 
 import org.jspecify.annotations.Nullable;
@@ -20,20 +22,16 @@ import dev.drain.internal.support.Internals;
 import dev.drain.internal.support.Stacks;
 
 /**
- * The chains that the application's own code has begun since start-up, with
- * {@code subscribe()}, {@code toFuture()} or an event for a reactive listener. One that
- * was older than the timeout at the signal is left running.
+ * The chains that have begun since start-up, by the application's own call of
+ * {@code subscribe()} or {@code toFuture()}, or by an event for a reactive listener. One
+ * that was older than the timeout at the signal is left running.
  */
 final class ReactorSubscriptions extends PendingWork {
 
 	/**
-	 * Frames that stand between a call of {@code subscribe()} and the hook, or between a
-	 * method reference and the code that passed it.
+	 * A method reference has only a hidden frame.
 	 */
-	private static final List<String> PLUMBING = List.of("reactor.core.", "java.", "kotlin.",
-			"dev.drain.internal.threads.");
-
-	private static final StackWalker WALKER = StackWalker.getInstance(Set.of(), 12);
+	private static final StackWalker WALKER = StackWalker.getInstance(Set.of(Option.SHOW_HIDDEN_FRAMES), 12);
 
 	private static final int LEAST_BETWEEN_PURGES = 256;
 
@@ -70,36 +68,46 @@ final class ReactorSubscriptions extends PendingWork {
 		if (hasEnded(subscriber)) {
 			return;
 		}
-		// Spring subscribes for a listener, some way below the code that has published
-		Predicate<StackFrame> skipped = SubscriberHook.isOfAListener(subscriber)
-				? (frame) -> !this.code.includes(frame.getClassName()) : ReactorSubscriptions::isPlumbing;
-		StackFrame caller = WALKER.walk((frames) -> frames.dropWhile(skipped).findFirst()).orElse(null);
-		if (caller != null && this.code.includes(caller.getClassName())) {
-			this.subscriptions.add(new Subscription(subscriber, caller, this.process.now()));
-			// The subscriber is not wrapped, so nothing reports its end
-			if (this.untilPurge.decrementAndGet() == 0) {
-				this.subscriptions.removeIf(Subscription::hasEnded);
-				this.untilPurge.set(Math.max(this.subscriptions.size(), LEAST_BETWEEN_PURGES));
+		if (SubscriberHook.isOfAListener(subscriber)) {
+			// Spring subscribes some way below the publisher, or on another thread
+			add(subscriber, firstFrame(this.code::includes));
+		}
+		else {
+			StackFrame caller = firstFrame(ReactorSubscriptions::isAboveTheHook);
+			if (caller != null && this.code.includes(caller.getClassName())) {
+				add(subscriber, caller);
 			}
 		}
 	}
 
-	private static boolean isPlumbing(StackFrame frame) {
-		String type = frame.getClassName();
-		for (String prefix : PLUMBING) {
-			if (type.startsWith(prefix)) {
-				return true;
-			}
+	private static @Nullable StackFrame firstFrame(Predicate<String> className) {
+		return WALKER.walk((frames) -> frames.filter((frame) -> className.test(frame.getClassName())).findFirst())
+			.orElse(null);
+	}
+
+	private static boolean isAboveTheHook(String className) {
+		return !className.startsWith("reactor.core.") && !className.startsWith("dev.drain.internal.threads.");
+	}
+
+	private void add(Object subscriber, @Nullable StackFrame caller) {
+		this.subscriptions.add(new Subscription(subscriber, caller, this.process.now()));
+		// The subscriber is not wrapped, so nothing reports its end
+		if (this.untilPurge.decrementAndGet() == 0) {
+			this.subscriptions.removeIf(Subscription::hasEnded);
+			this.untilPurge.set(Math.max(this.subscriptions.size(), LEAST_BETWEEN_PURGES));
 		}
-		return false;
 	}
 
 	private static boolean hasEnded(@Nullable Object subscriber) {
 		if (subscriber instanceof Disposable disposable) {
 			return disposable.isDisposed();
 		}
-		return (subscriber instanceof Future<?> future) ? future.isDone()
-				: subscriber == null || Internals.SUBSCRIBER_DONE.isTrueOf(subscriber);
+		if (subscriber instanceof Future<?> future) {
+			// A time limit completes the future, and leaves its chain running
+			AtomicReference<?> chain = Internals.FUTURE_SUBSCRIPTION.of(future, AtomicReference.class);
+			return future.isDone() && (chain == null || chain.get() == null);
+		}
+		return subscriber == null || Internals.SUBSCRIBER_DONE.isTrueOf(subscriber);
 	}
 
 	@Override
@@ -118,9 +126,7 @@ final class ReactorSubscriptions extends PendingWork {
 			.minus(progress().settings().timeout());
 		return this.subscriptions.stream()
 			.filter((subscription) -> !subscription.hasEnded())
-			.map((subscription) -> new Item(subscription,
-					() -> Stacks.describe(subscription.caller.toStackTraceElement()),
-					subscription.began.isBefore(oldest)))
+			.map((subscription) -> new Item(subscription, subscription::origin, subscription.began.isBefore(oldest)))
 			.toList();
 	}
 
@@ -131,12 +137,21 @@ final class ReactorSubscriptions extends PendingWork {
 
 		private final Instant began;
 
-		private final StackFrame caller;
+		private final @Nullable StackFrame caller;
 
-		Subscription(Object subscriber, StackFrame caller, Instant began) {
+		Subscription(Object subscriber, @Nullable StackFrame caller, Instant began) {
 			super(subscriber);
 			this.began = began;
 			this.caller = caller;
+		}
+
+		String origin() {
+			if (this.caller == null) {
+				return "an event listener";
+			}
+			String type = this.caller.getClassName();
+			return Stacks.isLambda(type) ? "a method reference in " + Stacks.withoutLambda(type)
+					: Stacks.describe(this.caller.toStackTraceElement());
 		}
 
 		boolean hasEnded() {
