@@ -16,6 +16,7 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.context.annotation.ScannedGenericBeanDefinition;
+import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.util.ClassUtils;
 
 /**
@@ -83,6 +84,22 @@ public final class ApplicationCode {
 			}
 		}
 		return beans;
+	}
+
+	/**
+	 * Return the libraries' aspects, which run the application's methods and may schedule
+	 * them to run again.
+	 */
+	List<Object> aspectsOfLibraries() {
+		List<Object> aspects = new ArrayList<>();
+		for (String name : this.beanFactory.getSingletonNames()) {
+			Object bean = this.beanFactory.getSingleton(name);
+			if (bean != null && AnnotatedElementUtils.isAnnotated(bean.getClass(), "org.aspectj.lang.annotation.Aspect")
+					&& !includes(bean.getClass().getName())) {
+				aspects.add(bean);
+			}
+		}
+		return aspects;
 	}
 
 	boolean includes(String className) {

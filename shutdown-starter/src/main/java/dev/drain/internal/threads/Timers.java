@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
@@ -24,6 +25,7 @@ import org.springframework.util.function.SingletonSupplier;
 
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.support.Internals;
+import dev.drain.internal.support.Stacks;
 
 /**
  * The one-time tasks that fall due within one stall timeout from the beginning of the
@@ -42,8 +44,6 @@ final class Timers extends PendingWork {
 	 * What the JDK says of a task's {@code Runnable}, up to where its state may follow.
 	 */
 	private static final Pattern WRAPPED = Pattern.compile("Wrapped task = [^(\\[{]*");
-
-	private static final String LAMBDA = "$$Lambda";
 
 	/**
 	 * Runs that leave no one-time task behind once a drain has begun.
@@ -71,7 +71,13 @@ final class Timers extends PendingWork {
 
 	@Override
 	void find(BeanFields fields) {
-		this.heldByBeans = ScheduledPool.among(fields.pools());
+		List<Pool> pools = new ArrayList<>(fields.pools());
+		PoolFinder finder = this.executors.finder().copy();
+		for (Object aspect : this.code.aspectsOfLibraries()) {
+			BeanFields.valuesOf(aspect, Executor.class, (type) -> true)
+				.forEach((executor) -> pools.addAll(finder.peek(executor)));
+		}
+		this.heldByBeans = ScheduledPool.among(pools);
 	}
 
 	@Override
@@ -161,7 +167,7 @@ final class Timers extends PendingWork {
 			.results()
 			.map(MatchResult::group)
 			.filter((name) -> name.contains(".") && this.code.isInAPackage(name))
-			.map((name) -> name.contains(LAMBDA) ? name.substring(0, name.indexOf(LAMBDA)) : name)
+			.map(Stacks::withoutLambda)
 			.findFirst();
 	}
 
