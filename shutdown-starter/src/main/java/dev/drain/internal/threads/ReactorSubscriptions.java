@@ -29,9 +29,10 @@ import dev.drain.internal.support.Stacks;
 final class ReactorSubscriptions extends PendingWork {
 
 	/**
-	 * A method reference has only a hidden frame.
+	 * A method reference has only a hidden frame. The depth reaches the caller of
+	 * {@code subscribe()} in one batch of frames, since a second is costly.
 	 */
-	private static final StackWalker WALKER = StackWalker.getInstance(Set.of(Option.SHOW_HIDDEN_FRAMES), 12);
+	private static final StackWalker WALKER = StackWalker.getInstance(Set.of(Option.SHOW_HIDDEN_FRAMES), 14);
 
 	private static final int LEAST_BETWEEN_PURGES = 256;
 
