@@ -65,25 +65,7 @@ public final class ApplicationCode {
 	 * Return the singletons whose classes are the application's, without their proxies.
 	 */
 	Map<String, Object> beans() {
-		int singletons = this.beanFactory.getSingletonCount();
-		Found found = this.found;
-		// A drain asks several times, and only a lazy bean changes the answer
-		if (found.singletons() != singletons) {
-			found = new Found(singletons, findBeans());
-			this.found = found;
-		}
-		return found.beans();
-	}
-
-	private Map<String, Object> findBeans() {
-		Map<String, Object> beans = new LinkedHashMap<>();
-		for (String name : this.beanFactory.getSingletonNames()) {
-			Object bean = this.beanFactory.getSingleton(name);
-			if (bean != null && includes(AopUtils.getTargetClass(bean).getName())) {
-				beans.put(name, Objects.requireNonNullElse(AopProxyUtils.getSingletonTarget(bean), bean));
-			}
-		}
-		return beans;
+		return found().beans();
 	}
 
 	/**
@@ -91,15 +73,36 @@ public final class ApplicationCode {
 	 * them to run again.
 	 */
 	List<Object> aspectsOfLibraries() {
+		return found().aspects();
+	}
+
+	private Found found() {
+		int singletons = this.beanFactory.getSingletonCount();
+		Found found = this.found;
+		// A drain asks several times, and only a lazy bean changes the answer
+		if (found.singletons() != singletons) {
+			found = findBeans(singletons);
+			this.found = found;
+		}
+		return found;
+	}
+
+	private Found findBeans(int singletons) {
+		Map<String, Object> beans = new LinkedHashMap<>();
 		List<Object> aspects = new ArrayList<>();
 		for (String name : this.beanFactory.getSingletonNames()) {
 			Object bean = this.beanFactory.getSingleton(name);
-			if (bean != null && AnnotatedElementUtils.isAnnotated(bean.getClass(), "org.aspectj.lang.annotation.Aspect")
-					&& !includes(bean.getClass().getName())) {
+			if (bean == null) {
+				continue;
+			}
+			if (includes(AopUtils.getTargetClass(bean).getName())) {
+				beans.put(name, Objects.requireNonNullElse(AopProxyUtils.getSingletonTarget(bean), bean));
+			}
+			else if (AnnotatedElementUtils.isAnnotated(bean.getClass(), "org.aspectj.lang.annotation.Aspect")) {
 				aspects.add(bean);
 			}
 		}
-		return aspects;
+		return new Found(singletons, beans, aspects);
 	}
 
 	boolean includes(String className) {
@@ -119,9 +122,9 @@ public final class ApplicationCode {
 		return this.packages.contains(name);
 	}
 
-	private record Found(int singletons, Map<String, Object> beans) {
+	private record Found(int singletons, Map<String, Object> beans, List<Object> aspects) {
 
-		static final Found NONE = new Found(-1, Map.of());
+		static final Found NONE = new Found(-1, Map.of(), List.of());
 
 	}
 
