@@ -1,5 +1,6 @@
 package dev.drain;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutorService;
@@ -61,8 +62,8 @@ class ForecastIT {
 	@Quick
 	void loopIsForetoldInTheLogAndAtTheEndpoint() throws Exception {
 		try (ForkedApp app = fork(Ticker.class, Bystander.class).start()) {
-			assertThat(app.awaitOutput("Drain warnings: ").output())
-				.containsPattern("If thread \"ticker\" at .* does not end, a stop exits 143. End it in a @PreDestroy");
+			assertThat(app.awaitOutput("Drain warnings: ").output()).containsPattern(
+					"If thread \"ticker\" at .* does not end, a stop exits 143 until .* End it in a @PreDestroy");
 			String json = forecast(app);
 			assertThat(read(json, "$.threads[?(@.name == 'ticker')].kind")).containsExactly("unsure");
 			assertThat(read(json, "$.threads[?(@.name == 'ticker')].frame")).singleElement()
@@ -93,12 +94,14 @@ class ForecastIT {
 
 	@Test
 	void forecastLeavesTheDrainToFindWhatComesLater() throws Exception {
-		BesidePlainBoot.stop(fork(Latecomers.class), (trial) -> {
-			forecast(trial.app());
-			Http.get(trial.app().port(), "/work").get();
-			forecast(trial.app());
-			trial.app().sigterm();
-		}).assertExit(0);
+		BesidePlainBoot
+			.stop(fork(Latecomers.class).properties("drain.timeout=12s", "drain.stall-timeout=2s"), (trial) -> {
+				forecast(trial.app());
+				Http.get(trial.app().port(), "/work").get();
+				forecast(trial.app());
+				trial.app().sigterm();
+			})
+			.assertExit(0);
 	}
 
 	@Test
@@ -107,7 +110,7 @@ class ForecastIT {
 			.properties("drain.timeout=4s")
 			.start()) {
 			assertThat(app.awaitOutput("Drain warnings: ").output())
-				.contains("a stop exits 1. End it when Drain.isDraining(), or add pool to drain.ignore")
+				.contains("a stop exits 1. End it when Drain.isDraining(). Set drain.ignore=pool if")
 				.doesNotContain("\"ticker\"");
 			app.sigterm().assertExit(1);
 		}
@@ -118,6 +121,23 @@ class ForecastIT {
 		try (ForkedApp app = ForkedApp.of(SlowToStart.class).start()) {
 			assertThat(app.sigterm().assertExit(0).output()).containsPattern("Left running: .*metronome");
 		}
+	}
+
+	@Test
+	void answerIsTheSameWithGson() throws Exception {
+		List<Object> answers = new ArrayList<>();
+		for (Stack mapper : List.of(Stack.ACTUATOR, Stack.GSON)) {
+			try (ForkedApp app = ForkedApp.of()
+				.on(Stack.TOMCAT)
+				.with(mapper)
+				.properties("management.endpoints.web.exposure.include=drain", "drain.groups.web.timeout=9s")
+				.start()) {
+				String json = forecast(app);
+				assertThat(JsonPath.<String>read(json, "$.budget.timeout.value")).isEqualTo("PT25S");
+				answers.add(JsonPath.parse(json).delete("$.threads").delete("$.warnings").json());
+			}
+		}
+		assertThat(answers.get(1)).isEqualTo(answers.get(0));
 	}
 
 	@Test

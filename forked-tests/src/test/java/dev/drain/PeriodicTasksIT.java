@@ -1,11 +1,15 @@
 package dev.drain;
 
 import java.time.Instant;
+import java.util.Collections;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -19,6 +23,7 @@ import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
 import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.beans.factory.annotation.Value;
 import org.springframework.context.annotation.Bean;
 import org.springframework.integration.channel.QueueChannel;
 import org.springframework.integration.core.MessagingTemplate;
@@ -27,15 +32,22 @@ import org.springframework.integration.dsl.Pollers;
 import org.springframework.scheduling.TaskScheduler;
 import org.springframework.scheduling.annotation.EnableScheduling;
 import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.scheduling.concurrent.SimpleAsyncTaskScheduler;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
 import dev.drain.testing.BesidePlainBoot;
+import dev.drain.testing.EveryCase;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
+import dev.drain.testing.Http;
 import dev.drain.testing.Ledger;
 import dev.drain.testing.Quick;
 import dev.drain.testing.Stack;
+import dev.drain.testing.Trial;
+
+import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * Periodic tasks and pollers serve the work in flight, and a run that has begun finishes.
@@ -83,6 +95,26 @@ class PeriodicTasksIT {
 						trial.app().awaitEvents("asking", 5).sigterm();
 					})
 			.assertExit(0);
+	}
+
+	@Test
+	void tokenIsRenewedThroughTheDelay() throws Exception {
+		try (ForkedApp app = ForkedApp.of(Token.class).on(Stack.TOMCAT).properties("drain.delay=9s").start()) {
+			app.awaitEvent("renewed").sigterm();
+			int before = Collections.frequency(app.events(), "renewed");
+			app.awaitEvents("renewed", before + 1);
+			assertThat(Http.isOpen(app.port())).isTrue();
+			app.assertExit(0);
+		}
+	}
+
+	@ParameterizedTest
+	@ValueSource(booleans = { false, true })
+	@EveryCase
+	void triggerFromAfterStartUpIsNotAwaited(boolean threadPerTask) throws Exception {
+		Trial trial = BesidePlainBoot
+			.stop(ForkedApp.of(LateTrigger.class).properties("thread-per-task=" + threadPerTask));
+		assertThat(trial.assertExit(0).app().events()).doesNotContain("fired");
 	}
 
 	@Test
@@ -192,6 +224,38 @@ class PeriodicTasksIT {
 					Ledger.finish("reminder");
 				});
 			});
+		}
+
+	}
+
+	@EnableScheduling
+	static class Token {
+
+		@Scheduled(fixedRate = 6_000)
+		void renew() {
+			Fixtures.event("renewed");
+		}
+
+	}
+
+	static class LateTrigger {
+
+		private final Map<String, Future<?>> jobs = new ConcurrentHashMap<>();
+
+		LateTrigger(TaskScheduler scheduler) {
+			Ledger.onArrival(() -> {
+				Future<?> job = scheduler.schedule(() -> Fixtures.event("fired"),
+						(context) -> Instant.now().plusSeconds(6));
+				// The other scheduler shows its triggers without this
+				if (scheduler instanceof ThreadPoolTaskScheduler) {
+					this.jobs.put("report", job);
+				}
+			});
+		}
+
+		@Bean
+		static TaskScheduler scheduler(@Value("${thread-per-task}") boolean threadPerTask) {
+			return threadPerTask ? new SimpleAsyncTaskScheduler() : new ThreadPoolTaskScheduler();
 		}
 
 	}

@@ -84,7 +84,7 @@ class ServiceIT {
 			.properties("management.endpoints.web.exposure.include=metrics")
 			.start()) {
 			assertThat(app.sigterm().assertExit(0).output())
-				.contains("set management.server.port to keep Actuator reachable");
+				.contains("set management.server.port=8081 to keep Actuator reachable");
 		}
 	}
 

@@ -68,7 +68,7 @@ class ExecutorTests extends AbstractTaskTests {
 		interrupted.await();
 		assertThat(this.app.events()).containsExactly("pool");
 		assertThat(this.app.log()).anySatisfy((line) -> assertThat(line).startsWith("Gave up on executor (workers)")
-			.contains("add executor to drain.ignore", "ExecutorTests.lambda$endlessTask"));
+			.contains("drain.ignore=executor", "ExecutorTests.lambda$endlessTask"));
 	}
 
 	@Test

@@ -65,12 +65,33 @@ class LoopTests extends AbstractTaskTests {
 
 	@Test
 	void loopThatOutlivesItsOwnersCallbackIsNamed() throws Exception {
+		Reader reader = new Reader();
+		this.app.bean("worker", new Holder(reader)).atStartUp(() -> reader.start()).start();
+		assertThat(this.app.sigterm().advance(60_000).exits.codes()).containsExactly(143);
+		assertThat(this.app.summary())
+			.contains("Cannot vouch for thread \"poller\"", "Have worker interrupt and join it")
+			.doesNotContain("@PreDestroy");
+		reader.reply.complete("");
+	}
+
+	@Test
+	void loopThatIsAsleepGetsTwoSecondsAfterItsOwnersCallback() throws Exception {
 		Worker worker = new Worker();
-		this.app.bean("worker", new Holder(worker))
+		this.app.disposable("writer", this.app.note("writer"))
+			.bean("worker", new Holder(worker), "writer")
 			.atStartUp(() -> worker.startOn((task) -> new Thread(task, "poller").start()))
 			.start();
-		assertThat(this.app.sigterm().advance(60_000).exits.codes()).containsExactly(143);
-		assertThat(this.app.summary()).contains("Cannot vouch for thread \"poller\"");
+		assertThat(this.app.sigterm().advance(60_000).exits.codes()).containsExactly(0);
+		assertThat(this.app.millisAt("writer")).isEqualTo(2_000);
+		assertThat(this.app.summary()).contains("Left running: 1 sleeping thread (poller)");
+	}
+
+	@ParameterizedTest
+	@MethodSource("threadsAndPlainPools")
+	void loopThatIsAsleepAndHasNoOwnerIsNotAwaitedOnAnOldInstance(Supplier<Executor> factory) throws Exception {
+		loopOn(factory.get()).start().advance(25_001).sigterm();
+		assertThat(exitCode()).isZero();
+		assertThat(this.app.summary()).startsWith("Drained in 0s").contains("Left running: 1 ");
 	}
 
 	@ParameterizedTest
@@ -88,7 +109,7 @@ class LoopTests extends AbstractTaskTests {
 		assertThat(this.app.millisAt("pool")).isEqualTo(16_000);
 		assertThat(exitCode()).isEqualTo(143);
 		assertThat(this.app.summary()).contains(
-				"Cannot vouch for thread \"importer\" at dev.drain.AbstractTaskTests.task(", "End it in a @PreDestroy");
+				"Cannot vouch for thread \"importer\" at dev.drain.AbstractTaskTests.task(", "drain.ignore=importer");
 	}
 
 	@Test
@@ -246,6 +267,25 @@ class LoopTests extends AbstractTaskTests {
 		@Override
 		public void destroy() {
 			LoopTests.this.gate.countDown();
+		}
+
+	}
+
+	/**
+	 * Is blocked in the middle of its work, and not asleep.
+	 */
+	private static final class Reader implements Runnable {
+
+		private final CompletableFuture<String> reply = new CompletableFuture<>();
+
+		void start() {
+			new Thread(this, "poller").start();
+			Awaitility.await().until(() -> this.reply.getNumberOfDependents() > 0);
+		}
+
+		@Override
+		public void run() {
+			this.reply.join();
 		}
 
 	}

@@ -124,7 +124,7 @@ class SchedulerTests extends AbstractTaskTests {
 			.bean("scheduler", scheduler)
 			.start();
 		Future<?> retry = scheduler.schedule(this.app.note("retry"), 7, TimeUnit.SECONDS);
-		assertThat(this.app.context.getBean(DrainEndpoint.class).drain().pending()).hasSize(listed);
+		assertThat((List<?>) this.app.context.getBean(DrainEndpoint.class).drain().get("pending")).hasSize(listed);
 		retry.cancel(false);
 	}
 
@@ -143,7 +143,8 @@ class SchedulerTests extends AbstractTaskTests {
 
 	static Stream<Arguments> triggers() {
 		return Stream.of(Arguments.of(new CronTrigger("0 0 0 29 2 *"), true),
-				Arguments.of(inAnHourAndThenEvery(Duration.ofMinutes(1)), true),
+				Arguments.of(inAnHourAndThenEvery(Duration.ofSeconds(61)), true),
+				Arguments.of(inAnHourAndThenEvery(Duration.ofMinutes(1)), false),
 				Arguments.of(inAnHourAndThenEvery(Duration.ofSeconds(1)), false));
 	}
 

@@ -15,6 +15,7 @@ import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import dev.drain.ProcessWrapper.Signal;
 import dev.drain.testing.NulledApp;
@@ -100,7 +101,7 @@ class UnsureTests extends AbstractTaskTests {
 		this.app.sigterm();
 		for (int left = 5; left > 0; left--) {
 			int queued = left - 1;
-			this.app.advance(3_000);
+			this.app.advance(2_500);
 			turns.release();
 			Awaitility.await().until(() -> exporter.pool.getQueue().size() == queued);
 		}
@@ -108,6 +109,21 @@ class UnsureTests extends AbstractTaskTests {
 		assertThat(exitCode()).isZero();
 		assertThat(this.app.events()).containsExactly("outbox after 6");
 		exporter.pool.shutdown();
+	}
+
+	@ParameterizedTest
+	@CsvSource({ "drain.enabled=true, 0, 15000", "drain.enabled=true, 9, 18000", "drain.grace-period=10s, 1, 5000",
+			"VCAP_APPLICATION={}, 1, 5000", "NOMAD_ALLOC_ID=1, 0, 2000", "NOMAD_ALLOC_ID=1, 9, 9000",
+			"NOMAD_ALLOC_ID=1 drain.grace-period=30s, 0, 15000" })
+	void lastThirdBelongsToTheCallbacks(String properties, int countedSeconds, long callbackMillis) throws Exception {
+		this.app.properties(properties.split(" "))
+			.properties(properties.contains("10s") ? "drain.stall-timeout=7s" : "drain.stall-timeout=20s")
+			.drainable("job", DrainGroup.WORKERS, this.app.work("job", countedSeconds))
+			.disposable("outbox", this.app.note("outbox"))
+			.start();
+		startTask(this.thread, this::task);
+		assertThat(this.app.sigterm().advance(60_000).exits.codes()).containsExactly(143);
+		assertThat(this.app.millisAt("outbox")).isEqualTo(callbackMillis);
 	}
 
 	@Test
@@ -129,9 +145,10 @@ class UnsureTests extends AbstractTaskTests {
 		assertThat(this.app.sigterm().exits.codes()).containsExactly(0);
 	}
 
-	@Test
-	void threadIsIgnoredByTheStartOfItsNameAndCounted() throws Exception {
-		this.app.properties("drain.ignore=mail").start();
+	@ParameterizedTest
+	@ValueSource(strings = { "mail", "\u00a0mail", "other,\u200bmail\u202f", "dev.drain.AbstractTaskTests" })
+	void threadIsIgnoredByTheStartOfItsNameOrByItsClassAndCounted(String entries) throws Exception {
+		this.app.properties("drain.ignore=" + entries).start();
 		startTask(this.thread, this::task);
 		assertThat(this.app.sigterm().exits.codes()).containsExactly(0);
 		assertThat(this.app.summary()).contains("Ignored: 1 thread (mailer)");

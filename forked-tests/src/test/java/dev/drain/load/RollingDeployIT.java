@@ -95,7 +95,7 @@ class RollingDeployIT {
 		assertThat(stopsOf(Variant.STARTER)).hasSize(RESTARTS).allSatisfy((stop) -> {
 			assertThat(stop.failed()).isZero();
 			assertThat(stop.tasksToFinish()).isPositive();
-			// On an instance this young, a subscription is known by 5 s without data
+
 			assertThat(stop.millisAfterItsWork()).isLessThan(10_000);
 		});
 		assertThat(lost(Variant.STARTER)).as("lost tasks").isZero();
@@ -205,7 +205,8 @@ class RollingDeployIT {
 
 	enum Variant {
 
-		STARTER("spring.main.cloud-platform=kubernetes"),
+		// The instances are too young to know a subscription by its age
+		STARTER("spring.main.cloud-platform=kubernetes", "drain.web.subscriptions=/events"),
 
 		/**
 		 * Plain Spring Boot with the usual advice: this, and a sleep before SIGTERM.

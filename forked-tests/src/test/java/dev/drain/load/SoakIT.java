@@ -147,6 +147,7 @@ class SoakIT {
 		assertThat(app.events()).as(log).filteredOn((event) -> event.startsWith("step")).doesNotHaveDuplicates();
 		if (fault.equals("none")) {
 			assertThat(code).as(log).isEqualTo(log.contains("Cannot vouch for") ? 143 : 0);
+			assertThat(app.events()).as(log).contains("flushed");
 		}
 		// The drain may be over before the pipe is full
 		else if (!fault.equals("blocked output")) {

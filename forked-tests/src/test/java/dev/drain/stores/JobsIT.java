@@ -143,7 +143,8 @@ class JobsIT {
 			Future<StringValue> answer = client.ask();
 			app.awaitEvent("at call").sigterm();
 			assertThat(answer).failsWithin(Fixtures.TIMEOUT).withThrowableOfType(ExecutionException.class);
-			assertThat(app.open("call").assertExit(143).output()).contains("spring.grpc.server.shutdown.grace-period");
+			assertThat(app.open("call").assertExit(143).output())
+				.contains("spring.grpc.server.shutdown.grace-period=30s");
 		}
 	}
 
@@ -153,6 +154,19 @@ class JobsIT {
 		try (ForkedApp app = grpc("30s").properties("drain.timeout=12s").start();
 				GrpcClient client = new GrpcClient(app)) {
 			client.assertStopEndsTheWatchAndAnswersTheCall();
+		}
+	}
+
+	@Test
+	@DisabledIfSystemProperty(named = "forked.classpath", matches = ".+", disabledReason = NEWER_BOOT)
+	void grpcServiceWithoutAWebServerGetsTheDelayOnKubernetes() throws Exception {
+		try (ForkedApp app = grpc("30s")
+			.properties("spring.main.web-application-type=none", "spring.main.cloud-platform=kubernetes")
+			.start(); GrpcClient client = new GrpcClient(app)) {
+			app.open("call").sigterm().awaitOutput("SIGTERM: draining");
+			Fixtures.work(1_000);
+			assertThat(client.ask().get().getValue()).isEqualTo("question");
+			assertThat(app.assertExit(0).output()).contains("Drain plan: delay 5s > web", ": delay 5");
 		}
 	}
 

@@ -40,7 +40,10 @@ public final class ForkedApp implements AutoCloseable {
 
 	private long firstSignal;
 
-	private ForkedApp(Process process) {
+	private final boolean inAContainer;
+
+	private ForkedApp(Process process, boolean inAContainer) {
+		this.inAContainer = inAContainer;
 		this.process = process;
 		this.exited = process.onExit().thenApply((ended) -> System.nanoTime());
 		this.reader.setDaemon(true);
@@ -162,7 +165,7 @@ public final class ForkedApp implements AutoCloseable {
 	public ForkedApp sigterm() {
 		noteSignal();
 		// Unlike Process.destroy(), this leaves the pipes open
-		this.process.toHandle().destroy();
+		(this.inAContainer ? this.process.children().findFirst().orElseThrow() : this.process.toHandle()).destroy();
 		return this;
 	}
 
@@ -242,6 +245,8 @@ public final class ForkedApp implements AutoCloseable {
 
 		private Class<?> mainClass = Launcher.class;
 
+		private List<String> container = List.of();
+
 		private boolean ownOptions;
 
 		private Builder(List<String> sources, String ownClassPath) {
@@ -262,6 +267,7 @@ public final class ForkedApp implements AutoCloseable {
 			copy.stacks.addAll(this.stacks);
 			copy.mainClass = this.mainClass;
 			copy.ownOptions = this.ownOptions;
+			copy.container = this.container;
 			return copy;
 		}
 
@@ -299,6 +305,21 @@ public final class ForkedApp implements AutoCloseable {
 			return this;
 		}
 
+		/**
+		 * Run it in a namespace of its own, as Docker does.
+		 * @param init the command of an init to be process 1, in place of the JVM
+		 * @return this builder
+		 */
+		public Builder inAContainer(String... init) {
+			this.container = Stream
+				.concat(Stream.of("unshare", "--map-root-user", "--pid", "--fork", "--mount-proc", "--kill-child"),
+						Stream.of(init))
+				.toList();
+			// The file for those data is named after the process id
+			this.jvmOptions.add("-XX:-UsePerfData");
+			return this;
+		}
+
 		public Builder jvmOptions(String... options) {
 			this.jvmOptions.addAll(List.of(options));
 			this.ownOptions = true;
@@ -321,7 +342,7 @@ public final class ForkedApp implements AutoCloseable {
 		}
 
 		public ForkedApp launch() throws IOException, InterruptedException {
-			List<String> command = new ArrayList<>();
+			List<String> command = new ArrayList<>(this.container);
 			if (ignoresSigint()) {
 				command.addAll(List.of("env", "--default-signal=INT"));
 			}
@@ -340,7 +361,7 @@ public final class ForkedApp implements AutoCloseable {
 				.keySet()
 				.removeIf((name) -> name.matches("KUBERNETES_.*|K_SERVICE|CLOUD_RUN_.*|DRAIN_.*"));
 			builder.environment().putAll(this.environment);
-			return new ForkedApp(builder.start());
+			return new ForkedApp(builder.start(), !this.container.isEmpty());
 		}
 
 		// A build that a script runs in the background does, and so do its children

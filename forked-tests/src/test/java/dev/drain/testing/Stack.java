@@ -41,6 +41,11 @@ public enum Stack {
 
 	JSON(Jars.JSON),
 
+	/**
+	 * Actuator without Jackson.
+	 */
+	GSON("spring-boot-(actuator.*|health|micrometer-(metrics|observation)|gson)|gson"),
+
 	ACTUATOR(Jars.JSON, "spring-boot-(actuator.*|health|micrometer-(metrics|observation))"),
 
 	JDBC("spring-(jdbc|tx)|spring-boot-(jdbc|sql|transaction|persistence)|HikariCP|h2|postgresql"),

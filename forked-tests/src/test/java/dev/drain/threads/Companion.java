@@ -9,6 +9,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 
 import jakarta.annotation.PreDestroy;
 
@@ -23,6 +24,7 @@ import org.springframework.scheduling.annotation.EnableAsync;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 
 import dev.drain.testing.Fixtures;
+import dev.drain.testing.Launcher;
 import dev.drain.testing.Ledger;
 
 /**
@@ -33,7 +35,11 @@ public enum Companion {
 	SLEEPING_DAEMON(SleepingDaemon.class, 0), LATE_DAEMON(LateDaemon.class, 143), LOOP_ON_THREAD(LoopOnThread.class, 0),
 	LOOP_ON_POOL(LoopOnPool.class, 0), LOOP_ON_PRIVATE_POOL(LoopOnPrivatePool.class, 0), TAKE_LOOP(TakeLoop.class, 0),
 	ASYNC_POLL_LOOP(AsyncPollLoop.class, 0), LOOP_THAT_A_HOOK_ENDS(LoopThatAHookEnds.class, 0),
-	FEEDER(Feeder.class, 143), WORKING_HOOK(WorkingHook.class, 0);
+	FEEDER(Feeder.class, 143), WORKING_HOOK(WorkingHook.class, 0),
+
+	SLEEPING_LOOP(SleepingLoop.class, 0),
+
+	PREFETCHER(Prefetcher.class, 143);
 
 	public final Class<?> source;
 
@@ -220,6 +226,49 @@ public enum Companion {
 
 		WorkingHook() {
 			Runtime.getRuntime().addShutdownHook(new Thread(Ledger.job("hook", 200)));
+		}
+
+	}
+
+	/**
+	 * Sleeps for longer than any stop lasts.
+	 */
+	static class SleepingLoop {
+
+		private volatile boolean running = true;
+
+		SleepingLoop() {
+			new Thread(this::run).start();
+		}
+
+		private void run() {
+			while (this.running) {
+				Fixtures.work(60_000);
+			}
+		}
+
+		@PreDestroy
+		void end() {
+			this.running = false;
+		}
+
+	}
+
+	/**
+	 * Has a backlog of 100 s that keeps shrinking, and that it does not need.
+	 */
+	static class Prefetcher {
+
+		private final ExecutorService pool = Executors.newFixedThreadPool(2);
+
+		@Bean
+		Launcher.AfterRun prefetch() {
+			return () -> IntStream.range(0, 2_000).forEach((page) -> this.pool.submit(() -> Fixtures.work(100)));
+		}
+
+		@PreDestroy
+		void end() {
+			this.pool.shutdownNow();
 		}
 
 	}

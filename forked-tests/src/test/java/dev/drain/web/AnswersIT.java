@@ -12,6 +12,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.servlet.mvc.method.annotation.SseEmitter;
 
+import dev.drain.testing.Advice;
 import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
@@ -46,6 +47,31 @@ class AnswersIT {
 		}).assertExit(0);
 	}
 
+	@ParameterizedTest
+	@EnumSource
+	void firstAnswerThatPausesFinishes(Server server) throws Exception {
+		BesidePlainBoot.stop(fork(server), (trial) -> {
+			trial.expect("answer", SubscriptionsIT.open(trial, "/thinking").thenApply((body) -> body.contains("last")));
+			trial.app().sigterm();
+		}).assertExit(0);
+	}
+
+	@ParameterizedTest
+	@EnumSource
+	void silentStreamIsUnconfirmedUntilTheAdviceIsApplied(Server server) throws Exception {
+		ForkedApp.Builder service = fork(server).properties("drain.timeout=15s");
+		try (ForkedApp app = service.start(); RawClient client = new RawClient(app, Transport.CLEAR).get("/comments")) {
+			// Two thirds of the way to the cut-off at 13.5 s
+			assertThat(app.awaitEvent("subscribed").sigterm().assertExit(143).output())
+				.containsPattern("web (8|9|10)[.s]");
+			service.properties(Advice.settingIn(app.output(), "drain.web.subscriptions"));
+		}
+		try (ForkedApp app = service.start(); RawClient client = new RawClient(app, Transport.CLEAR).get("/comments")) {
+			assertThat(app.awaitEvent("subscribed").sigterm().assertExit(0).output()).containsPattern("web [0-3][.s]");
+			assertThat(client.read().body()).doesNotContain("data");
+		}
+	}
+
 	@Test
 	void answerGetsItsTimeOnAnEndpointWhoseStreamsFinish() throws Exception {
 		BesidePlainBoot.stop(Server.TOMCAT.fork(), (trial) -> {
@@ -65,7 +91,7 @@ class AnswersIT {
 				RawClient client = new RawClient(app, Transport.CLEAR).get("/tokens?seconds=60")) {
 			app.awaitEvent("subscribed").sigterm();
 			assertThat(client.read().body()).contains("token").doesNotContain("last");
-			assertThat(app.assertExit(143).output()).contains("GET /tokens", "drain.web.streams.timeout");
+			assertThat(app.assertExit(143).output()).contains("GET /tokens", "drain.web.subscriptions=/tokens");
 		}
 	}
 

@@ -19,6 +19,7 @@ import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
+import dev.drain.testing.Advice;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Stack;
@@ -55,12 +56,17 @@ class DelayIT {
 
 	@Test
 	void trafficThatNeverEndsGetsHalfOfTheTimeoutAndOneWarning() throws Exception {
-		try (ForkedApp app = onKubernetes(Server.TOMCAT)
-			.properties("drain.timeout=10s", "spring.task.execution.shutdown.await-termination-period=8s")
-			.start()) {
+		ForkedApp.Builder service = onKubernetes(Server.TOMCAT).properties("drain.timeout=10s",
+				"spring.task.execution.shutdown.await-termination-period=8s");
+		try (ForkedApp app = service.start()) {
 			send(app.sigterm(), Fixtures.TIMEOUT, ORDER);
 			assertThat(app.assertExit(0).output()).containsOnlyOnce(WARNING).contains("Set drain.delay");
 			assertThat(delayOf(app)).isBetween(5.0, 6.5);
+			service.properties(Advice.settingIn(app.output(), "drain.delay"));
+		}
+		try (ForkedApp app = service.start()) {
+			assertThat(send(app.sigterm(), Duration.ofMillis(5_200), ORDER)).isTrue();
+			assertThat(app.assertExit(0).output()).doesNotContain(WARNING);
 		}
 	}
 

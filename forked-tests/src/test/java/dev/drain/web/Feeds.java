@@ -47,6 +47,13 @@ class Feeds {
 		return tokens.concatWithValues("last");
 	}
 
+	@GetMapping(path = "/thinking", produces = "text/event-stream")
+	Flux<String> thinking() {
+		Fixtures.event("subscribed");
+		return Flux.just("first")
+			.concatWith(this.closed.asMono().then(Mono.delay(Duration.ofSeconds(7))).thenReturn("last"));
+	}
+
 	private static Flux<Long> ticks() {
 		return Flux.interval(GAP).onBackpressureDrop();
 	}

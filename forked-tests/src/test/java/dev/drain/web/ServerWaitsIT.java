@@ -1,6 +1,8 @@
 package dev.drain.web;
 
 import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 
 import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Mono;
@@ -9,6 +11,7 @@ import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -66,6 +69,22 @@ class ServerWaitsIT {
 		void onClosed() {
 			Ledger.accept("late");
 			Mono.delay(Duration.ofMillis(5_500)).subscribe((tick) -> Ledger.finish("late"));
+		}
+
+	}
+
+	@Test
+	void immediateShutdownStillAwaitsAPoolWhoseThreadsAreNamedRequests() throws Exception {
+		assertThat(BesidePlainBoot.stop(Server.TOMCAT.fork(NamedRequests.class).properties("server.shutdown=immediate"))
+			.assertExit(0)
+			.finished()).containsExactly("task");
+	}
+
+	static class NamedRequests {
+
+		NamedRequests() {
+			ExecutorService pool = Executors.newFixedThreadPool(1, new CustomizableThreadFactory("requests-"));
+			Ledger.onArrival(() -> pool.execute(Ledger.job("task", 2_000)));
 		}
 
 	}

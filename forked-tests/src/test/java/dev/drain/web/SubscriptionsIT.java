@@ -84,39 +84,44 @@ class SubscriptionsIT {
 	@ParameterizedTest
 	@EnumSource(names = { "TOMCAT", "JETTY" })
 	void workThatLeavingSubscribersStartIsFinished(Server server) throws Exception {
-		BesidePlainBoot.stop(fork(server).sources(Tabs.class).properties("drain.timeout=20s"), (trial) -> {
-			for (int user = 0; user < 100; user++) {
-				open(trial, "/tab/" + user);
-			}
-			open(trial, "/tab/0");
-			trial.app().sigterm();
-		}).assertExit(0).app().awaitEvents("left", 101);
+		BesidePlainBoot
+			.stop(fork(server).sources(Tabs.class).properties("drain.timeout=20s", "drain.web.subscriptions=/tab/*"),
+					(trial) -> {
+						for (int user = 0; user < 100; user++) {
+							open(trial, "/tab/" + user);
+						}
+						open(trial, "/tab/0");
+						trial.app().sigterm();
+					})
+			.assertExit(0)
+			.app()
+			.awaitEvents("left", 101);
 	}
 
 	@Test
 	void streamThatASecondTabReplacesIsNotTakenForAnAnswer() throws Exception {
-		BesidePlainBoot.stop(fork(Server.TOMCAT).sources(Tabs.class), (trial) -> {
+		// As an answer, it would be cut with exit code 1
+		BesidePlainBoot.stop(fork(Server.TOMCAT).sources(Tabs.class).properties("drain.timeout=10s"), (trial) -> {
 			try (RawClient first = new RawClient(trial.app(), Transport.CLEAR).get("/tab/1")) {
 				String head = first.readHead();
 				open(trial, "/tab/1");
 				first.readBody(head);
 			}
 			trial.app().sigterm();
-		}).assertExit(0).assertFasterThan(PROMPTLY);
+		}).assertExit(143);
 	}
 
 	@ParameterizedTest
 	@ValueSource(strings = { "NETTY", "TOMCAT", "JETTY" })
-	void youngStreamsThatOnlyCarryHeartbeatsEndPromptly(Server server) throws Exception {
-		BesidePlainBoot
-			.stop(fork(server).sources(Feeds.class).with(Stack.REACTOR).properties("heartbeat=200"), (trial) -> {
+	void youngStreamsThatAreListedEndPromptly(Server server) throws Exception {
+		BesidePlainBoot.stop(fork(server).sources(Feeds.class)
+			.with(Stack.REACTOR)
+			.properties("heartbeat=200", "drain.web.subscriptions=/comments,/events/*"), (trial) -> {
 				open(trial, "/comments");
 				// Its heartbeat is data, but comes from a periodic task
 				open(trial, "/events/1");
 				trial.app().sigterm();
-			})
-			.assertExit(0)
-			.assertFasterThan(PROMPTLY);
+			}).assertExit(0).assertFasterThan(PROMPTLY);
 	}
 
 	/**

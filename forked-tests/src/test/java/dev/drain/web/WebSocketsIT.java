@@ -38,6 +38,7 @@ import org.springframework.web.socket.config.annotation.WebSocketMessageBrokerCo
 import org.springframework.web.socket.handler.TextWebSocketHandler;
 import org.springframework.web.socket.server.standard.ServerEndpointExporter;
 
+import dev.drain.testing.Advice;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Quick;
@@ -115,12 +116,20 @@ class WebSocketsIT {
 	}
 
 	@Test
-	void socketThatIsClosedWithAMessageUnansweredIsUnconfirmed() throws Exception {
-		try (ForkedApp app = Server.NETTY.fork().properties("drain.groups.web.timeout=3s").start()) {
+	void socketThatIsClosedWithAMessageUnansweredIsUnconfirmedUntilTheAdviceIsApplied() throws Exception {
+		ForkedApp.Builder service = Server.NETTY.fork().properties("drain.groups.web.timeout=3s");
+		try (ForkedApp app = service.start()) {
 			SocketClient client = new SocketClient(app, Transport.CLEAR, "/socket").send("question");
 			app.awaitEvent("at message").sigterm();
 			assertThat(client.next()).isEqualTo("close 1001");
 			assertThat(app.open("message").assertExit(143).output()).contains("/socket");
+			service.properties(Advice.settingIn(app.output(), "drain.ignore"));
+		}
+		try (ForkedApp app = service.start()) {
+			SocketClient client = new SocketClient(app, Transport.CLEAR, "/socket").send("question");
+			app.awaitEvent("at message").sigterm();
+			assertThat(client.next()).isEqualTo("close 1001");
+			app.open("message").assertExit(0);
 		}
 	}
 

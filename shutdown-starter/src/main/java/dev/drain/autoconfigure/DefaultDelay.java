@@ -29,11 +29,12 @@ final class DefaultDelay {
 	}
 
 	/**
-	 * Return why an application with a web server gets a delay by default.
+	 * Return why an application with a server gets a delay by default.
 	 * @return words that follow "the default", or {@code null} if it gets none
 	 */
-	static @Nullable String reasonIn(Environment environment, ConfigurableListableBeanFactory beanFactory) {
-		if (Platform.of(environment).equals(Platform.KUBERNETES)) {
+	static @Nullable String reasonIn(Platform platform, Environment environment,
+			ConfigurableListableBeanFactory beanFactory) {
+		if (platform.equals(Platform.KUBERNETES)) {
 			return "on Kubernetes";
 		}
 		Binder binder = Binder.get(environment);

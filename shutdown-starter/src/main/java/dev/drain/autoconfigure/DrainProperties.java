@@ -20,15 +20,15 @@ import dev.drain.DrainGroup;
  * 30s, or to the limit of Cloud Run, Railway or Azure App Service.
  * @param timeout Deadline for the whole stop, at which the watchdog ends the process.
  * Defaults to the grace period less a fifth of it, and less 5s at most.
- * @param delay How long a web application goes on serving after readiness has gone down.
- * Defaults to 0s, or on Kubernetes or with a service registry to a fifth of the timeout,
- * and 5s at most. That default goes on while requests still arrive, for half of the
- * timeout at most.
+ * @param delay How long a web or gRPC service goes on serving after readiness has gone
+ * down. Defaults to 0s, or on Kubernetes or with a service registry to a fifth of the
+ * timeout, and 5s at most. That default goes on while requests still arrive, for half of
+ * the timeout at most.
  * @param stallTimeout How long to go on waiting for threads that may never end while
  * their backlog is not shrinking. Defaults to a third of the timeout, and 8s at most.
  * @param groups Settings of single groups.
- * @param ignore Names of beans, and starts of thread names, whose work is not awaited,
- * such as an executor that runs an endless loop.
+ * @param ignore Names of beans, starts of thread names, and classes in which tasks begin,
+ * whose work is not awaited, such as an executor that runs an endless loop.
  * @param secondSignal What a second SIGTERM or SIGINT does. Defaults to halt, except for
  * a SIGTERM on Heroku.
  * @param terminationLog File to write the summary to. Defaults to /dev/termination-log
@@ -77,8 +77,11 @@ public record DrainProperties(@DefaultValue("true") @Nullable Boolean enabled, @
 	 * The web server's drain.
 	 *
 	 * @param streams Event streams.
+	 * @param subscriptions Path patterns, such as /events/**, whose event streams and
+	 * long polls are safe to end.
 	 */
-	public record Web(@NestedConfigurationProperty @DefaultValue Streams streams) {
+	public record Web(@NestedConfigurationProperty @DefaultValue Streams streams,
+			@DefaultValue List<String> subscriptions) {
 	}
 
 	/**

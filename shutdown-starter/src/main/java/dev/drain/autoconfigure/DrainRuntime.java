@@ -28,6 +28,7 @@ import org.springframework.util.StringUtils;
 
 import dev.drain.DrainGroup;
 import dev.drain.ProcessWrapper;
+import dev.drain.autoconfigure.SettingsResolver.Server;
 import dev.drain.internal.context.BeanCallbacks;
 import dev.drain.internal.context.ContextApplication;
 import dev.drain.internal.context.ContextBeans;
@@ -51,7 +52,7 @@ import dev.drain.internal.engine.Waits;
 import dev.drain.internal.integration.AdapterSupport;
 import dev.drain.internal.observe.DrainLog;
 import dev.drain.internal.observe.DrainMeters;
-import dev.drain.internal.observe.LogFields;
+import dev.drain.internal.observe.LoggingBackend;
 import dev.drain.internal.observe.TerminationLog;
 import dev.drain.internal.process.ManagedProcess;
 import dev.drain.internal.process.RealProcess;
@@ -86,6 +87,8 @@ final class DrainRuntime
 	private final boolean ownsJvm;
 
 	private final ManagedProcess process;
+
+	private final Platform platform;
 
 	private final Callers callers;
 
@@ -127,23 +130,25 @@ final class DrainRuntime
 		ManagedProcess process = (parent != null) ? parent.process
 				: Objects.requireNonNullElseGet(supplied, RealProcess::new);
 		ConfigurableListableBeanFactory beanFactory = context.getBeanFactory();
-		Progress progress = new Progress(process, settings(Duration.ZERO));
+		this.platform = Platform.of(context.getEnvironment(), this.ownsJvm && process.isMainProcessOfAContainer());
+		Progress progress = new Progress(process, settings(Duration.ZERO, false));
 		StepRunner runner = new StepRunner(process, progress, (thread) -> application().blame(thread));
 		Waits waits = new Waits(process, progress);
 		this.process = process;
 		this.waits = waits;
 		this.progress = progress;
 		this.callers = Callers.of(process, runner);
-		this.growth = new TimeoutGrowth(beanFactory, progress, this::settings);
+		this.growth = new TimeoutGrowth(beanFactory, progress,
+				(executorWaits) -> settings(executorWaits, progress.hasServer()));
 		this.policy = new ShutdownPolicy(process, progress, runner, waits, this::application);
 		this.holds = new Holds(this.callers);
 
 		ExecutorBeans executors = context.getBean(DrainConfiguration.EXECUTORS, ExecutorBeans.class);
 		this.beans = new ContextBeans(beanFactory, progress, executors);
 		ApplicationThreads threads = new ApplicationThreads(beanFactory, executors, threadScope(supplied != null),
-				this.beans::hasPendingCallback, process, progress);
+				this.beans, process, progress);
 		ThreadScanner scanner = threads.newScanner();
-		ScannedThreads scannedThreads = new ScannedThreads(scanner, process);
+		ScannedThreads scannedThreads = new ScannedThreads(scanner, process, progress);
 		ThreadReport threadReport = new ThreadReport(threads, progress);
 		this.periodicTasks = new PeriodicTasks(executors);
 		this.executorAdapter = new ExecutorAdapter(context, executors, this.periodicTasks, scanner, process, progress);
@@ -160,8 +165,8 @@ final class DrainRuntime
 		this.application = new ContextApplication(context, this.policy, this.coordinator, threads, this::onReady);
 
 		this.log = createLog();
-		this.forecaster = new Forecaster(process, progress, this.coordinator, threads, context.getEnvironment(),
-				this.log);
+		this.forecaster = new Forecaster(process, progress, this.coordinator, threads,
+				new TimeWarnings(context.getEnvironment(), this.platform, progress), this.log);
 		progress.add(null, this.holds);
 		progress.add(null, scannedThreads);
 		threads.pendingWork().forEach((kind) -> progress.add(null, kind));
@@ -200,17 +205,23 @@ final class DrainRuntime
 				&& runtime.policy.ownership().isOwner() && !WebServers.isEmbeddedIn(runtime.context)) ? runtime : null;
 	}
 
-	private Settings settings(Duration executorWaits) {
-		return new SettingsResolver(this.properties, this.context.getEnvironment(), executorWaits).resolve(this.ownsJvm,
-				WebServers.isEmbeddedIn(this.context), this.context.getBeanFactory());
+	private Settings settings(Duration executorWaits, boolean hasOtherServer) {
+		Server other = hasOtherServer ? Server.OTHER : Server.NONE;
+		return new SettingsResolver(this.properties, this.context.getEnvironment(), this.platform, executorWaits)
+			.resolve(this.ownsJvm, WebServers.isEmbeddedIn(this.context) ? Server.WEB : other,
+					this.context.getBeanFactory());
 	}
 
 	private DrainLog createLog() {
 		Object system = this.context.getBeanFactory().getSingleton(LoggingApplicationListener.LOGGING_SYSTEM_BEAN_NAME);
 		Runnable handler = (system instanceof LoggingSystem logging) ? logging.getShutdownHandler() : null;
+		LoggingBackend backend = LoggingBackend.of(system);
+		this.process.postponeHook(backend::shutdownHook);
+		// The destroy callbacks may still write to a database that H2's hook would close
+		this.process.postponeHook(() -> Internals.H2_HOOK.member().getStatic(Thread.class));
 		// Flushing ends the logging system, which must outlive a nulled process
 		return new DrainLog((this.ownsJvm && handler != null) ? handler : System.out::flush,
-				this.ownsJvm && system instanceof JavaLoggingSystem, LogFields.of(system));
+				this.ownsJvm && system instanceof JavaLoggingSystem, backend);
 	}
 
 	private Optional<Path> terminationLog() {
@@ -303,7 +314,7 @@ final class DrainRuntime
 		}
 		if (WebServers.isEmbeddedIn(this.context) && this.context.containsBean("metricsEndpoint")
 				&& !this.context.containsLocalBean(MANAGEMENT_CONTEXT)) {
-			notes.add("set management.server.port to keep Actuator reachable during a stop");
+			notes.add("set management.server.port=8081 to keep Actuator reachable during a stop");
 		}
 		return notes;
 	}

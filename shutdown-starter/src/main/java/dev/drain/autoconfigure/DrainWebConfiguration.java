@@ -12,11 +12,13 @@ import org.springframework.context.annotation.ConditionContext;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
+import org.springframework.core.env.Environment;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.reactive.socket.server.support.WebSocketHandlerAdapter;
 
 import dev.drain.internal.web.EmbeddedServer;
+import dev.drain.internal.web.ListedPaths;
 import dev.drain.internal.web.Requests;
 import dev.drain.internal.web.Streams;
 import dev.drain.internal.web.WebServers;
@@ -53,8 +55,20 @@ class DrainWebConfiguration {
 	// drain
 	@Bean
 	@Lazy(false)
-	Streams drainStreams(DrainRuntime runtime, ObjectProvider<Requests> requests) {
-		return new Streams(requests.getObject(), runtime.progress(), runtime.properties().web().streams().timeout());
+	Streams drainStreams(DrainRuntime runtime, ObjectProvider<Requests> requests, Environment environment) {
+		ListedPaths listed = new ListedPaths(environment);
+		for (String pattern : runtime.progress().settings().subscriptions()) {
+			try {
+				listed.add(pattern);
+			}
+			catch (IllegalArgumentException ex) {
+				throw new InvalidDrainPropertyException("drain.web.subscriptions",
+						"has '" + pattern + "', which is not a path pattern: " + ex.getMessage(),
+						"Write it as in a request mapping, such as /events/{user} or /events/**.");
+			}
+		}
+		return new Streams(requests.getObject(), runtime.progress(), listed,
+				runtime.properties().web().streams().timeout());
 	}
 
 	@Bean

@@ -5,8 +5,6 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
-import org.springframework.core.env.Environment;
-
 import dev.drain.internal.context.DrainCoordinator;
 import dev.drain.internal.engine.Forecast;
 import dev.drain.internal.engine.Progress;
@@ -43,13 +41,13 @@ final class Forecaster {
 	private final AtomicBoolean timesLogged = new AtomicBoolean();
 
 	Forecaster(ManagedProcess process, Progress progress, DrainCoordinator coordinator, ApplicationThreads threads,
-			Environment environment, DrainLog log) {
+			TimeWarnings times, DrainLog log) {
 		this.log = log;
 		this.process = process;
 		this.progress = progress;
 		this.coordinator = coordinator;
 		this.threads = threads;
-		this.times = new TimeWarnings(environment, progress);
+		this.times = times;
 	}
 
 	Forecast forecast() {
@@ -68,7 +66,10 @@ final class Forecaster {
 	void warnSoon() {
 		after(ApplicationThreads.START_UP_SCAN_DELAY, () -> {
 			if (this.threads.findStartUpTasks() || this.process.isMainRunning()) {
-				after(AFTER_ITS_TASKS, () -> warn(threads().warnings(false)));
+				after(AFTER_ITS_TASKS, () -> {
+					this.threads.findWhereStartUpTasksSleep();
+					warn(threads().warnings(false));
+				});
 			}
 			else {
 				warn(List.of());

@@ -21,9 +21,15 @@ record Platform(String name, Duration limit, boolean certain) {
 
 	static final Platform HEROKU = new Platform("Heroku", Duration.ofSeconds(30), true);
 
+	static final Platform DOCKER = new Platform("Docker", Duration.ofSeconds(10), false);
+
 	private static final List<String> CLOUD_RUN = List.of("K_SERVICE", "CLOUD_RUN_JOB", "CLOUD_RUN_WORKER_POOL");
 
-	static Platform of(Environment environment) {
+	/**
+	 * Detect the platform.
+	 * @param inAContainer whether the JVM is the main process of a container
+	 */
+	static Platform of(Environment environment, boolean inAContainer) {
 		// First, since Knative and others run on it. Spring Boot would take any pair of
 		// X_SERVICE_HOST and X_SERVICE_PORT for its sign.
 		if (CloudPlatform.KUBERNETES.isEnforced(environment) || (environment.containsProperty("KUBERNETES_SERVICE_HOST")
@@ -53,8 +59,14 @@ record Platform(String name, Duration limit, boolean certain) {
 		if (CloudPlatform.NOMAD.isActive(environment)) {
 			return new Platform("Nomad", Duration.ofSeconds(5), false);
 		}
-		return environment.containsProperty("FLY_APP_NAME") ? new Platform("Fly.io", Duration.ofSeconds(5), false)
-				: UNKNOWN;
+		if (environment.containsProperty("FLY_APP_NAME")) {
+			return new Platform("Fly.io", Duration.ofSeconds(5), false);
+		}
+		if (environment.getProperty("AWS_EXECUTION_ENV", "").startsWith("AWS_ECS")
+				|| environment.containsProperty("ECS_CONTAINER_METADATA_URI_V4")) {
+			return new Platform("Amazon ECS", Duration.ofSeconds(30), false);
+		}
+		return (inAContainer && !environment.containsProperty("KUBERNETES_SERVICE_HOST")) ? DOCKER : UNKNOWN;
 	}
 
 	/**
@@ -70,6 +82,14 @@ record Platform(String name, Duration limit, boolean certain) {
 	 */
 	Duration assumedGracePeriod() {
 		return this.certain ? this.limit : UNKNOWN.limit;
+	}
+
+	/**
+	 * Return whether its default limit is shorter than the assumed one. Under a limit of
+	 * zero, a process that is still alive has been given more.
+	 */
+	boolean hasShortDefaultLimit() {
+		return !this.limit.isZero() && this.limit.compareTo(assumedGracePeriod()) < 0;
 	}
 
 }

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 import org.jspecify.annotations.Nullable;
 
@@ -38,14 +39,14 @@ final class SettingsResolver {
 
 	private static final String SCHEDULER_WAIT = "spring.task.scheduling.shutdown.await-termination-period";
 
-	private static final Duration LONGEST_MARGIN = Duration.ofSeconds(5);
-
 	private static final Duration LONGEST_DEFAULT_DELAY = Duration.ofSeconds(5);
 
-	/**
-	 * Leaves the destroy callbacks time under the 10 s that Docker allows.
-	 */
 	private static final Duration LONGEST_DEFAULT_STALL = Duration.ofSeconds(8);
+
+	/**
+	 * Text that is pasted from a web page can bring no-break and zero-width spaces.
+	 */
+	private static final Pattern SURROUNDING_SPACE = Pattern.compile("^[\\s\\p{Z}\\p{Cf}]+|[\\s\\p{Z}\\p{Cf}]+$");
 
 	private final DrainProperties properties;
 
@@ -57,20 +58,23 @@ final class SettingsResolver {
 
 	private final Platform platform;
 
-	SettingsResolver(DrainProperties properties, Environment environment, Duration executorWaits) {
+	SettingsResolver(DrainProperties properties, Environment environment, Platform platform, Duration executorWaits) {
 		this.executorWaits = executorWaits;
 		this.springWaits = springWaitsIn(environment);
 		this.properties = properties;
 		this.environment = environment;
-		this.platform = Platform.of(environment);
+		this.platform = platform;
 	}
 
-	Settings resolve(boolean ownsJvm, boolean hasWebServer, ConfigurableListableBeanFactory beanFactory) {
+	Settings resolve(boolean ownsJvm, Server server, ConfigurableListableBeanFactory beanFactory) {
+		boolean serves = server != Server.NONE;
 		UnaryOperator<String> canonicalName = ((SimpleAliasRegistry) beanFactory)::canonicalName;
-		String delayReason = (ownsJvm && hasWebServer) ? DefaultDelay.reasonIn(this.environment, beanFactory) : null;
+		String delayReason = (ownsJvm && serves) ? DefaultDelay.reasonIn(this.platform, this.environment, beanFactory)
+				: null;
 		boolean delayByDefault = delayReason != null;
 		Duration timeout = timeout(delayByDefault);
 		Duration delay = delay(timeout, delayByDefault);
+		Duration longestDelay = (server == Server.WEB) ? longestDelay(delay, timeout) : delay;
 		Map<DrainGroup, Duration> caps = new EnumMap<>(DrainGroup.class);
 		Map<DrainGroup, List<String>> beans = new EnumMap<>(DrainGroup.class);
 		for (DrainGroup group : DrainGroup.values()) {
@@ -80,10 +84,12 @@ final class SettingsResolver {
 			}
 			beans.put(group, beanNames(configured.beans(), canonicalName));
 		}
-		return new Settings(gracePeriod(timeout), timeout, hasWebServer ? delay : Duration.ZERO,
-				hasWebServer ? longestDelay(delay, timeout) : Duration.ZERO, stallTimeout(timeout), caps,
+		return new Settings(gracePeriod(timeout), timeout, platformCutOff(), serves ? delay : Duration.ZERO,
+				serves ? longestDelay : Duration.ZERO, stallTimeout(timeout), caps,
 				(this.properties.timeout() == null) ? this.springWaits.get(PHASE_TIMEOUT) : null, beans,
-				ignored(hasWebServer, canonicalName), haltingSignals(), sources(timeout, delayReason, hasWebServer));
+				ignored(server, canonicalName), entries(this.properties.ignore()),
+				entries(this.properties.web().subscriptions()), haltingSignals(),
+				sources(timeout, delayReason, serves));
 	}
 
 	private Set<Signal> haltingSignals() {
@@ -95,15 +101,27 @@ final class SettingsResolver {
 		return (chosen == DrainProperties.SecondSignal.IGNORE) ? Set.of() : Set.of(Signal.values());
 	}
 
-	private List<String> ignored(boolean hasWebServer, UnaryOperator<String> canonicalName) {
-		List<String> ignored = new ArrayList<>(this.properties.ignore());
-		if (hasWebServer && !EmbeddedServer.isGraceful(this.environment)) {
+	private @Nullable Duration platformCutOff() {
+		if (!this.platform.hasShortDefaultLimit() || this.properties.gracePeriod() != null
+				|| this.properties.timeout() != null) {
+			return null;
+		}
+		Duration timeout = timeoutWithin(this.platform.limit());
+		return timeout.minus(Deadlines.reserveOf(timeout));
+	}
+
+	private List<String> ignored(Server server, UnaryOperator<String> canonicalName) {
+		List<String> ignored = new ArrayList<>(entries(this.properties.ignore()));
+		if (server == Server.WEB && ignored.contains(Requests.NAME)) {
+			ignored.add(EmbeddedServer.BOOT_DRAIN);
+		}
+		if (server == Server.WEB && !EmbeddedServer.isGraceful(this.environment)) {
 			ignored.add(Requests.NAME);
 		}
 		return beanNames(ignored, canonicalName);
 	}
 
-	private Settings.Sources sources(Duration timeout, @Nullable String delayReason, boolean hasWebServer) {
+	private Settings.Sources sources(Duration timeout, @Nullable String delayReason, boolean serves) {
 		String configured = Settings.Sources.CONFIGURED;
 		String assumed = this.platform.certain() ? "assumed on " + this.platform.name() : "assumed";
 		if (!gracePeriod(timeout).equals(platformGracePeriod())) {
@@ -114,7 +132,7 @@ final class SettingsResolver {
 		String delay = (delayReason != null) ? "the default " + delayReason : "the default";
 		return new Settings.Sources((this.properties.gracePeriod() != null) ? configured : assumed,
 				(this.properties.timeout() != null) ? configured : derived,
-				hasWebServer ? ((this.properties.delay() != null) ? configured : delay) : "none without a web server");
+				serves ? ((this.properties.delay() != null) ? configured : delay) : "none without a server");
 	}
 
 	private Duration timeout(boolean delayByDefault) {
@@ -172,11 +190,11 @@ final class SettingsResolver {
 	}
 
 	private static Duration timeoutWithin(Duration gracePeriod) {
-		return gracePeriod.minus(Durations.min(gracePeriod.dividedBy(5), LONGEST_MARGIN));
+		return gracePeriod.minus(Durations.min(gracePeriod.dividedBy(5), Settings.LONGEST_MARGIN));
 	}
 
 	private Duration gracePeriod(Duration timeout) {
-		Duration needed = timeout.plus(Durations.min(timeout.dividedBy(4), LONGEST_MARGIN));
+		Duration needed = timeout.plus(Durations.min(timeout.dividedBy(4), Settings.LONGEST_MARGIN));
 		Duration assumed = (this.platform.certain() || timeout.compareTo(platformGracePeriod()) < 0)
 				? platformGracePeriod() : needed;
 		return Objects.requireNonNullElse(this.properties.gracePeriod(), assumed);
@@ -230,7 +248,33 @@ final class SettingsResolver {
 	}
 
 	private static List<String> beanNames(List<String> names, UnaryOperator<String> canonicalName) {
-		return names.stream().filter(StringUtils::hasText).map(String::strip).map(canonicalName).distinct().toList();
+		return entries(names).stream().map(canonicalName).distinct().toList();
+	}
+
+	private static List<String> entries(List<String> typed) {
+		return typed.stream()
+			.map((entry) -> SURROUNDING_SPACE.matcher(entry).replaceAll(""))
+			.filter(StringUtils::hasLength)
+			.toList();
+	}
+
+	/**
+	 * What takes calls from other services.
+	 */
+	enum Server {
+
+		NONE,
+
+		/**
+		 * A web server, whose traffic the delay can follow.
+		 */
+		WEB,
+
+		/**
+		 * Only a library's server, such as gRPC's.
+		 */
+		OTHER
+
 	}
 
 }

@@ -8,7 +8,9 @@ import java.util.Optional;
 import java.util.Set;
 
 import org.springframework.core.env.Environment;
+import org.springframework.util.StringUtils;
 
+import dev.drain.internal.engine.Deadlines;
 import dev.drain.internal.engine.Member;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.engine.Settings;
@@ -23,9 +25,12 @@ final class TimeWarnings {
 
 	private final Environment environment;
 
+	private final Platform platform;
+
 	private final Progress progress;
 
-	TimeWarnings(Environment environment, Progress progress) {
+	TimeWarnings(Environment environment, Platform platform, Progress progress) {
+		this.platform = platform;
 		this.environment = environment;
 		this.progress = progress;
 	}
@@ -40,14 +45,15 @@ final class TimeWarnings {
 				warnings.add(new Warning(
 						name + " waits " + Durations.print(wait) + ", but work is cut after "
 								+ Durations.print(Durations.max(available, Duration.ZERO)),
-						"Shorten that wait, or allow more time on the platform and in drain.grace-period"));
+						"Shorten that wait, or "
+								+ settings.adviceToAllow(Deadlines.timeoutToFit(wait.plus(settings.longestDelay())))));
 			}
 		});
 		return warnings;
 	}
 
 	private Optional<Warning> ofThePlatform(Settings settings) {
-		Platform platform = Platform.of(this.environment);
+		Platform platform = this.platform;
 		if (platform.equals(Platform.UNKNOWN) || settings.timeout().compareTo(platform.limit()) < 0) {
 			return Optional.empty();
 		}
@@ -58,7 +64,16 @@ final class TimeWarnings {
 			return Optional.of(new Warning(problem, "Remove drain.grace-period and drain.timeout, or lower them"));
 		}
 		return settings.sources().gracePeriod().equals(Settings.Sources.CONFIGURED) ? Optional.empty()
-				: Optional.of(new Warning(problem, "Set drain.grace-period to what the platform really allows"));
+				: Optional.of(new Warning(problem, adviceOnItsLimit(settings)));
+	}
+
+	private String adviceOnItsLimit(Settings settings) {
+		String raise = settings.adviceToAllow(settings.timeout());
+		boolean canBeLowered = !this.platform.limit().isZero()
+				&& !settings.sources().timeout().equals(Settings.Sources.CONFIGURED);
+		return canBeLowered
+				? "Set drain.grace-period=" + Durations.print(this.platform.limit()) + " to keep to that, or " + raise
+				: StringUtils.capitalize(raise);
 	}
 
 	private Map<String, Duration> configuredWaits() {

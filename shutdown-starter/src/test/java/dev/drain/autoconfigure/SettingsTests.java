@@ -105,6 +105,13 @@ class SettingsTests {
 		assertThat(resolve(environment(properties), ownsJvm, web).delay()).hasMillis(delay);
 	}
 
+	@ParameterizedTest
+	@CsvSource({ "HOME, Docker", "ECS_CONTAINER_METADATA_URI_V4, Amazon ECS", "FLY_APP_NAME, Fly.io",
+			"KUBERNETES_SERVICE_HOST, Kubernetes" })
+	void mainProcessOfAContainerIsOnDockerUnlessAnotherPlatformIsKnown(String variable, String platform) {
+		assertThat(Platform.of(variables(Map.of(variable, "set")), true).name()).isEqualTo(platform);
+	}
+
 	@Test
 	void kubernetesIsKnownByItsOwnVariableAlone() {
 		assertThat(resolve(variables(Map.of("KUBERNETES_SERVICE_HOST", "here")), true, true).delay()).hasSeconds(5);
@@ -249,8 +256,10 @@ class SettingsTests {
 	}
 
 	private static Settings resolve(MockEnvironment environment, boolean ownsJvm, boolean web) {
-		return new SettingsResolver(StrictBinding.bind(environment), environment, Duration.ZERO).resolve(ownsJvm, web,
-				new DefaultListableBeanFactory());
+		return new SettingsResolver(StrictBinding.bind(environment), environment, Platform.of(environment, false),
+				Duration.ZERO)
+			.resolve(ownsJvm, web ? SettingsResolver.Server.WEB : SettingsResolver.Server.NONE,
+					new DefaultListableBeanFactory());
 	}
 
 }

@@ -69,7 +69,8 @@ class AdapterTests {
 		assertThat(this.app.sigterm().advance(60_000).exits.codes()).containsExactly(1);
 		assertThat(this.conveyor.events).endsWith("given up, dropping true");
 		assertThat(this.app.log())
-			.contains("Gave up on parcels (workers) after 22.5s: it has a parcel on the belt. Speed the belt up");
+			.contains("Gave up on parcels (workers) after 22.5s: it has a parcel on the belt. Speed the belt up. "
+					+ "To wait longer, allow 60s on the platform and set drain.grace-period=60s");
 		assertThat(registry.get("drain.work.abandoned").tag("resource", "parcels").counter().count()).isOne();
 	}
 
@@ -163,7 +164,7 @@ class AdapterTests {
 	void libraryThatDoesNotLinkAndHasABeanIsLeftToSpringAndUnconfirmed(Class<?> configuration) {
 		this.app.context.register(configuration);
 		assertThat(this.app.bean("conveyor", this.conveyor).start().log().get(0)).startsWith("Not watched in a drain");
-		assertThat(this.app.sigterm().summary()).contains("Cannot vouch for conveyors", "add it to drain.ignore")
+		assertThat(this.app.sigterm().summary()).contains("Cannot vouch for conveyors", "drain.ignore=conveyors")
 			.endsWith("Exit 143");
 		assertThat(this.conveyor.events).containsOnlyOnce("stopped");
 	}

@@ -49,8 +49,8 @@ public class TrackingBenchmark {
 	public void create() {
 		RealProcess process = new RealProcess();
 		Progress progress = new Progress(process,
-				new Settings(Duration.ofSeconds(30), Duration.ofSeconds(25), Duration.ZERO, Duration.ZERO,
-						Duration.ofSeconds(8), Map.of(), null, Map.of(), List.of(), Set.of(),
+				new Settings(Duration.ofSeconds(30), Duration.ofSeconds(25), null, Duration.ZERO, Duration.ZERO,
+						Duration.ofSeconds(8), Map.of(), null, Map.of(), List.of(), List.of(), List.of(), Set.of(),
 						new Settings.Sources("", "", "")));
 		Callers callers = (thread) -> false;
 		this.requests = new Requests(process, progress, callers, new EmbeddedServer(new GenericApplicationContext()),

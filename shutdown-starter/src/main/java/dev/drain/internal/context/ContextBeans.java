@@ -16,13 +16,14 @@ import org.springframework.util.function.SingletonSupplier;
 import dev.drain.internal.engine.Member;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.engine.Settings;
+import dev.drain.internal.threads.Callbacks;
 import dev.drain.internal.threads.ExecutorBeans;
 
 /**
  * The beans that the steps of a drain are computed from. Lazy beans can add to them until
  * the destroy callbacks begin.
  */
-public final class ContextBeans {
+public final class ContextBeans implements Callbacks {
 
 	static final String CALLBACK = "drain.destroyBeans";
 
@@ -139,14 +140,15 @@ public final class ContextBeans {
 		return names;
 	}
 
-	/**
-	 * Return whether a bean has a stop or destroy callback that has not run yet.
-	 * @param name the bean's name
-	 * @return whether it has
-	 */
-	public boolean hasPendingCallback(String name) {
-		return this.disposables.contains(name) || (!this.progress.isClosed(name)
+	@Override
+	public boolean isPending(String name) {
+		return this.disposables.contains(name) || (!hasRun(name)
 				&& (this.beanFactory.getSingleton(name) instanceof Lifecycle || settings().groupOf(name) != null));
+	}
+
+	@Override
+	public boolean hasRun(String name) {
+		return this.progress.isClosed(name);
 	}
 
 	Disposables callbacks() {

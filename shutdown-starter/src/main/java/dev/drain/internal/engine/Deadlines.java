@@ -18,6 +18,8 @@ import dev.drain.internal.support.Durations;
  * The times of a drain. With the default timeout of 25 seconds:
  * <ul>
  * <li>the <em>stall timeout</em>, 8 seconds, ends a wait that is getting nowhere;</li>
+ * <li>the last third of the time that counted work leaves is kept for the destroy
+ * callbacks;</li>
  * <li>at the <em>cut-off</em>, 22.5 seconds after the signal or at a group's cap, work is
  * given up, and each later step gets half of the time that is left;</li>
  * <li>at the <em>deadline</em>, 25 seconds after the signal, the watchdog halts.</li>
@@ -65,8 +67,10 @@ public final class Deadlines {
 
 	/**
 	 * Return the time from the cut-off to the deadline.
+	 * @param timeout the time from the signal to the deadline
+	 * @return the reserve
 	 */
-	static Duration reserveOf(Duration timeout) {
+	public static Duration reserveOf(Duration timeout) {
 		return Durations.min(Durations.max(Durations.share(timeout, 10), LEAST_RESERVE), Durations.share(timeout, 2));
 	}
 
@@ -155,6 +159,43 @@ public final class Deadlines {
 	 */
 	public Instant cutOffIfEnding(@Nullable DrainGroup group) {
 		return isProcessEnding() ? cutOff(group) : Instant.MAX;
+	}
+
+	/**
+	 * Return when the waiting for unsure work and for loops ends, so that the destroy
+	 * callbacks have the last third of the time.
+	 * @param countedWorkDone when the counted work was done
+	 * @param group the group that is draining
+	 * @return the time, which never comes on a plain close
+	 */
+	public Instant endOfUnsureWaits(Instant countedWorkDone, @Nullable DrainGroup group) {
+		if (!isProcessEnding()) {
+			return Instant.MAX;
+		}
+		Duration platformCutOff = Objects.requireNonNullElse(this.settings.get().platformCutOff(), Durations.FOR_EVER);
+		Instant end = Durations.twoThirds(countedWorkDone,
+				Durations.min(cutOff(null), times().start().plus(platformCutOff)));
+		return (group == DrainGroup.STORES) ? Durations.min(end, Durations.twoThirds(startOf(group), cutOff(group)))
+				: end;
+	}
+
+	/**
+	 * Return whether SIGKILL may come before the deadline, as it does on Docker by
+	 * default.
+	 * @return whether it may
+	 */
+	public boolean mayBeKilledEarly() {
+		return isProcessEnding() && this.settings.get().platformCutOff() != null;
+	}
+
+	/**
+	 * Return whether something was older than the timeout at the signal. Its age stops
+	 * counting there, or the wait itself would make anything old.
+	 * @param began when it began
+	 * @return whether it was
+	 */
+	public boolean hasOutlivedTheTimeout(Instant began) {
+		return began.plus(this.settings.get().timeout()).isBefore(times().start());
 	}
 
 	public boolean isPastCutOff(@Nullable DrainGroup group) {

@@ -71,7 +71,7 @@ public final class Delay {
 		Duration delay = Duration.between(start, this.process.now());
 		this.progress.noteDelay(delay);
 		if (quietAt().isAfter(limit) && !settings.sources().delay().equals(Settings.Sources.CONFIGURED)) {
-			this.progress.observers().tell((observer) -> observer.trafficOutlastedTheDelay(delay));
+			this.progress.observers().tell((observer) -> observer.trafficOutlastedTheDelay(settings.longestDelay()));
 		}
 	}
 

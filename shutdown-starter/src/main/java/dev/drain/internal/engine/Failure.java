@@ -47,10 +47,9 @@ public sealed interface Failure {
 		}
 
 		Abandoned advising(String advice) {
-			return advice.isEmpty() ? this
-					: new Abandoned(this.name, this.group, this.after,
-							new DrainBacklog(this.backlog.count(), this.backlog.text(), this.backlog.threads(), advice),
-							this.stacks);
+			return new Abandoned(this.name, this.group, this.after,
+					new DrainBacklog(this.backlog.count(), this.backlog.text(), this.backlog.threads(), advice),
+					this.stacks);
 		}
 
 	}

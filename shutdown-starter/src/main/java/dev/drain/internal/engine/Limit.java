@@ -18,28 +18,17 @@ public record Limit(Instant time, Cause cause) {
 		/**
 		 * The process is running out of time, so what is left is dropped.
 		 */
-		DEADLINE(""),
+		DEADLINE,
 
 		/**
 		 * A wait that the user has set for Spring. What is left is left to Spring.
 		 */
-		CONFIGURED("To wait longer, raise spring.lifecycle.timeout-per-shutdown-phase, "
-				+ "or the await-termination period if it is an executor that has one"),
+		CONFIGURED,
 
 		/**
 		 * A close that the JVM outlives. What is left is left to Spring.
 		 */
-		CLOSE("");
-
-		private final String advice;
-
-		Cause(String advice) {
-			this.advice = advice;
-		}
-
-		String advice() {
-			return this.advice;
-		}
+		CLOSE
 
 	}
 

@@ -63,4 +63,10 @@ public interface Observer {
 	default void flush() {
 	}
 
+	/**
+	 * The process is about to halt, and some observer has not finished its flush.
+	 */
+	default void flushIsLate(Summary summary) {
+	}
+
 }

@@ -51,6 +51,8 @@ public final class Progress {
 
 	private volatile Settings settings;
 
+	private volatile boolean hasServer;
+
 	private volatile Stage stage = Stage.RUNNING;
 
 	public Progress(ManagedProcess process, Settings settings) {
@@ -117,6 +119,18 @@ public final class Progress {
 	 */
 	public boolean anyHasWork(Predicate<Member> among) {
 		return awaitedMembers().stream().anyMatch((member) -> among.test(member) && member.count() > 0);
+	}
+
+	public void noteServer() {
+		this.hasServer = true;
+	}
+
+	/**
+	 * Return whether a library has a server that takes calls from other services.
+	 * @return whether one has
+	 */
+	public boolean hasServer() {
+		return this.hasServer;
 	}
 
 	synchronized void begin() {
@@ -212,10 +226,20 @@ public final class Progress {
 	 * @param cause what went wrong
 	 */
 	public void couldNotCount(String name, Throwable cause) {
-		if (hasBegun() && !isIgnored(name)
+		couldNotCount(name, name, cause);
+	}
+
+	/**
+	 * Do the same for a part of a member's work.
+	 * @param name what to call that part
+	 * @param member the member's name
+	 * @param cause what went wrong
+	 */
+	public void couldNotCount(String name, String member, Throwable cause) {
+		if (hasBegun() && !isIgnored(member)
 				&& this.findings.add(List.of("count", name), group(),
-						new Doubt(name + ", whose work could not be counted",
-								"Fix the cause that the log shows, or add it to drain.ignore"))) {
+						new Doubt(name + ", whose work could not be counted", "Fix the cause that the log shows",
+								this.settings.ignoring(member)))) {
 			this.observers.tellWithin(LOGGING_LIMIT, (observer) -> observer.couldNotCount(name, cause));
 		}
 	}

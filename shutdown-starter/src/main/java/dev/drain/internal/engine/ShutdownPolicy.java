@@ -73,8 +73,7 @@ public final class ShutdownPolicy implements ManagedProcess.Owner {
 		Instant first = this.firstSignal.compareAndExchange(null, now);
 		if (first != null) {
 			if (this.progress.settings().haltingSignals().contains(signal) && now.isAfter(first.plus(SAME_SIGNAL))) {
-				this.watchdog
-					.halt("a second signal (" + signal + ") came and drain.second-signal is not set to ignore");
+				this.watchdog.halt("a second signal (" + signal + ") came and drain.second-signal=ignore is not set");
 			}
 		}
 		else if (this.state == State.RUNNING && !this.process.isMainRunning()) {

@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 
 import org.jspecify.annotations.Nullable;
 
+import dev.drain.DrainGroup;
 import dev.drain.internal.process.ManagedProcess;
 import dev.drain.internal.support.Durations;
 
@@ -182,8 +183,18 @@ public final class Waits {
 				this.abandon.accept(cause);
 			}
 			finally {
-				Waits.this.progress.fail(failure.advising(cause.advice()));
+				Waits.this.progress.fail(failure.advising(advice(cause, failure.backlog().advice())));
 			}
+		}
+
+		private String advice(Limit.Cause cause, String ownAdvice) {
+			Settings settings = Waits.this.progress.settings();
+			DrainGroup group = this.awaited.group();
+			return switch (cause) {
+				case DEADLINE -> (ownAdvice.isEmpty() ? "" : ownAdvice + ". ") + settings.adviceToWaitLonger(group);
+				case CONFIGURED -> settings.adviceToRaiseSpringsWait(group);
+				case CLOSE -> ownAdvice;
+			};
 		}
 
 		private void end(Runnable report) {

@@ -22,6 +22,8 @@ final class Watchdog {
 	 */
 	private static final Duration FLUSH_LIMIT = Duration.ofMillis(400);
 
+	private static final Duration LATE_FLUSH = Duration.ofMillis(300);
+
 	private final ManagedProcess process;
 
 	private final Progress progress;
@@ -76,6 +78,7 @@ final class Watchdog {
 	}
 
 	void halt(String reason) {
+		Instant late = this.process.now().plus(LATE_FLUSH);
 		reportAndHalt(1, () -> {
 			this.progress.findings().markFailed();
 			Duration elapsed = this.progress.deadlines().elapsed();
@@ -85,12 +88,19 @@ final class Watchdog {
 				.toList();
 			culprits.forEach(this.progress.findings()::add);
 			Summary summary = this.progress.summarize(reason, () -> 1);
+			this.process.at(late, () -> this.process.spawn("drain-report", () -> tellThatTheFlushIsLate(summary)));
 			this.progress.observers().tellWithin(FLUSH_LIMIT, (observer) -> {
 				culprits.forEach(observer::failed);
 				observer.ended(summary);
 				observer.flush();
 			});
 		});
+	}
+
+	private void tellThatTheFlushIsLate(Summary summary) {
+		if (!this.ended.get()) {
+			this.progress.observers().tell((observer) -> observer.flushIsLate(summary));
+		}
 	}
 
 	/**

@@ -65,6 +65,13 @@ public final class AdapterSupport {
 		this.process.spawn(name, action);
 	}
 
+	/**
+	 * Note that the application serves calls from other services, and so needs the delay.
+	 */
+	public void noteServer() {
+		this.progress.noteServer();
+	}
+
 	public boolean hasBegun() {
 		return this.progress.hasBegun();
 	}

@@ -56,6 +56,7 @@ public final class GrpcAdapter implements DrainAdapter {
 			return null;
 		}
 		Duration grace = Objects.requireNonNullElse(Internals.GRPC_GRACE.of(bean, Duration.class), Duration.ZERO);
+		this.support.noteServer();
 		return new Calls(server, grace, this.support);
 	}
 
@@ -108,7 +109,8 @@ public final class GrpcAdapter implements DrainAdapter {
 			if (this.bean.isRunning()) {
 				if (this.grace.isZero()) {
 					this.support.cannotVouchFor("gRPC's calls, which its server cancels without waiting", group(),
-							"Set " + SERVERS.get(this.bean.getClass().getName()) + " above 0");
+							"Set " + SERVERS.get(this.bean.getClass().getName()) + "="
+									+ Durations.print(DEFAULT_GRACE));
 				}
 				this.bean.stop();
 			}

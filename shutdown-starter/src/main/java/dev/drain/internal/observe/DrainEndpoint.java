@@ -3,6 +3,7 @@ package dev.drain.internal.observe;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -53,38 +54,83 @@ public class DrainEndpoint {
 		this.awaited = awaited;
 	}
 
+	/**
+	 * Describe a stop. The answer has only maps, lists, text and numbers, since JSON
+	 * mappers differ in how they write records, durations and nulls.
+	 * @return the fields that the manual lists
+	 */
 	@ReadOperation
-	public DrainDescriptor drain() {
-		Settings settings = this.progress.settings();
-		Settings.Sources sources = settings.sources();
-		BudgetDescriptor budget = new BudgetDescriptor(new Figure(settings.gracePeriod(), sources.gracePeriod()),
-				new Figure(settings.timeout(), sources.timeout()), new Figure(settings.delay(), sources.delay()),
-				new Figure(settings.reserve(), "derived from the timeout"));
-		Map<String, Integer> remaining = new HashMap<>();
-		this.progress.members().forEach((member) -> remaining.put(member.name(), member.remaining()));
-		List<GroupDescriptor> groups = new ArrayList<>();
-		this.plan.get()
-			.forEach((group,
-					names) -> groups.add(new GroupDescriptor(Sentences.of(group),
-							settings.caps().getOrDefault(group, settings.phaseTimeout()),
-							names.stream()
-								.limit(MOST_ITEMS)
-								.map((name) -> new ResourceDescriptor(name, remaining.get(name)))
-								.toList())));
+	public Map<String, Object> drain() {
 		Forecast forecast = this.forecast.get();
 		List<List<Step>> steps = runsOfOneAction(forecast.steps());
 		List<String> notWatched = this.progress.findings()
 			.remarks()
 			.getOrDefault(Findings.Remark.NOT_WATCHED, List.of());
-		return new DrainDescriptor(Sentences.of(this.progress.stage()), this.progress.deadlines().untilDeadline(),
-				budget, groups, first(this.awaited.get(), Sentences::of), first(steps, StepDescriptor::of),
-				first(forecast.threads(), ThreadDescriptor::of),
-				first(forecast.pending(),
-						(work) -> new Forecast.Pending(work.resource(), text(work.origin()), work.count())),
-				first(notWatched, DrainEndpoint::text),
-				first(forecast.warnings(),
-						(warning) -> new WarningDescriptor(text(warning.problem()), warning.advice())),
-				Math.max(steps.size() - MOST_ITEMS, 0), Math.max(forecast.threads().size() - MOST_ITEMS, 0));
+		Map<String, Object> answer = new LinkedHashMap<>();
+		answer.put("stage", Sentences.of(this.progress.stage()));
+		answer.put("timeLeft", this.progress.deadlines().untilDeadline().toString());
+		answer.put("budget", budget(this.progress.settings()));
+		answer.put("groups", groups(this.progress.settings()));
+		answer.put("awaited", first(this.awaited.get(), Sentences::of));
+		answer.put("steps", first(steps, DrainEndpoint::step));
+		answer.put("threads", first(forecast.threads(), DrainEndpoint::thread));
+		answer.put("pending", first(forecast.pending(),
+				(work) -> object("resource", work.resource(), "origin", text(work.origin()), "count", work.count())));
+		answer.put("notWatched", first(notWatched, DrainEndpoint::text));
+		answer.put("warnings", first(forecast.warnings(),
+				(warning) -> object("problem", text(warning.problem()), "mend", Sentences.escape(warning.advice()))));
+		answer.put("moreSteps", Math.max(steps.size() - MOST_ITEMS, 0));
+		answer.put("moreThreads", Math.max(forecast.threads().size() - MOST_ITEMS, 0));
+		return OperationResponseBody.of(answer);
+	}
+
+	private static Map<String, Object> budget(Settings settings) {
+		Settings.Sources sources = settings.sources();
+		return object("gracePeriod", figure(settings.gracePeriod(), sources.gracePeriod()), "timeout",
+				figure(settings.timeout(), sources.timeout()), "delay", figure(settings.delay(), sources.delay()),
+				"reserve", figure(settings.reserve(), "derived from the timeout"));
+	}
+
+	private static Map<String, Object> figure(Duration value, String source) {
+		return object("value", value.toString(), "source", source);
+	}
+
+	private List<Map<String, Object>> groups(Settings settings) {
+		Map<String, Integer> remaining = new HashMap<>();
+		this.progress.members().forEach((member) -> remaining.put(member.name(), member.remaining()));
+		List<Map<String, Object>> groups = new ArrayList<>();
+		this.plan.get().forEach((group, names) -> {
+			Duration cap = settings.caps().getOrDefault(group, settings.phaseTimeout());
+			groups.add(object("name", Sentences.of(group), "cap", (cap != null) ? cap.toString() : null, "resources",
+					first(names, (name) -> object("name", name, "remaining", remaining.get(name)))));
+		});
+		return groups;
+	}
+
+	private static Map<String, Object> step(List<Step> run) {
+		List<String> names = run.stream().flatMap((step) -> step.names().stream()).toList();
+		return object("stage", Sentences.of(run.get(0).stage()), "action", run.get(0).action(), "names",
+				names.stream().limit(MOST_NAMES).map(DrainEndpoint::text).toList(), "moreNames",
+				Math.max(names.size() - MOST_NAMES, 0));
+	}
+
+	private static Map<String, Object> thread(Forecast.RunningThread thread) {
+		return object("name", (thread.name() != null) ? text(thread.name()) : null, "kind", thread.kind(), "resource",
+				thread.resource(), "frame", (thread.frame() != null) ? Stacks.describe(thread.frame()) : null);
+	}
+
+	/**
+	 * Return a JSON object with its fields in order, and without those that are null.
+	 */
+	private static Map<String, Object> object(@Nullable Object... namesAndValues) {
+		Map<String, Object> object = new LinkedHashMap<>();
+		for (int i = 0; i < namesAndValues.length; i += 2) {
+			Object value = namesAndValues[i + 1];
+			if (value != null) {
+				object.put(String.valueOf(namesAndValues[i]), value);
+			}
+		}
+		return object;
 	}
 
 	private static List<List<Step>> runsOfOneAction(List<Step> steps) {
@@ -106,65 +152,6 @@ public class DrainEndpoint {
 
 	private static String text(String text) {
 		return Sentences.escape(StringUtils.truncate(text, LONGEST_TEXT));
-	}
-
-	/**
-	 * The whole answer.
-	 *
-	 * @param stage the current stage
-	 * @param timeLeft the time until the deadline
-	 * @param budget the times
-	 * @param groups the groups, in order
-	 * @param awaited what a drain is waiting for at this moment
-	 * @param steps what a stop does, in order
-	 * @param threads the application's running threads
-	 * @param pending its work that holds no thread
-	 * @param notWatched what the starter cannot see
-	 * @param warnings what would spoil a stop
-	 * @param moreSteps how many steps are left out
-	 * @param moreThreads how many threads are left out
-	 */
-	public record DrainDescriptor(String stage, Duration timeLeft, BudgetDescriptor budget,
-			List<GroupDescriptor> groups, List<String> awaited, List<StepDescriptor> steps,
-			List<ThreadDescriptor> threads, List<Forecast.Pending> pending, List<String> notWatched,
-			List<WarningDescriptor> warnings, int moreSteps, int moreThreads) implements OperationResponseBody {
-	}
-
-	public record BudgetDescriptor(Figure gracePeriod, Figure timeout, Figure delay, Figure reserve) {
-	}
-
-	public record StepDescriptor(String stage, String action, List<String> names, int moreNames) {
-
-		static StepDescriptor of(List<Step> run) {
-			List<String> names = run.stream().flatMap((step) -> step.names().stream()).toList();
-			return new StepDescriptor(Sentences.of(run.get(0).stage()), run.get(0).action(),
-					names.stream().limit(MOST_NAMES).map(DrainEndpoint::text).toList(),
-					Math.max(names.size() - MOST_NAMES, 0));
-		}
-
-	}
-
-	public record ThreadDescriptor(@Nullable String name, String kind, @Nullable String resource,
-			@Nullable String frame) {
-
-		static ThreadDescriptor of(Forecast.RunningThread thread) {
-			return new ThreadDescriptor((thread.name() != null) ? text(thread.name()) : null, thread.kind(),
-					thread.resource(), (thread.frame() != null) ? Stacks.describe(thread.frame()) : null);
-		}
-
-	}
-
-	public record WarningDescriptor(String problem, String mend) {
-
-	}
-
-	public record Figure(Duration value, String source) {
-	}
-
-	public record GroupDescriptor(String name, @Nullable Duration cap, List<ResourceDescriptor> resources) {
-	}
-
-	public record ResourceDescriptor(String name, @Nullable Integer remaining) {
 	}
 
 }

@@ -1,6 +1,7 @@
 package dev.drain.internal.observe;
 
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,7 @@ import dev.drain.internal.engine.Observer;
 import dev.drain.internal.engine.Settings;
 import dev.drain.internal.engine.Summary;
 import dev.drain.internal.engine.Warning;
+import dev.drain.internal.support.Durations;
 
 /**
  * The log lines of a drain, all under the logger {@code dev.drain}.
@@ -32,7 +34,7 @@ public final class DrainLog implements Observer {
 
 	private static final Log logger = LogFactory.getLog(NAME);
 
-	private final LogFields fields;
+	private final LoggingBackend backend;
 
 	private final Runnable flush;
 
@@ -40,14 +42,16 @@ public final class DrainLog implements Observer {
 
 	private volatile boolean loggingEnded;
 
+	private volatile boolean flushed;
+
 	/**
 	 * Create the log.
 	 * @param flush writes out what the logging system has buffered, and may end it
 	 * @param endsWithHooks whether the logging system has a JVM shutdown hook of its own
-	 * @param fields how the logging system takes fields
+	 * @param backend the logging system
 	 */
-	public DrainLog(Runnable flush, boolean endsWithHooks, LogFields fields) {
-		this.fields = fields;
+	public DrainLog(Runnable flush, boolean endsWithHooks, LoggingBackend backend) {
+		this.backend = backend;
 		this.endsWithHooks = endsWithHooks;
 		this.flush = flush;
 	}
@@ -99,7 +103,9 @@ public final class DrainLog implements Observer {
 	@Override
 	public void trafficOutlastedTheDelay(Duration delay) {
 		warn("Requests were still arriving after a delay of " + Sentences.of(delay) + ", so some may fail. "
-				+ "Set drain.delay to the time that your load balancer needs, or make it react sooner");
+				+ "Set drain.delay="
+				+ Durations.print(Durations.share(delay, 5).multipliedBy(6).truncatedTo(ChronoUnit.MILLIS))
+				+ " or whatever your load balancer needs, or make it react sooner");
 	}
 
 	@Override
@@ -131,7 +137,7 @@ public final class DrainLog implements Observer {
 		}
 		fields.put("drain.duration_ms", summary.elapsed().toMillis());
 		fields.put("drain.at_fault", Sentences.atFault(summary));
-		write(Sentences.of(summary), (line) -> this.fields.log(logger, level, line, fields));
+		write(level, Sentences.of(summary), (line) -> this.backend.log(logger, level, line, fields));
 	}
 
 	@Override
@@ -149,22 +155,31 @@ public final class DrainLog implements Observer {
 	@Override
 	public void flush() {
 		this.flush.run();
+		this.flushed = true;
+	}
+
+	@Override
+	public void flushIsLate(Summary summary) {
+		if (!this.flushed) {
+			System.err.println(Sentences.of(summary));
+		}
 	}
 
 	private void info(String line) {
-		write(line, logger::info);
+		write(LogLevel.INFO, line, logger::info);
 	}
 
 	private void warn(String line) {
-		write(line, logger::warn);
+		write(LogLevel.WARN, line, logger::warn);
 	}
 
 	private void error(String line, @Nullable Throwable cause) {
-		write(line, (text) -> logger.error(text, cause));
+		write(LogLevel.ERROR, line, (text) -> logger.error(text, cause));
 	}
 
-	private void write(String line, Consumer<String> log) {
-		if (this.loggingEnded) {
+	// A failure is always told somewhere, even with the logger switched off
+	private void write(LogLevel level, String line, Consumer<String> log) {
+		if (this.loggingEnded || this.backend.hasStopped() || (level == LogLevel.ERROR && !logger.isErrorEnabled())) {
 			System.err.println(line);
 		}
 		else {

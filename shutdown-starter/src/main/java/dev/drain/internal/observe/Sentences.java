@@ -6,6 +6,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -18,6 +19,7 @@ import dev.drain.internal.engine.Awaited;
 import dev.drain.internal.engine.Doubt;
 import dev.drain.internal.engine.Failure;
 import dev.drain.internal.engine.Findings;
+import dev.drain.internal.engine.ListSetting;
 import dev.drain.internal.engine.Summary;
 import dev.drain.internal.support.Stacks;
 
@@ -120,8 +122,18 @@ final class Sentences {
 	}
 
 	private static String doubts(List<Doubt> doubts) {
-		return list(doubts, Doubt::subject, "; ") + ". "
-				+ doubts.stream().map(Doubt::advice).distinct().collect(Collectors.joining(". "));
+		StringJoiner text = new StringJoiner(". ").add(list(doubts, Doubt::subject, "; "));
+		doubts.stream()
+			.map(Doubt::advice)
+			.filter(StringUtils::hasText)
+			.distinct()
+			.map(Sentences::escape)
+			.forEach(text::add);
+		List<ListSetting> settings = ListSetting.merge(doubts.stream().map(Doubt::setting).filter(Objects::nonNull));
+		if (!settings.isEmpty()) {
+			text.add("Set " + list(settings, ListSetting::toString, " and ") + " if it may be cut");
+		}
+		return text.toString();
 	}
 
 	private static String culprits(Summary summary) {

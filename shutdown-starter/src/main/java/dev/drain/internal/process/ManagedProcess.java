@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 import org.jspecify.annotations.Nullable;
 
@@ -102,6 +103,12 @@ public abstract sealed class ManagedProcess extends ProcessWrapper permits RealP
 	public abstract boolean isMainRunning();
 
 	/**
+	 * Return whether this is the process that a container was started for.
+	 * @return whether it is process 1, or the child of a container's init
+	 */
+	public abstract boolean isMainProcessOfAContainer();
+
+	/**
 	 * Return whether the JVM has begun to run its shutdown hooks.
 	 * @return whether it has
 	 */
@@ -132,6 +139,14 @@ public abstract sealed class ManagedProcess extends ProcessWrapper permits RealP
 	 * @param code the exit code, which only a halt can change afterwards
 	 */
 	public abstract void startHooks(int code);
+
+	/**
+	 * Have a shutdown hook run after the drain, if the starter is the one to begin the
+	 * exit.
+	 * @param hook is asked for the hook at that point, and gives {@code null} if there is
+	 * none
+	 */
+	public abstract void postponeHook(Supplier<@Nullable Thread> hook);
 
 	/**
 	 * Return whether a thread is one of the hooks that {@link #startHooks} has started.

@@ -17,6 +17,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 
 import org.jspecify.annotations.Nullable;
 
@@ -247,6 +248,11 @@ public final class NullProcess extends ManagedProcess {
 	}
 
 	@Override
+	public boolean isMainProcessOfAContainer() {
+		return false;
+	}
+
+	@Override
 	public boolean isExiting() {
 		return false;
 	}
@@ -268,6 +274,10 @@ public final class NullProcess extends ManagedProcess {
 
 	@Override
 	public void startHooks(int code) {
+	}
+
+	@Override
+	public void postponeHook(Supplier<@Nullable Thread> hook) {
 	}
 
 	@Override

@@ -11,6 +11,8 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * The running JVM.
  */
 public final class RealProcess extends ManagedProcess {
+
+	private static final Pattern CONTAINER_INIT = Pattern
+		.compile(".*/(tini(-static)?|docker-init|dumb-init|catatonit|podman-init)");
 
 	private static final AtomicReference<@Nullable Owner> jvmOwner = new AtomicReference<>();
 
@@ -59,6 +64,7 @@ public final class RealProcess extends ManagedProcess {
 		this.hooks.install(() -> {
 			currentOr(owner).onExit();
 			this.hooks.awaitSpringBoots();
+			this.hooks.runPostponed();
 			currentOr(owner).beforeTheEnd();
 		});
 		return true;
@@ -150,6 +156,16 @@ public final class RealProcess extends ManagedProcess {
 	}
 
 	@Override
+	public boolean isMainProcessOfAContainer() {
+		ProcessHandle self = ProcessHandle.current();
+		return self.pid() == 1 || self.parent()
+			.filter((parent) -> parent.pid() == 1)
+			.flatMap((parent) -> parent.info().command())
+			.filter(CONTAINER_INIT.asMatchPredicate())
+			.isPresent();
+	}
+
+	@Override
 	public boolean isExiting() {
 		return ShutdownHooks.haveBegun();
 	}
@@ -181,6 +197,11 @@ public final class RealProcess extends ManagedProcess {
 	}
 
 	@Override
+	public void postponeHook(Supplier<@Nullable Thread> hook) {
+		this.hooks.postpone(hook);
+	}
+
+	@Override
 	public boolean isHook(Thread thread) {
 		return this.hooks.isKnownHook(thread);
 	}
@@ -204,6 +225,7 @@ public final class RealProcess extends ManagedProcess {
 	@Override
 	public void awaitOtherHooks() {
 		this.hooks.awaitOthers();
+		this.hooks.runPostponed();
 	}
 
 	@Override

@@ -6,8 +6,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,10 @@ final class ShutdownHooks {
 	private final Set<Thread> notHooks = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
 	private final CompletableFuture<Boolean> begun = new CompletableFuture<>();
+
+	private final List<Supplier<@Nullable Thread>> toPostpone = new CopyOnWriteArrayList<>();
+
+	private final List<Thread> postponed = new CopyOnWriteArrayList<>();
 
 	private volatile @Nullable Thread hook;
 
@@ -73,16 +79,38 @@ final class ShutdownHooks {
 	}
 
 	static boolean haveBegun() {
-		return !remove(NEVER_REGISTERED);
+		try {
+			Runtime.getRuntime().removeShutdownHook(NEVER_REGISTERED);
+			return false;
+		}
+		catch (IllegalStateException ex) {
+			return true;
+		}
 	}
 
+	/**
+	 * Remove a hook, unless the hooks have begun to run.
+	 * @return whether it was registered, and is no longer
+	 */
 	static boolean remove(Thread hook) {
 		try {
-			Runtime.getRuntime().removeShutdownHook(hook);
-			return true;
+			return Runtime.getRuntime().removeShutdownHook(hook);
 		}
 		catch (IllegalStateException ex) {
 			return false;
+		}
+	}
+
+	void postpone(Supplier<@Nullable Thread> hook) {
+		this.toPostpone.add(hook);
+	}
+
+	synchronized void runPostponed() {
+		for (Thread hook : this.postponed) {
+			if (hook.getState() == Thread.State.NEW) {
+				hook.start();
+				joinUninterruptibly(hook, System.nanoTime() + Long.MAX_VALUE);
+			}
 		}
 	}
 
@@ -94,6 +122,13 @@ final class ShutdownHooks {
 		if (!haveBegun()) {
 			this.notHooks.addAll(Stacks.liveThreads());
 			this.exiter = exiter;
+			for (Supplier<@Nullable Thread> source : this.toPostpone) {
+				Thread hook = source.get();
+				if (hook != null && remove(hook)) {
+					// In reverse, so that logging, which is set up first, ends last
+					this.postponed.add(0, hook);
+				}
+			}
 		}
 	}
 

@@ -26,6 +26,10 @@ public final class Durations {
 		return Duration.ofNanos(TimeUnit.NANOSECONDS.convert(duration) / parts);
 	}
 
+	public static Instant twoThirds(Instant from, Instant to) {
+		return to.minus(share(until(to, from), 3));
+	}
+
 	public static <T extends Comparable<? super T>> T min(T one, T other) {
 		return (one.compareTo(other) <= 0) ? one : other;
 	}

@@ -49,6 +49,11 @@ public enum Internals {
 	DECORATED_TASK(null, "RunnableScheduledFuture future",
 			"org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler$DelegatingRunnableScheduledFuture"),
 
+	NEXT_FIRING("triggers", "ScheduledFuture currentFuture",
+			"org.springframework.scheduling.concurrent.ReschedulingRunnable"),
+
+	TASK_FUTURE("triggers", "ScheduledFuture future", "org.springframework.scheduling.config.ScheduledTask"),
+
 	REACTIVE_RUNS("reactive scheduled methods", "Map reactiveSubscriptions",
 			"org.springframework.scheduling.annotation.ScheduledAnnotationBeanPostProcessor"),
 
@@ -176,6 +181,8 @@ public enum Internals {
 
 	FUTURE_SUBSCRIPTION("chains whose futures have timed out", "AtomicReference ref",
 			"reactor.core.publisher.MonoToCompletableFuture"),
+
+	H2_HOOK("H2's shutdown hook", "Thread INSTANCE", "org.h2.engine.OnExitDatabaseCloser"),
 
 	NACOS_WAIT(null, "Integer gracefulShutdownWaitTime", "com.alibaba.cloud.nacos.NacosDiscoveryProperties"),
 

@@ -65,6 +65,16 @@ public final class ReflectedMember {
 	}
 
 	/**
+	 * Read a static field.
+	 * @param <T> the type of the result
+	 * @param type the type of the result
+	 * @return the result, or {@code null} if there is no such field
+	 */
+	public <T> @Nullable T getStatic(Class<T> type) {
+		return (find() instanceof Field field) ? type.cast(ReflectionUtils.getField(field, null)) : null;
+	}
+
+	/**
 	 * Read a field or call a getter that never gives {@code null}.
 	 * @param <T> the type of the result
 	 * @param target the object

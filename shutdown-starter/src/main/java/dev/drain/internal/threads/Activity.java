@@ -3,11 +3,14 @@ package dev.drain.internal.threads;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Predicate;
 
 import org.jspecify.annotations.Nullable;
+
+import org.springframework.util.ClassUtils;
 
 import dev.drain.internal.support.Stacks;
 
@@ -35,6 +38,20 @@ final class Activity {
 			"org.springframework.scheduling.support.ScheduledMethodRunnable.run");
 
 	private static final List<String> PARKS = List.of("park", "wait", "sleep");
+
+	/**
+	 * The starts of the names of the methods that a loop calls between two rounds.
+	 */
+	private static final List<String> SLEEPS = List.of("sleep", "wait", "timedWait", "await", "park");
+
+	/**
+	 * The classes whose {@code runWorker} method takes tasks and runs them.
+	 */
+	private static final Set<String> POOLS = Set.of(ThreadPoolExecutor.class.getName(), ForkJoinPool.class.getName(),
+			"org.apache.tomcat.util.threads.ThreadPoolExecutor",
+			"kotlinx.coroutines.scheduling.CoroutineScheduler$Worker");
+
+	private final Predicate<String> isApplicationClass;
 
 	private final StackTraceElement[] stack;
 
@@ -82,6 +99,7 @@ final class Activity {
 				entry = Stacks.isLambda(type) ? entry : stack[depth];
 			}
 		}
+		this.isApplicationClass = isApplicationClass;
 		this.stack = stack;
 		this.depth = depth;
 		this.innermost = innermost;
@@ -98,7 +116,7 @@ final class Activity {
 
 	private static boolean isPoolsOwn(StackTraceElement frame) {
 		String type = frame.getClassName();
-		return frame.getMethodName().equals("runWorker")
+		return (frame.getMethodName().equals("runWorker") && POOLS.contains(type))
 				|| type.startsWith("java.util.concurrent.ThreadPerTaskExecutor$")
 				|| type.startsWith("io.netty.util.concurrent.SingleThreadEventExecutor$");
 	}
@@ -228,11 +246,35 @@ final class Activity {
 	}
 
 	/**
+	 * Return where the application's code is sleeping or waiting. A call that only blocks
+	 * inside a library, as for a reply, is work and no sleep.
+	 * @return all of the application's frames, with their lines, or none if it is awake
+	 */
+	List<String> sleepingAt() {
+		if (this.innermost <= 0 || !isParked()
+				|| SLEEPS.stream().noneMatch(this.stack[this.innermost - 1].getMethodName()::startsWith)) {
+			return List.of();
+		}
+		return Arrays.stream(this.stack, this.innermost, this.outermost + 1)
+			.filter((frame) -> this.isApplicationClass.test(frame.getClassName())
+					&& !Stacks.isLambda(frame.getClassName()))
+			.map(Stacks::describe)
+			.toList();
+	}
+
+	/**
 	 * Return the method in which the task entered the application's code.
 	 * @return its name, or an empty string if the task is a library's
 	 */
 	String entry() {
 		return this.entry;
+	}
+
+	/**
+	 * Return the class of the {@link #entry()}, or an empty string.
+	 */
+	String entryClass() {
+		return ClassUtils.getPackageName(this.entry);
 	}
 
 	/**

@@ -1,8 +1,8 @@
 package dev.drain.internal.threads;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -40,13 +40,15 @@ public final class ApplicationThreads {
 
 	private final Supplier<Boolean> startUpScan = SingletonSupplier.of(this::scanForStartUpTasks);
 
+	private volatile Instant endOfStartUp = Instant.EPOCH;
+
 	public ApplicationThreads(ConfigurableListableBeanFactory beanFactory, ExecutorBeans executors, ThreadScope scope,
-			Predicate<String> hasPendingCallback, ManagedProcess process, Progress progress) {
+			Callbacks callbacks, ManagedProcess process, Progress progress) {
 		this.process = process;
 		this.progress = progress;
 		this.code = new ApplicationCode(beanFactory);
 		this.executors = executors;
-		this.owners = new Owners(beanFactory, this.code, hasPendingCallback);
+		this.owners = new Owners(beanFactory, this.code, callbacks);
 		this.otherThreads = new OtherThreads(this.startUp, executors, scope);
 		this.pendingWork = (scope != ThreadScope.EXECUTOR_BEANS_ONLY)
 				? PendingWork.available(beanFactory, this.code, executors, process, progress) : List.of();
@@ -79,6 +81,7 @@ public final class ApplicationThreads {
 		if (!this.startUp.end()) {
 			return false;
 		}
+		this.endOfStartUp = this.process.now();
 		this.code.addComponents();
 		notePendingWork();
 		this.executors.onStartUpEnded();
@@ -126,6 +129,17 @@ public final class ApplicationThreads {
 			found |= thread.kind() != ThreadKind.IDLE && this.startUp.stateOf(sample) == ThreadFacts.AtStartUp.BUSY;
 		}
 		return found;
+	}
+
+	/**
+	 * Scan once more, for the loops that were still in their first round.
+	 */
+	public void findWhereStartUpTasksSleep() {
+		ThreadSample.ofPlatformThreads(this.code).forEach(this.startUp::recordSleep);
+	}
+
+	boolean isOlderThanTheTimeout() {
+		return this.progress.deadlines().hasOutlivedTheTimeout(this.endOfStartUp);
 	}
 
 	/**

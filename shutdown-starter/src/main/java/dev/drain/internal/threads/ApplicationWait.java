@@ -3,8 +3,10 @@ package dev.drain.internal.threads;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
@@ -23,8 +25,9 @@ import dev.drain.internal.support.Poll;
 
 /**
  * The wait for an application to become idle. Counted work is awaited until the cut-off,
- * and everything else until the {@link Backlog} stalls. Each public method runs the one
- * loop in {@link #poll} on the closing thread, and says what it waits for.
+ * and everything else until the {@link Backlog} stalls or the destroy callbacks need the
+ * time. Each public method runs the one loop in {@link #poll} on the closing thread, and
+ * says what it waits for.
  */
 public final class ApplicationWait {
 
@@ -61,6 +64,8 @@ public final class ApplicationWait {
 	private final Stall beforeCallbacks = new Stall();
 
 	private final Set<Thread> hooks = ConcurrentHashMap.newKeySet();
+
+	private volatile @Nullable Instant countedWorkDone;
 
 	public ApplicationWait(ApplicationThreads application, ThreadScanner scanner, ScannedThreads scannedThreads,
 			ThreadReport report, CountedWork countedWork, ManagedProcess process, Progress progress, Waits waits,
@@ -100,11 +105,18 @@ public final class ApplicationWait {
 		this.report.ignored(this.scanner.latest());
 	}
 
-	// Never beyond the cut-off, since the callbacks and the stores need the reserve more
 	private Backlog beforeCallbacks(boolean dump) {
-		Instant end = Durations.min(limit(), this.progress.deadlines().cutOffIfEnding(this.progress.group()));
-		return await(new Scope(UNSURE.and((thread) -> !isHook(thread)), this.executors.awaited(),
-				this.scanner::beginWait, this.pendingWork, dump), this.beforeCallbacks, end);
+		if (this.progress.deadlines().mayBeKilledEarly()) {
+			this.executors.awaited().forEach(ExecutorBean::postpone);
+			this.scannedThreads.setPostponed(true);
+		}
+		Predicate<ClassifiedThread> threads = UNSURE.or(this.scannedThreads::isPostponed)
+			.and((thread) -> !isHook(thread));
+		// Never beyond the cut-off, since the callbacks and the stores need the reserve
+		// more
+		Instant limit = Durations.min(limit(), this.progress.deadlines().cutOffIfEnding(this.progress.group()));
+		return await(new Scope(threads, this.executors.awaited(), this.scanner::beginWait, this.pendingWork, dump),
+				this.beforeCallbacks, () -> Durations.min(limit, endOfUnsureWaits()));
 	}
 
 	/**
@@ -112,8 +124,10 @@ public final class ApplicationWait {
 	 * the stores close under it.
 	 */
 	public void beforeStores() {
-		this.report.notFinished(
-				await(new Scope(UNSURE, this.executors.all(), this.scanner::beginWait, this.pendingWork, true)));
+		this.executors.all().forEach(ExecutorBean::resume);
+		this.scannedThreads.setPostponed(false);
+		this.report.notFinished(awaitToTheCutOff(
+				new Scope(UNSURE, this.executors.all(), this.scanner::beginWait, this.pendingWork, true)));
 		this.report.leftRunning(this.scanner.latest());
 	}
 
@@ -133,7 +147,8 @@ public final class ApplicationWait {
 		this.hooks.addAll(this.process.runningHooks());
 		Predicate<ClassifiedThread> working = (thread) -> isHook(thread)
 				&& !thread.sample().activity().isWaitingForAnotherThread();
-		this.report.notFinished(await(new Scope(UNSURE.and(working), List.of(), () -> BeanFields.NONE)));
+		this.report
+			.notFinished(awaitAheadOfCallbacks(new Scope(UNSURE.and(working), List.of(), () -> BeanFields.NONE)));
 	}
 
 	private boolean isHook(ClassifiedThread thread) {
@@ -150,7 +165,7 @@ public final class ApplicationWait {
 		Set<Long> loops = new HashSet<>();
 		Set<Long> polling = new HashSet<>();
 		for (ClassifiedThread loop : this.scanner.loops()) {
-			if (loop.owner() != null && beanNames.contains(loop.owner().beanName())) {
+			if (loop.owner() != null && !Collections.disjoint(beanNames, loop.owner().pendingCallbacks())) {
 				loops.add(loop.sample().id());
 				if (loop.sample().isInATimedPoll()) {
 					polling.add(loop.sample().id());
@@ -159,16 +174,17 @@ public final class ApplicationWait {
 		}
 		List<ExecutorBean> executors = this.executors.awaited();
 		executors.removeIf(ExecutorBean::hasStalled);
-		if (loops.isEmpty()) {
-			awaitUnlessIdle(executors);
+		if (!polling.isEmpty()) {
+			this.report.notFinished(awaitAheadOfCallbacks(
+					new Scope(new TimedPolls(polling)::goesOnIn, List.of(), () -> BeanFields.NONE)));
 		}
-		else {
-			if (!polling.isEmpty()) {
-				this.report
-					.notFinished(await(new Scope(new TimedPolls(polling)::goesOnIn, List.of(), () -> BeanFields.NONE)));
-			}
-			await(new Scope(UNSURE.and((thread) -> loops.contains(thread.sample().id())), executors,
-					this.scanner::beginWait));
+		if (!loops.isEmpty()) {
+			this.report.notFinished(awaitAheadOfCallbacks(new Scope(
+					UNSURE.and((thread) -> loops.contains(thread.sample().id())), executors, this.scanner::beginWait)));
+		}
+		// What a callback has handed on is its own work, and so may use the last third
+		else if (anyHasTasks(executors)) {
+			awaitToTheCutOff(Scope.of(executors));
 		}
 	}
 
@@ -179,28 +195,38 @@ public final class ApplicationWait {
 	 */
 	public void beforeDestroying(String name) {
 		ExecutorBean executor = this.executors.named(name);
+		executor.resume();
 		// Abandoned tasks get time to act on the callbacks before Spring interrupts them
-		if (!executor.isLetGo() || executor.interruptsAsItIsDestroyed()) {
-			Backlog left = awaitUnlessIdle(List.of(executor));
-			if (left != null) {
-				this.report.notFinished(left);
-			}
+		if ((!executor.isLetGo() || executor.interruptsAsItIsDestroyed()) && anyHasTasks(List.of(executor))) {
+			Scope scope = Scope.of(List.of(executor));
+			boolean unsure = executor.hasStalled() && !executor.interruptsAsItIsDestroyed();
+			this.report.notFinished(unsure ? awaitAheadOfCallbacks(scope) : awaitToTheCutOff(scope));
 		}
 		executor.beforeDestroy();
 	}
 
-	// This runs after every bean, so it scans only if a count shows something
-	private @Nullable Backlog awaitUnlessIdle(List<ExecutorBean> executors) {
+	// This runs after every bean, so it spares a scan unless a count shows something
+	private boolean anyHasTasks(List<ExecutorBean> executors) {
 		this.countedWork.awaitIdle();
-		return executors.stream().anyMatch((executor) -> executor.awaitedTasks() > 0)
-				? await(new Scope((thread) -> false, executors, () -> BeanFields.NONE)) : null;
+		return executors.stream().anyMatch((executor) -> executor.awaitedTasks() > 0);
 	}
 
-	private Backlog await(Scope scope) {
-		return await(scope, new Stall(), limit());
+	private Backlog awaitAheadOfCallbacks(Scope scope) {
+		Instant limit = limit();
+		return await(scope, new Stall(), () -> Durations.min(limit, endOfUnsureWaits()));
 	}
 
-	private Backlog await(Scope scope, Stall stall, Instant end) {
+	private Backlog awaitToTheCutOff(Scope scope) {
+		Instant limit = limit();
+		return await(scope, new Stall(), () -> limit);
+	}
+
+	private Instant endOfUnsureWaits() {
+		Instant done = this.countedWorkDone;
+		return (done != null) ? this.progress.deadlines().endOfUnsureWaits(done, this.progress.group()) : Instant.MAX;
+	}
+
+	private Backlog await(Scope scope, Stall stall, Supplier<Instant> end) {
 		try {
 			return poll(scope, stall, end);
 		}
@@ -211,24 +237,28 @@ public final class ApplicationWait {
 		}
 	}
 
-	private Backlog poll(Scope scope, Stall stall, Instant end) {
+	private Backlog poll(Scope scope, Stall stall, Supplier<Instant> end) {
 		BeanFields fields = scope.fields().get();
 		scope.pendingWork().forEach(PendingWork::onWaitBegins);
-		int quietScans = 0;
+		this.countedWork.awaitIdle();
+		int lastScans = 0;
 		while (true) {
-			boolean hadWork = this.countedWork.awaitIdle();
 			// A dump is costly, so it only confirms a wait that is about to end
-			boolean dump = scope.dump() && quietScans == QUIET_SCANS - 1;
-			ThreadSnapshot snapshot = this.scanner.settled(dump);
+			ThreadSnapshot snapshot = this.scanner.settled(scope.dump() && lastScans == QUIET_SCANS - 1);
 			Backlog backlog = Backlog.of(snapshot, scope.threads(), scope.executors(), fields, scope.pendingWork());
+			boolean scanIsOutdated = this.countedWork.awaitIdle();
 			Instant now = this.process.now();
-			Instant giveUp = Durations.min(stall.note(backlog, now, this.progress.deadlines().stallTimeout()), end);
-			boolean over = backlog.isIdle() || !now.isBefore(giveUp);
-			quietScans = (over && !(hadWork && now.isBefore(end))) ? quietScans + 1 : 0;
-			if (quietScans >= QUIET_SCANS && (!this.countedWork.awaitIdle() || !now.isBefore(end))) {
-				return end(backlog);
+			if (scanIsOutdated && now.isBefore(end.get())) {
+				lastScans = 0;
+				continue;
 			}
-			if (!over && !sleep(backlog, giveUp)) {
+			this.countedWorkDone = Objects.requireNonNullElse(this.countedWorkDone, now);
+			Instant giveUp = Durations.min(stall.note(backlog, now, this.progress.deadlines().stallTimeout()),
+					end.get());
+			boolean worthWaiting = !backlog.isIdle() && now.isBefore(giveUp);
+			lastScans = worthWaiting ? 0 : lastScans + 1;
+			if (lastScans == QUIET_SCANS
+					|| (worthWaiting && !sleep(backlog, Durations.min(giveUp, this.scanner.nextChange())))) {
 				return end(backlog);
 			}
 		}
@@ -277,6 +307,10 @@ public final class ApplicationWait {
 
 		Scope(Predicate<ClassifiedThread> threads, Collection<ExecutorBean> executors, Supplier<BeanFields> fields) {
 			this(threads, executors, fields, List.of(), false);
+		}
+
+		static Scope of(List<ExecutorBean> executors) {
+			return new Scope((thread) -> false, executors, () -> BeanFields.NONE);
 		}
 
 	}

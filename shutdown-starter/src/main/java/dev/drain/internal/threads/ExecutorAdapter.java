@@ -46,7 +46,7 @@ public final class ExecutorAdapter implements DrainAdapter {
 	@Override
 	public @Nullable Drainable adapt(String name, Object bean) {
 		if (bean instanceof ScheduledAnnotationBeanPostProcessor processor) {
-			ScheduledMethods methods = new ScheduledMethods(processor);
+			ScheduledMethods methods = new ScheduledMethods(processor, this.progress::settings);
 			if (!this.progress.settings().ignores(methods.drainName(name))) {
 				this.periodicTasks.add(methods);
 			}

@@ -95,6 +95,33 @@ class ExecutorBean implements Drainable {
 		return this.flags.contains(Flag.STALLED);
 	}
 
+	/**
+	 * Have its tasks be unsure until it is about to be destroyed, unless plain Spring
+	 * Boot would wait for them too. The destroy callbacks then come before an early
+	 * SIGKILL.
+	 */
+	final void postpone() {
+		if (!isAwaitedByPlainSpring()) {
+			this.flags.add(Flag.POSTPONED);
+		}
+	}
+
+	final void resume() {
+		this.flags.remove(Flag.POSTPONED);
+	}
+
+	final boolean isPostponed() {
+		return this.flags.contains(Flag.POSTPONED);
+	}
+
+	/**
+	 * Return whether plain Spring Boot waits for its tasks ahead of the destroy
+	 * callbacks, or for a time that the user has set.
+	 */
+	boolean isAwaitedByPlainSpring() {
+		return false;
+	}
+
 	final void onStartUpEnded() {
 		if (!this.counted || remaining() > 0) {
 			this.flags.add(Flag.BUSY_AT_START_UP);
@@ -179,7 +206,7 @@ class ExecutorBean implements Drainable {
 		if (!this.flags.contains(Flag.DESTROYED)) {
 			this.flags.add(Flag.AWAITED);
 		}
-		return place() == Place.STOPPING_EXECUTOR || !isBeingHandedTasks();
+		return place() == Place.STOPPING_EXECUTOR || !(isPostponed() || isBeingHandedTasks());
 	}
 
 	// A scheduler's counts cannot tell a new task from the next run of a periodic one
@@ -269,8 +296,7 @@ class ExecutorBean implements Drainable {
 		String text = "has " + running + " running" + ((queued > 0) ? ", " + queued + " queued" : "")
 				+ ((busy.isEmpty() && !seen.isEmpty()) ? ": " + ClassifiedThread.describe(seen) : "");
 		return new DrainBacklog(running + queued, text, List.copyOf(busy),
-				"If it runs an endless loop, add " + this.name + " to drain.ignore. "
-						+ "Otherwise allow more time on the platform and in drain.grace-period");
+				"Set " + this.progress.settings().ignoring(this.name) + " if it runs an endless loop");
 	}
 
 	@Override
@@ -303,7 +329,7 @@ class ExecutorBean implements Drainable {
 	}
 
 	/**
-	 * What has happened to the executor. Each is set once.
+	 * What has happened to the executor.
 	 */
 	private enum Flag {
 
@@ -318,6 +344,8 @@ class ExecutorBean implements Drainable {
 		 * A wait has ended while it was still being handed tasks.
 		 */
 		STALLED,
+
+		POSTPONED,
 
 		/**
 		 * It is ignored, cut short by its owner's choice, or has been given up.

@@ -4,11 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Future;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
@@ -29,8 +28,8 @@ import dev.drain.Drainable;
 
 /**
  * Finds the bean that can end a task from start-up. A bean owns a task that began in its
- * class, or whose thread, worker object, pool or future it holds in a field. A lifecycle
- * bean also owns the tasks of the executors that it is injected with.
+ * class, or whose thread, worker object or pool it holds in a field. A lifecycle bean
+ * also owns the tasks of the executors that it is injected with.
  * <p>
  * Only the method where the task began counts. A bean that the task merely calls would
  * otherwise be closed under it.
@@ -41,30 +40,53 @@ final class Owners {
 
 	private final ApplicationCode code;
 
-	private final Predicate<String> hasPendingCallback;
+	private final Callbacks callbacks;
 
 	private final Map<Long, List<String>> holders = new ConcurrentHashMap<>();
 
-	Owners(ConfigurableListableBeanFactory beanFactory, ApplicationCode code, Predicate<String> hasPendingCallback) {
+	Owners(ConfigurableListableBeanFactory beanFactory, ApplicationCode code, Callbacks callbacks) {
 		this.beanFactory = beanFactory;
 		this.code = code;
-		this.hasPendingCallback = hasPendingCallback;
+		this.callbacks = callbacks;
 	}
 
 	/**
-	 * Return the owner that is told of the stop first.
+	 * Return the owner of a task.
 	 * @param pool the pool that the thread is known to belong to, if any
-	 * @return the owner, or {@code null} if no bean that has the task is still to be told
+	 * @return the owner, or {@code null} if no bean that has the task learns of the stop
 	 */
 	@Nullable Owner of(ThreadSample thread, @Nullable ExecutorBean executor, @Nullable Pool pool) {
-		Owner owner = null;
-		for (String name : this.holders.computeIfAbsent(thread.id(), (id) -> findHolders(thread, executor, pool))) {
-			if (isNotifiedAtTheSignal(name)) {
-				return new Owner(name, false);
-			}
-			owner = (owner == null && this.hasPendingCallback.test(name)) ? new Owner(name, true) : owner;
+		List<String> holders = this.holders.computeIfAbsent(thread.id(), (id) -> findHolders(thread, executor, pool));
+		List<String> pending = holders.stream().filter(this.callbacks::isPending).toList();
+		Optional<String> notified = holders.stream().filter(this::isNotifiedAtTheSignal).findFirst();
+		return notified.or(() -> pending.stream().findFirst())
+			.or(() -> holders.stream().filter(this.callbacks::hasRun).findFirst())
+			.map((name) -> new Owner(name, notified.isPresent(), pending))
+			.orElse(null);
+	}
+
+	/**
+	 * Return the beans that were found to have a task, whether or not they can end it.
+	 */
+	List<String> holdersOf(ThreadSample thread) {
+		return this.holders.getOrDefault(thread.id(), List.of());
+	}
+
+	/**
+	 * Return whether items are waiting in a concurrent queue of a task's bean or worker
+	 * object.
+	 */
+	boolean hasQueuedItems(ThreadSample thread) {
+		List<Object> values = new ArrayList<>();
+		for (String name : holdersOf(thread)) {
+			Object bean = this.code.beans().get(name);
+			values.addAll((bean != null) ? BeanFields.valuesIn(bean, this.code) : List.of());
 		}
-		return owner;
+		return values.stream()
+			.flatMap((value) -> beganIn(value, thread) ? BeanFields.valuesIn(value, this.code).stream()
+					: Stream.of(value))
+			.anyMatch((value) -> value instanceof Queue<?> queue
+					&& value.getClass().getPackageName().equals("java.util.concurrent") && queue.peek() != null);
 	}
 
 	private List<String> findHolders(ThreadSample thread, @Nullable ExecutorBean executor, @Nullable Pool pool) {
@@ -84,12 +106,9 @@ final class Owners {
 
 	private boolean isTask(Object value, ThreadSample thread, @Nullable ExecutorBean executor, @Nullable Pool pool) {
 		if (value instanceof ExecutorService service) {
-			// A single-thread executor does not show which thread is its own
-			return executor == null && thread.activity().isOnAPool()
-					&& ((pool != null) ? pool.isOf(service) : !(service instanceof ThreadPoolExecutor));
+			return executor == null && pool != null && pool.isOf(service);
 		}
-		return value == thread.thread() || (value instanceof Future && thread.activity().isOnAPool())
-				|| beganIn(value, thread);
+		return value == thread.thread() || beganIn(value, thread);
 	}
 
 	private boolean beganIn(Object object, ThreadSample thread) {
@@ -119,11 +138,17 @@ final class Owners {
 	/**
 	 * The owner of a task.
 	 *
-	 * @param beanName the bean's name
-	 * @param endsItInACallback whether the bean learns of the stop only from its stop or
-	 * destroy callback. Otherwise the task can end by itself after the signal
+	 * @param beanName the name of the bean that is told of the stop first
+	 * @param notifiedAtTheSignal whether that bean learns of the stop without a stop or
+	 * destroy callback
+	 * @param pendingCallbacks the beans that have the task, and a callback that has not
+	 * run yet
 	 */
-	record Owner(String beanName, boolean endsItInACallback) {
+	record Owner(String beanName, boolean notifiedAtTheSignal, List<String> pendingCallbacks) {
+
+		boolean hasBeenTold() {
+			return this.notifiedAtTheSignal || this.pendingCallbacks.isEmpty();
+		}
 
 	}
 

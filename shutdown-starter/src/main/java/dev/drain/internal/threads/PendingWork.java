@@ -102,9 +102,10 @@ public abstract class PendingWork implements Drainable {
 	 */
 	final void giveUp(List<Item> items) {
 		items.forEach((item) -> this.givenUp.add(item.handle()));
-		String advice = "If it is work that ends, take a Drain.hold. If it is endless, begin it during start-up, "
-				+ "or add " + this.name + " to drain.ignore";
-		this.progress.findings().add(this, this.progress.group(), new Doubt(describe(items), advice));
+		String advice = "If it is work that ends, take a Drain.hold. If it is endless, begin it during start-up";
+		this.progress.findings()
+			.add(this, this.progress.group(),
+					new Doubt(describe(items), advice, this.progress.settings().ignoring(this.name)));
 	}
 
 	final void reportLeftRunning() {

@@ -16,6 +16,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 
+import dev.drain.internal.engine.Deadlines;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.process.ManagedProcess;
 import dev.drain.internal.support.Internals;
@@ -122,12 +123,11 @@ final class ReactorSubscriptions extends PendingWork {
 
 	@Override
 	List<Item> items() {
-		Instant oldest = this.process.now()
-			.minus(progress().deadlines().elapsed())
-			.minus(progress().settings().timeout());
+		Deadlines deadlines = progress().deadlines();
 		return this.subscriptions.stream()
 			.filter((subscription) -> !subscription.hasEnded())
-			.map((subscription) -> new Item(subscription, subscription::origin, subscription.began.isBefore(oldest)))
+			.map((subscription) -> new Item(subscription, subscription::origin,
+					deadlines.hasOutlivedTheTimeout(subscription.began)))
 			.toList();
 	}
 

@@ -7,6 +7,7 @@ import java.util.List;
 import dev.drain.DrainBacklog;
 import dev.drain.DrainTurn;
 import dev.drain.Drainable;
+import dev.drain.internal.engine.Progress;
 import dev.drain.internal.process.ManagedProcess;
 
 /**
@@ -22,11 +23,28 @@ public final class ScannedThreads implements Drainable {
 
 	private final ManagedProcess process;
 
+	private final Progress progress;
+
+	private volatile boolean postponed;
+
 	private volatile List<ClassifiedThread> awaited = List.of();
 
-	public ScannedThreads(ThreadScanner scanner, ManagedProcess process) {
+	public ScannedThreads(ThreadScanner scanner, ManagedProcess process, Progress progress) {
+		this.progress = progress;
 		this.scanner = scanner;
 		this.process = process;
+	}
+
+	/**
+	 * Set whether its calls are unsure for now, as a postponed {@link ExecutorBean}'s
+	 * tasks are.
+	 */
+	void setPostponed(boolean postponed) {
+		this.postponed = postponed;
+	}
+
+	boolean isPostponed(ClassifiedThread thread) {
+		return this.postponed && isItsWork(thread);
 	}
 
 	void show(List<ClassifiedThread> awaited) {
@@ -45,7 +63,7 @@ public final class ScannedThreads implements Drainable {
 
 	@Override
 	public boolean needsDraining(int left) {
-		return !workIn(this.scanner.latest()).isEmpty();
+		return !this.postponed && !workIn(this.scanner.latest()).isEmpty();
 	}
 
 	@Override
@@ -56,7 +74,11 @@ public final class ScannedThreads implements Drainable {
 	}
 
 	private static List<ClassifiedThread> workIn(ThreadSnapshot snapshot) {
-		return snapshot.matching((thread) -> thread.kind() == ThreadKind.WORK && thread.executor() == null);
+		return snapshot.matching(ScannedThreads::isItsWork);
+	}
+
+	private static boolean isItsWork(ClassifiedThread thread) {
+		return thread.kind() == ThreadKind.WORK && thread.executor() == null;
 	}
 
 	@Override
@@ -70,8 +92,9 @@ public final class ScannedThreads implements Drainable {
 		return new DrainBacklog(Math.max(awaited.size(), 1),
 				"has " + awaited.size() + " running: " + ClassifiedThread.describe(awaited),
 				ClassifiedThread.threadsOf(awaited),
-				"If it runs an endless loop, add the start of its thread's name to drain.ignore. "
-						+ "Otherwise allow more time on the platform and in drain.grace-period");
+				"Set " + this.progress.settings()
+					.ignoring(awaited.stream().map(ClassifiedThread::entryToIgnore).toArray(String[]::new))
+						+ " if it runs an endless loop");
 	}
 
 }

@@ -6,6 +6,7 @@ import java.time.ZonedDateTime;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 import org.springframework.scheduling.Trigger;
 import org.springframework.scheduling.annotation.ScheduledAnnotationBeanPostProcessor;
@@ -21,6 +22,7 @@ import org.springframework.scheduling.support.PeriodicTrigger;
 import dev.drain.DrainBacklog;
 import dev.drain.DrainTurn;
 import dev.drain.Drainable;
+import dev.drain.internal.engine.Settings;
 import dev.drain.internal.support.Internals;
 import dev.drain.internal.support.Poll;
 
@@ -31,22 +33,28 @@ import dev.drain.internal.support.Poll;
  */
 final class ScheduledMethods implements Drainable {
 
+	private static final String NAME = "scheduledMethods";
+
 	/**
-	 * A method that runs at least this often may be serving requests, as a flush does.
+	 * A method that runs at least this often may be serving requests, as a flush or a
+	 * token refresh does.
 	 */
-	private static final Duration FREQUENT = Duration.ofSeconds(5);
+	private static final Duration FREQUENT = Duration.ofMinutes(1);
+
+	private final Supplier<Settings> settings;
 
 	private final ScheduledAnnotationBeanPostProcessor processor;
 
 	private volatile boolean ended;
 
-	ScheduledMethods(ScheduledAnnotationBeanPostProcessor processor) {
+	ScheduledMethods(ScheduledAnnotationBeanPostProcessor processor, Supplier<Settings> settings) {
+		this.settings = settings;
 		this.processor = processor;
 	}
 
 	@Override
 	public String drainName(String beanName) {
-		return "scheduledMethods";
+		return NAME;
 	}
 
 	@Override
@@ -124,8 +132,7 @@ final class ScheduledMethods implements Drainable {
 	public DrainBacklog drainBacklog() {
 		int running = remaining();
 		return new DrainBacklog(running, "has " + running + " running whose publisher has not completed", List.of(),
-				"If it never completes, add scheduledMethods to drain.ignore. "
-						+ "Otherwise allow more time on the platform and in drain.grace-period");
+				"Set " + this.settings.get().ignoring(NAME) + " if it never completes");
 	}
 
 }

@@ -174,6 +174,12 @@ final class SpringExecutorBean extends ExecutorBean {
 	}
 
 	@Override
+	boolean isAwaitedByPlainSpring() {
+		return !configuredDrainWait().isZero()
+				|| (this.executor instanceof ExecutorConfigurationSupport && !skipsItsStopPhase());
+	}
+
+	@Override
 	boolean interruptsAsItIsDestroyed() {
 		return true;
 	}

@@ -1,5 +1,6 @@
 package dev.drain.internal.threads;
 
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -20,6 +21,8 @@ final class StartUpTasks {
 	private final long firstId = Stacks.nextThreadId();
 
 	private final Map<Long, Task> tasks = new ConcurrentHashMap<>();
+
+	private final Map<Long, List<String>> sleeps = new ConcurrentHashMap<>();
 
 	private final AtomicLong firstLaterId = new AtomicLong(Long.MAX_VALUE);
 
@@ -52,6 +55,23 @@ final class StartUpTasks {
 		boolean onItsWay = (onAnExecutor || activity.isAsyncCall()) && activity.entry().isEmpty()
 				&& !activity.isParked();
 		this.tasks.putIfAbsent(thread.id(), new Task(onItsWay ? null : activity.entry(), state));
+		recordSleep(thread);
+	}
+
+	/**
+	 * Record where a busy task sleeps. Only the first place counts, since a later scan
+	 * may find it pausing in the middle of an early request's work.
+	 */
+	void recordSleep(ThreadSample thread) {
+		List<String> place = (stateOf(thread) == AtStartUp.BUSY) ? thread.activity().sleepingAt() : List.of();
+		if (!place.isEmpty()) {
+			this.sleeps.putIfAbsent(thread.id(), place);
+		}
+	}
+
+	boolean sleepsAsAtStartUp(ThreadSample thread) {
+		List<String> place = this.sleeps.get(thread.id());
+		return place != null && place.equals(thread.activity().sleepingAt());
 	}
 
 	AtStartUp stateOf(ThreadSample thread) {

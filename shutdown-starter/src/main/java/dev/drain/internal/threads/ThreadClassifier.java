@@ -48,7 +48,7 @@ final class ThreadClassifier {
 		if (thread.atStartUp() != AtStartUp.BUSY) {
 			return ThreadKind.UNSURE;
 		}
-		if (thread.is(Trait.DAEMON) && thread.activity().isWholeThread()) {
+		if (thread.is(Trait.LEFT_ASLEEP) || (thread.is(Trait.DAEMON) && thread.activity().isWholeThread())) {
 			return ThreadKind.LEFT_RUNNING;
 		}
 		return thread.is(Trait.OWNED) ? ThreadKind.LOOP : ThreadKind.UNSURE;

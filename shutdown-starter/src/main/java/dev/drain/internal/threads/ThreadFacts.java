@@ -26,6 +26,11 @@ record ThreadFacts(Activity activity, Place place, AtStartUp atStartUp, Set<Trai
 		OWNED,
 
 		/**
+		 * It is a loop that is asleep, and has had its time to end.
+		 */
+		LEFT_ASLEEP,
+
+		/**
 		 * It runs a periodic task that this wait has seen finish.
 		 */
 		REPEATED,

@@ -17,10 +17,13 @@ import dev.drain.DrainBacklog;
 import dev.drain.DrainGroup;
 import dev.drain.internal.engine.Doubt;
 import dev.drain.internal.engine.Forecast;
+import dev.drain.internal.engine.ListSetting;
 import dev.drain.internal.engine.Member;
 import dev.drain.internal.engine.Progress;
+import dev.drain.internal.engine.Settings;
 import dev.drain.internal.engine.Warning;
 import dev.drain.internal.process.ManagedProcess;
+import dev.drain.internal.support.Durations;
 
 /**
  * Says what a drain would make of the threads, from a scan of its own.
@@ -30,6 +33,8 @@ public final class ThreadForecast {
 	private final ApplicationThreads application;
 
 	private final ManagedProcess process;
+
+	private final Settings settings;
 
 	private final ThreadSnapshot snapshot;
 
@@ -42,6 +47,7 @@ public final class ThreadForecast {
 	public ThreadForecast(ApplicationThreads application, ManagedProcess process, Progress progress) {
 		this.application = application;
 		this.process = process;
+		this.settings = progress.settings();
 		ThreadScanner scanner = application.newScanner();
 		scanner.beginWait();
 		this.snapshot = scanner.scan(true);
@@ -108,34 +114,47 @@ public final class ThreadForecast {
 	 */
 	public List<Warning> warnings(boolean alsoLater) {
 		Map<Object, Warning> warnings = new LinkedHashMap<>();
-		for (ClassifiedThread thread : this.snapshot.threads()) {
-			Warning warning = warningFor(thread, alsoLater);
-			if (warning != null) {
-				warnings.putIfAbsent(thread.sample().taskKey(), warning);
-			}
-		}
+		List<ClassifiedThread> threads = this.snapshot.matching((thread) -> spoilsAStop(thread, alsoLater));
+		// Each warning gives the whole list, since one value would replace another
+		ListSetting ignore = this.settings
+			.ignoring(threads.stream().map(ThreadForecast::entryToIgnore).toArray(String[]::new));
+		threads.forEach((thread) -> warnings.putIfAbsent(thread.sample().taskKey(), warningFor(thread, ignore)));
 		if (this.process.isMainRunning()) {
 			warnings.put("main", new Warning("While main is running, a stop exits 143", Doubt.MAIN.advice()));
 		}
 		return List.copyOf(warnings.values());
 	}
 
-	private @Nullable Warning warningFor(ClassifiedThread thread, boolean alsoLater) {
-		ThreadKind kind = kindOf(thread);
+	private boolean spoilsAStop(ClassifiedThread thread, boolean alsoLater) {
 		boolean fromStartUp = this.application.startUp().stateOf(thread.sample()) == ThreadFacts.AtStartUp.BUSY;
 		boolean lasting = fromStartUp || (alsoLater && thread.sample().activity().isWholeThread());
-		boolean endsAtTheSignal = thread.owner() != null && !thread.owner().endsItInACallback();
-		if ((kind != ThreadKind.LOOP && kind != ThreadKind.UNSURE) || !lasting || endsAtTheSignal) {
-			return null;
-		}
+		boolean endsAtTheSignal = thread.owner() != null && thread.owner().notifiedAtTheSignal();
+		return lasting && !endsAtTheSignal && switch (kindOf(thread)) {
+			case UNSURE -> true;
+			case LOOP, LEFT_RUNNING -> executorThatWouldHang(thread) != null;
+			default -> false;
+		};
+	}
+
+	private Warning warningFor(ClassifiedThread thread, ListSetting ignore) {
 		String problem = "If " + thread.sample().describe() + " does not end, a stop exits ";
-		ExecutorBean executor = thread.executor();
-		if (executor != null && executor.isAwaitedBySpringBefore(thread.owner())) {
-			return new Warning(problem + 1,
-					"End it when Drain.isDraining(), or add " + executor.name() + " to drain.ignore");
+		String otherwise = ". Set " + ignore + " if it may be cut";
+		if (executorThatWouldHang(thread) != null) {
+			return new Warning(problem + 1, "End it when Drain.isDraining()" + otherwise);
 		}
-		return (kind == ThreadKind.LOOP) ? null
-				: new Warning(problem + 143, fromStartUp ? ThreadReport.LOOP_ADVICE : ThreadReport.UNSURE_ADVICE);
+		String until = thread.asleep() ? " until the instance is " + Durations.print(this.settings.timeout()) + " old"
+				: "";
+		return new Warning(problem + 143 + until, ThreadReport.adviceFor(thread, this.application) + otherwise);
+	}
+
+	private static String entryToIgnore(ClassifiedThread thread) {
+		ExecutorBean executor = executorThatWouldHang(thread);
+		return (executor != null) ? executor.name() : thread.entryToIgnore();
+	}
+
+	private static @Nullable ExecutorBean executorThatWouldHang(ClassifiedThread thread) {
+		ExecutorBean executor = thread.executor();
+		return (executor != null && executor.isAwaitedBySpringBefore(thread.owner())) ? executor : null;
 	}
 
 }

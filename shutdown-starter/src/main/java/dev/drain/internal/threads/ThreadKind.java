@@ -22,8 +22,8 @@ enum ThreadKind {
 	LOOP,
 
 	/**
-	 * It is a daemon thread that has been busy since start-up. It is not awaited, but the
-	 * summary counts it.
+	 * It has been busy since start-up, and is a daemon thread or is asleep. It is not
+	 * awaited, but the summary counts it.
 	 */
 	LEFT_RUNNING,
 

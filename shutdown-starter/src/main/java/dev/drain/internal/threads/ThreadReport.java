@@ -1,6 +1,7 @@
 package dev.drain.internal.threads;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -25,13 +26,6 @@ public final class ThreadReport implements Observer {
 
 	private static final String WEB_SOCKET_SESSION = "org.springframework.web.socket.adapter.AbstractWebSocketSession";
 
-	private static final String IGNORE = "or add the start of its name to drain.ignore";
-
-	static final String LOOP_ADVICE = "End it in a @PreDestroy or when Drain.isDraining(), " + IGNORE;
-
-	static final String UNSURE_ADVICE = "If it is work that ends, run it on a ThreadPoolTaskExecutor bean or take a "
-			+ "Drain.hold. If it is a loop, end it when Drain.isDraining(), " + IGNORE;
-
 	private final ApplicationThreads application;
 
 	private final Progress progress;
@@ -46,12 +40,20 @@ public final class ThreadReport implements Observer {
 
 	void notFinished(Backlog backlog) {
 		for (ClassifiedThread thread : backlog.threads()) {
-			boolean fromStartUp = this.application.startUp().stateOf(thread.sample()) == ThreadFacts.AtStartUp.BUSY;
-			doubt(thread.sample().taskKey(), thread.sample().describe(), fromStartUp ? LOOP_ADVICE : UNSURE_ADVICE);
+			if (!thread.isAsleepWithAnOwner()) {
+				this.findings.add(thread.sample().taskKey(), this.progress.group(),
+						new Doubt(thread.sample().describe(), adviceFor(thread, this.application),
+								this.progress.settings().ignoring(thread.entryToIgnore())));
+			}
 		}
 		for (ExecutorBean executor : backlog.executors()) {
+			if (executor.isPostponed()) {
+				doubt(executor, executor.name() + ", whose tasks were still running when the destroy callbacks began",
+						"To wait longer, "
+								+ this.progress.settings().adviceToAllow(this.progress.settings().timeout()));
+			}
 			// One that has been given up is a failure already
-			if (!executor.isLetGo()) {
+			else if (!executor.isLetGo()) {
 				doubt(executor, executor.name() + ", which keeps getting new tasks",
 						"Stop submitting tasks to it when Drain.isDraining()");
 			}
@@ -62,6 +64,25 @@ public final class ThreadReport implements Observer {
 					backlog.queuedTasks() + " queued on a thread pool in a field of one of your beans",
 					"Declare the pool as a bean");
 		}
+	}
+
+	/**
+	 * Say how to end a thread, without asking for what its bean has already.
+	 */
+	static String adviceFor(ClassifiedThread thread, ApplicationThreads application) {
+		if (application.startUp().stateOf(thread.sample()) != ThreadFacts.AtStartUp.BUSY) {
+			return "If it is work that ends, run it on a ThreadPoolTaskExecutor bean or take a Drain.hold. "
+					+ "If it is a loop, end it when Drain.isDraining()";
+		}
+		if (thread.owner() != null) {
+			return "Have " + thread.owner().beanName() + " interrupt and join it when that bean stops";
+		}
+		return application.owners()
+			.holdersOf(thread.sample())
+			.stream()
+			.findFirst()
+			.map((holder) -> "End it in a @PreDestroy method of " + holder + ", or when Drain.isDraining()")
+			.orElse("Keep its Thread or Runnable in a field of the bean that ends it, or end it when Drain.isDraining()");
 	}
 
 	private void doubt(Object key, String subject, String advice) {
@@ -110,7 +131,13 @@ public final class ThreadReport implements Observer {
 	}
 
 	void leftRunning(ThreadSnapshot snapshot) {
-		count(Findings.Remark.LEFT_RUNNING, "daemon thread", snapshot.ofKind(ThreadKind.LEFT_RUNNING));
+		Map<Boolean, List<ClassifiedThread>> byDaemon = snapshot
+			.matching((thread) -> thread.kind() == ThreadKind.LEFT_RUNNING
+					|| (thread.kind() == ThreadKind.UNSURE && thread.isAsleepWithAnOwner()))
+			.stream()
+			.collect(Collectors.partitioningBy((thread) -> thread.sample().daemon()));
+		count(Findings.Remark.LEFT_RUNNING, "daemon thread", byDaemon.getOrDefault(true, List.of()));
+		count(Findings.Remark.LEFT_RUNNING, "sleeping thread", byDaemon.getOrDefault(false, List.of()));
 		this.application.pendingWork().forEach(PendingWork::reportLeftRunning);
 		for (ClassifiedThread thread : snapshot.threads()) {
 			ThreadSample sample = thread.sample();

@@ -1,6 +1,7 @@
 package dev.drain.internal.threads;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -45,6 +46,8 @@ public final class ThreadScanner implements Observer {
 
 	private final VirtualThreads virtualThreads;
 
+	private final SleepingLoops sleepingLoops;
+
 	private final Pace pace = new Pace();
 
 	/**
@@ -57,6 +60,8 @@ public final class ThreadScanner implements Observer {
 
 	private BeanFields fields = BeanFields.NONE;
 
+	private boolean hasBegunAWait;
+
 	private volatile ThreadSnapshot latest = ThreadSnapshot.EMPTY;
 
 	private volatile List<ClassifiedThread> loops = List.of();
@@ -66,12 +71,14 @@ public final class ThreadScanner implements Observer {
 		this.process = process;
 		this.progress = progress;
 		this.virtualThreads = new VirtualThreads(process, progress, application.code());
+		this.sleepingLoops = new SleepingLoops(application, process);
 	}
 
 	/**
 	 * Read the beans' fields again, and await the periodic runs that are in progress now.
 	 */
 	synchronized BeanFields beginWait() {
+		this.hasBegunAWait = true;
 		this.periodicRuns = new PeriodicRuns();
 		this.fields = this.application.readFields();
 		expire();
@@ -95,6 +102,13 @@ public final class ThreadScanner implements Observer {
 	 */
 	synchronized ThreadSnapshot recent() {
 		return untilNextScan().isZero() ? scan(false) : this.latest;
+	}
+
+	/**
+	 * Return when a thread's kind next changes by the mere passing of time.
+	 */
+	Instant nextChange() {
+		return this.sleepingLoops.nextEnd();
 	}
 
 	Duration untilNextScan() {
@@ -149,7 +163,7 @@ public final class ThreadScanner implements Observer {
 		Set<Long> sampled = idsOf(samples);
 		this.virtualThreads.latest().stream().filter((thread) -> !sampled.contains(thread.id())).forEach(samples::add);
 		this.latest = classify(samples);
-		this.loops = this.latest.matching((thread) -> thread.kind() == ThreadKind.LOOP
+		this.loops = this.latest.matching((thread) -> thread.kind() == ThreadKind.LOOP || thread.isAsleepWithAnOwner()
 				|| (thread.owner() != null && thread.sample().isInATimedPoll()));
 		this.pace.noteOneSince(start);
 		return this.latest;
@@ -196,7 +210,6 @@ public final class ThreadScanner implements Observer {
 	}
 
 	private ClassifiedThread classify(ThreadSample sample, @Nullable ExecutorBean executor, boolean givenUp) {
-
 		Pool pool = Pool.owning(sample, (executor != null) ? executor.pools() : this.fields.pools());
 		Place place = (executor != null) ? executor.place() : ((pool != null) ? Place.FIELD_POOL : Place.ELSEWHERE);
 		AtStartUp atStartUp = this.application.startUp().stateOf(sample);
@@ -204,15 +217,19 @@ public final class ThreadScanner implements Observer {
 				|| (atStartUp == AtStartUp.WAITING_FOR_WORK && sample.isInATimedPoll());
 		Owners.Owner owner = (mayBeALoop && sample.activity().isInApplication())
 				? this.application.owners().of(sample, executor, pool) : null;
+		boolean asleep = this.sleepingLoops.isAsleep(sample);
 		Set<Trait> traits = EnumSet.noneOf(Trait.class);
 		addIf(this.application.startUp().isMain(sample), Trait.MAIN, traits);
 		addIf(sample.daemon(), Trait.DAEMON, traits);
-		addIf(owner != null && owner.endsItInACallback(), Trait.OWNED, traits);
+		addIf(owner != null && !owner.hasBeenTold(), Trait.OWNED, traits);
+		// Not before the first wait, since a Drainable is told only as its group drains
+		addIf(asleep && this.hasBegunAWait && this.sleepingLoops.isLeftRunning(sample, owner), Trait.LEFT_ASLEEP,
+				traits);
 		addIf(this.periodicRuns.isRepeated(sample, pool), Trait.REPEATED, traits);
 		addIf(givenUp || isIgnored(sample, executor), Trait.IGNORED, traits);
 		addIf(sample.thread() == null && this.virtualThreads.areDumpsSlow(), Trait.SELDOM_SEEN, traits);
 		ThreadKind kind = ThreadClassifier.classify(new ThreadFacts(sample.activity(), place, atStartUp, traits));
-		return new ClassifiedThread(sample, kind, executor, pool, owner);
+		return new ClassifiedThread(sample, kind, executor, pool, owner, asleep);
 	}
 
 	private static void addIf(boolean condition, Trait trait, Set<Trait> traits) {
@@ -223,8 +240,10 @@ public final class ThreadScanner implements Observer {
 
 	private boolean isIgnored(ThreadSample thread, @Nullable ExecutorBean executor) {
 		Settings settings = this.progress.settings();
-		return ((executor != null) ? executor.isLetGo() : settings.ignores(ScannedThreads.NAME))
-				|| settings.ignored().stream().anyMatch(thread.name()::startsWith);
+		return ((executor != null) ? executor.isLetGo() : settings.ignores(ScannedThreads.NAME)) || settings
+			.ignoredThreads()
+			.stream()
+			.anyMatch((entry) -> thread.name().startsWith(entry) || thread.activity().entryClass().equals(entry));
 	}
 
 	private Set<Thread> threadsThatAreNotAwaited() {

@@ -16,10 +16,6 @@ record ThreadSnapshot(List<ClassifiedThread> threads) {
 		return this.threads.stream().filter(filter).toList();
 	}
 
-	List<ClassifiedThread> ofKind(ThreadKind kind) {
-		return matching((thread) -> thread.kind() == kind);
-	}
-
 	/**
 	 * Return the threads of an executor that have a task.
 	 */

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -19,7 +20,6 @@ import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 
-import org.springframework.util.ClassUtils;
 import org.springframework.util.ObjectUtils;
 import org.springframework.util.function.SingletonSupplier;
 
@@ -31,10 +31,10 @@ import dev.drain.internal.support.Stacks;
  * The one-time tasks that fall due within one stall timeout from the beginning of the
  * wait, such as retries.
  * <p>
- * A trigger's next firing is a one-time task too, and so is a tick that schedules itself.
- * Each of those only replaces itself, so a class's tasks count as far as it has more of
- * them than it had at start-up. The JDK shows what a task runs only in its
- * {@code toString()}.
+ * A tick that schedules itself is a one-time task too, and so is the next firing of a
+ * trigger that {@link Triggers} cannot find. Each of those only replaces itself, so a
+ * class's tasks count as far as it has more of them than it had at start-up. The JDK
+ * shows what a task runs only in its {@code toString()}.
  */
 final class Timers extends PendingWork {
 
@@ -51,6 +51,8 @@ final class Timers extends PendingWork {
 	private static final List<String> PERIODIC = List.of("java.util.concurrent.FutureTask.runAndReset",
 			"org.springframework.scheduling.support.ScheduledMethodRunnable.run");
 
+	private static final String TRIGGER = "a trigger";
+
 	private final ApplicationCode code;
 
 	private final ExecutorBeans executors;
@@ -62,6 +64,8 @@ final class Timers extends PendingWork {
 	private final AtomicReference<@Nullable Long> horizon = new AtomicReference<>();
 
 	private volatile List<ScheduledPool> heldByBeans = List.of();
+
+	private volatile Triggers triggers = new Triggers(List.of());
 
 	Timers(ApplicationCode code, ExecutorBeans executors, Progress progress) {
 		super("timers", "timer", progress);
@@ -78,6 +82,7 @@ final class Timers extends PendingWork {
 				.forEach((executor) -> pools.addAll(finder.peek(executor)));
 		}
 		this.heldByBeans = ScheduledPool.among(pools);
+		this.triggers = new Triggers(fields.holders().keySet());
 	}
 
 	@Override
@@ -128,12 +133,13 @@ final class Timers extends PendingWork {
 			.filter((thread) -> schedulers().anyMatch((scheduler) -> scheduler.owns(thread)))
 			.map(ThreadSample::activity)
 			.filter((activity) -> !activity.entry().isEmpty() && !activity.isInsideAny(PERIODIC))
-			.collect(Collectors.groupingBy((activity) -> ClassUtils.getPackageName(activity.entry()),
-					Collectors.counting()));
+			.collect(Collectors.groupingBy(Activity::entryClass, Collectors.counting()));
 	}
 
 	private Stream<Future<?>> dueWithin(long nanos) {
-		return schedulers().flatMap((scheduler) -> scheduler.dueWithin(nanos).stream());
+		Supplier<Set<Object>> firings = SingletonSupplier.of(this.triggers::nextFirings);
+		return schedulers().<Future<?>>flatMap((scheduler) -> scheduler.dueWithin(nanos).stream())
+			.filter((task) -> !firings.get().contains(task) && !codeOf(task).equals(TRIGGER));
 	}
 
 	private Stream<ScheduledPool> schedulers() {
@@ -151,6 +157,9 @@ final class Timers extends PendingWork {
 	private String readCodeOf(Future<?> task) {
 		try {
 			String text = Objects.requireNonNullElse(Internals.DECORATED_TASK.of(task), task).toString();
+			if (Triggers.isAFiring(text)) {
+				return TRIGGER;
+			}
 			return applicationClassIn(text)
 				.or(() -> WRAPPED.matcher(text).results().map(MatchResult::group).findFirst())
 				.orElse(text);

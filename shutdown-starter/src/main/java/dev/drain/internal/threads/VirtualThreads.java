@@ -121,8 +121,8 @@ final class VirtualThreads {
 		boolean inUse = platformThreads.stream()
 			.anyMatch((thread) -> thread.getClass().getName().equals(CARRIER)
 					|| thread.getName().startsWith("VirtualThread-"));
-		if (inUse && !this.progress.isIgnored(ScannedThreads.NAME)) {
-			this.progress.couldNotCount("virtual threads", cause);
+		if (inUse) {
+			this.progress.couldNotCount("virtual threads", ScannedThreads.NAME, cause);
 		}
 	}
 

@@ -38,6 +38,8 @@ public final class ConnectionDeadlines {
 
 	private final Instant signal;
 
+	private final Instant twoThirds;
+
 	private final Instant start;
 
 	private final Instant lastCall;
@@ -48,12 +50,16 @@ public final class ConnectionDeadlines {
 		Duration margin = Durations.min(timeLeft.dividedBy(4), LONGEST_MARGIN);
 		this.signal = start.minus(sinceSignal);
 		this.start = start;
+		this.twoThirds = Durations.twoThirds(start, start.plus(timeLeft));
 		this.lastCall = start.plus(timeLeft).minus(margin);
 		this.lastDrop = this.lastCall.plus(margin.dividedBy(2));
 	}
 
-	Instant signal() {
-		return this.signal;
+	/**
+	 * Return when to end a silent stream that cannot be classified.
+	 */
+	Instant twoThirds() {
+		return this.twoThirds;
 	}
 
 	Instant start() {

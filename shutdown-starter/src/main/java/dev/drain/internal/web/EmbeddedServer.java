@@ -14,7 +14,10 @@ import org.springframework.core.env.Environment;
  */
 public final class EmbeddedServer {
 
-	private static final String BOOT_DRAIN = "webServerGracefulShutdown";
+	/**
+	 * The bean with which Spring Boot waits for the requests.
+	 */
+	public static final String BOOT_DRAIN = "webServerGracefulShutdown";
 
 	private final ConfigurableApplicationContext context;
 

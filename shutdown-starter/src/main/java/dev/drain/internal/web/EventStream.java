@@ -12,23 +12,13 @@ import dev.drain.internal.process.ManagedProcess;
 /**
  * A response of server-sent events, and the means to end it properly.
  */
-public final class EventStream {
-
-	private final ManagedProcess process;
-
-	private final StreamEndpoint endpoint;
-
-	private final Runnable end;
+public final class EventStream extends LongLivedResponse {
 
 	private volatile @Nullable Instant lastData;
 
 	private volatile boolean completed;
 
 	private volatile boolean broken;
-
-	private volatile boolean subscription;
-
-	private volatile @Nullable Instant ended;
 
 	private volatile boolean dropped;
 
@@ -37,18 +27,12 @@ public final class EventStream {
 	 */
 	private int lineStart = '\n';
 
-	EventStream(ManagedProcess process, StreamEndpoint endpoint, Runnable end) {
-		this.process = process;
-		this.endpoint = endpoint;
-		this.end = end;
+	EventStream(ManagedProcess process, EndpointHistory endpoint, Runnable end) {
+		super(process, endpoint, end);
 	}
 
 	public static boolean isTypeOf(@Nullable Object contentType) {
 		return contentType != null && StringUtils.startsWithIgnoreCase(contentType.toString(), "text/event-stream");
-	}
-
-	StreamEndpoint endpoint() {
-		return this.endpoint;
 	}
 
 	/**
@@ -77,7 +61,7 @@ public final class EventStream {
 	 * Note that it has sent data, or may have.
 	 */
 	public void onData() {
-		this.lastData = this.process.now();
+		this.lastData = now();
 	}
 
 	boolean hasSentDataSince(Instant time) {
@@ -90,7 +74,7 @@ public final class EventStream {
 	 * completing a silent stream is only hanging up.
 	 */
 	public void onCompletion() {
-		this.completed = hasSentDataSince(this.process.now().minus(ConnectionDeadlines.SILENCE));
+		this.completed = hasSentDataSince(now().minus(ConnectionDeadlines.SILENCE));
 	}
 
 	/**
@@ -100,25 +84,19 @@ public final class EventStream {
 		this.broken = true;
 	}
 
+	@Override
 	boolean hasFinishedByItself() {
-		return this.completed && !this.broken && this.ended == null;
+		return this.completed && !this.broken && ended() == null;
 	}
 
-	boolean isSubscription() {
-		return this.subscription;
+	@Override
+	boolean behavesLikeASubscription(boolean old) {
+		return old && !hasFinishedByItself();
 	}
 
-	void setSubscription(boolean subscription) {
-		this.subscription = subscription;
-	}
-
-	void end() {
-		this.ended = this.process.now();
-		this.end.run();
-	}
-
-	public @Nullable Instant ended() {
-		return this.ended;
+	@Override
+	boolean mayBeFinishing(TrackedRequest request, Instant now) {
+		return hasSentDataSince(now.minus(ConnectionDeadlines.RECENTLY));
 	}
 
 	void drop() {

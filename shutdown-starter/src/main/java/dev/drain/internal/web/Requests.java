@@ -43,7 +43,7 @@ public final class Requests implements Drainable {
 	 */
 	private static final Duration BOOT_LAG = Duration.ofMillis(250);
 
-	private final Map<String, StreamEndpoint> endpoints = new ConcurrentHashMap<>();
+	private final Map<String, EndpointHistory> endpoints = new ConcurrentHashMap<>();
 
 	private final AtomicLong orphans = new AtomicLong();
 
@@ -88,10 +88,11 @@ public final class Requests implements Drainable {
 		Runnable untrack = this.inFlight.add(request);
 		return () -> {
 			EventStream stream = request.stream();
-			if (stream != null) {
-				count(request, stream);
+			LongLivedResponse response = (stream != null) ? stream : request.poll();
+			if (response != null) {
+				count(request, response);
 			}
-			else if (this.counting) {
+			if (stream == null && this.counting) {
 				this.finished.increment();
 			}
 			untrack.run();
@@ -123,13 +124,12 @@ public final class Requests implements Drainable {
 		return Durations.max(unhandled, Objects.requireNonNull(this.lastArrival.get()));
 	}
 
-	private void count(TrackedRequest request, EventStream stream) {
-		if (stream.hasFinishedByItself()) {
-			stream.endpoint().countFinished();
+	private void count(TrackedRequest request, LongLivedResponse response) {
+		if (response.behavesLikeASubscription(this.progress.deadlines().hasOutlivedTheTimeout(request.started()))) {
+			response.endpoint().countSubscription();
 		}
-		else if (!isDraining()
-				&& request.started().plus(this.progress.settings().timeout()).isBefore(this.process.now())) {
-			stream.endpoint().countOutlivedTheTimeout();
+		else if (response.hasFinishedByItself()) {
+			response.endpoint().countFinished();
 		}
 	}
 
@@ -150,12 +150,26 @@ public final class Requests implements Drainable {
 	 * clients choose those
 	 */
 	public EventStream stream(TrackedRequest request, @Nullable Object pattern, Runnable end) {
-		// Without a pattern, as on a gateway, a GET stream is judged alone
-		StreamEndpoint endpoint = (pattern == null && request.isGet()) ? new StreamEndpoint() : this.endpoints
-			.computeIfAbsent((request.isGet() ? "GET " : "") + pattern, (key) -> new StreamEndpoint());
-		EventStream stream = new EventStream(this.process, endpoint, end);
+		EventStream stream = new EventStream(this.process, historyOf("stream", request, pattern), end);
 		request.becomes(stream);
 		return stream;
+	}
+
+	/**
+	 * Note that a request is suspended, and has sent nothing.
+	 * @param pattern the pattern of its endpoint, if known
+	 * @param awaitsAnEvent whether its handler is of the kind that long polls have
+	 * @param end ends it with the answer that a client expects
+	 */
+	public void suspend(TrackedRequest request, @Nullable Object pattern, boolean awaitsAnEvent, Runnable end) {
+		request.becomes(new LongPoll(this.process, historyOf("poll", request, pattern), awaitsAnEvent, end));
+	}
+
+	private EndpointHistory historyOf(String kind, TrackedRequest request, @Nullable Object pattern) {
+		request.mapsTo(pattern);
+		// Without a pattern, as on a gateway, a GET request is judged alone
+		return (pattern == null && request.isGet()) ? new EndpointHistory() : this.endpoints
+			.computeIfAbsent(kind + (request.isGet() ? " GET " : " ") + pattern, (key) -> new EndpointHistory());
 	}
 
 	/**
@@ -276,8 +290,15 @@ public final class Requests implements Drainable {
 		requests.sort(Comparator.comparing(TrackedRequest::started));
 		String text = TrackedRequest.describe(requests, this.process.now());
 		return new DrainBacklog(requests.size(), "has " + requests.size() + " in flight: " + text, threadsOf(requests),
-				"If a request is stuck, give what it waits for a timeout. "
-						+ "Otherwise allow more time on the platform and in drain.grace-period");
+				adviceFor(requests));
+	}
+
+	private String adviceFor(List<TrackedRequest> requests) {
+		List<TrackedRequest> polls = requests.stream()
+			.filter((request) -> request.longLived() instanceof LongPoll)
+			.toList();
+		return "If a request is stuck, give what it waits for a timeout" + (polls.isEmpty() ? "" : ". Set "
+				+ this.progress.settings().subscribing(TrackedRequest.patternsOf(polls)) + " if it is a long poll");
 	}
 
 	@Override

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 
 import org.jspecify.annotations.Nullable;
@@ -17,17 +17,16 @@ import dev.drain.Drainable;
 import dev.drain.internal.engine.Doubt;
 import dev.drain.internal.engine.Failure;
 import dev.drain.internal.engine.Progress;
+import dev.drain.internal.engine.Settings;
 import dev.drain.internal.support.Durations;
 
 /**
- * Decides when to end each event stream. They are requests too, and are awaited as such.
+ * Decides when to end each event stream and each long poll. They are requests too, and
+ * are awaited as such.
  */
 public final class Streams implements Drainable {
 
 	private static final String NAME = "streams";
-
-	private static final String ADVICE = "If these streams may be cut, set drain.web.streams.timeout=0s. "
-			+ "Otherwise allow more time on the platform and in drain.grace-period";
 
 	private final Requests requests;
 
@@ -35,18 +34,23 @@ public final class Streams implements Drainable {
 
 	private final PendingAnswers pendingAnswers;
 
+	private final ListedPaths listed;
+
 	private final @Nullable Duration timeout;
 
 	/**
 	 * When each subscription ends, once that has been decided.
 	 */
-	private final Map<EventStream, Instant> endTimes = new HashMap<>();
+	private final Map<LongLivedResponse, Instant> endTimes = new HashMap<>();
 
 	private final AtomicLong ended = new AtomicLong();
 
+	private final AtomicLong endedPolls = new AtomicLong();
+
 	private final AtomicLong dropped = new AtomicLong();
 
-	public Streams(Requests requests, Progress progress, @Nullable Duration timeout) {
+	public Streams(Requests requests, Progress progress, ListedPaths listed, @Nullable Duration timeout) {
+		this.listed = listed;
 		this.requests = requests;
 		this.progress = progress;
 		this.pendingAnswers = new PendingAnswers(requests, progress);
@@ -55,93 +59,106 @@ public final class Streams implements Drainable {
 	}
 
 	private void sweep(ConnectionDeadlines deadlines, Instant now) {
-		Map<EventStream, TrackedRequest> open = new HashMap<>();
+		Map<LongLivedResponse, TrackedRequest> open = new HashMap<>();
 		for (TrackedRequest request : this.requests.inFlight()) {
-			EventStream stream = request.stream();
-			if (stream != null && !stream.isDropped()) {
-				open.put(stream, request);
+			LongLivedResponse response = request.longLived();
+			if (response != null && response.ended() == null) {
+				open.put(response, request);
+			}
+			else if (response instanceof EventStream stream) {
+				dropIfOverdue(stream, deadlines, now);
 			}
 		}
-		if (open.isEmpty()) {
-			return;
+		if (!open.isEmpty()) {
+			findSubscriptions(open);
+			scheduleEnds(open, deadlines, now);
+			endThoseDue(open, deadlines, now);
 		}
-		findSubscriptions(open, deadlines.signal(), now);
-		scheduleEnds(open.keySet(), deadlines, now);
-		endThoseDue(open, deadlines, now);
 	}
 
-	private void findSubscriptions(Map<EventStream, TrackedRequest> open, Instant signal, Instant now) {
-		// Age counts up to the signal, or the wait itself would make any answer old
-		Instant old = signal.minus(this.progress.settings().timeout());
-		// While a task runs, a silent stream may be waiting for that task's result
-		Instant quiet = this.pendingAnswers.hasTasks() ? Instant.MIN : now.minus(ConnectionDeadlines.SILENCE);
-		Map<StreamEndpoint, Integer> oldOrQuiet = new HashMap<>();
-		open.forEach((stream, request) -> {
-			if (request.started().isBefore(old)
-					|| (request.isGet() && request.started().isBefore(quiet) && !stream.hasSentDataSince(quiet))) {
-				oldOrQuiet.merge(stream.endpoint(), 1, Integer::sum);
+	private void dropIfOverdue(EventStream stream, ConnectionDeadlines deadlines, Instant now) {
+		if (!stream.isDropped() && deadlines.isCloseOverdue(Objects.requireNonNull(stream.ended()), now)) {
+			this.dropped.incrementAndGet();
+			stream.drop();
+		}
+	}
+
+	private void findSubscriptions(Map<LongLivedResponse, TrackedRequest> open) {
+		Map<EndpointHistory, Integer> old = new HashMap<>();
+		open.forEach((response, request) -> {
+			if (response.behavesLikeASubscription(this.progress.deadlines().hasOutlivedTheTimeout(request.started()))) {
+				old.merge(response.endpoint(), 1, Integer::sum);
 			}
 		});
-		for (EventStream stream : open.keySet()) {
-			stream.setSubscription(this.endTimes.containsKey(stream)
-					|| stream.endpoint().servesSubscriptions(oldOrQuiet.getOrDefault(stream.endpoint(), 0)));
-		}
+		open.forEach((response,
+				request) -> response.setSubscription(this.endTimes.containsKey(response)
+						|| response.endpoint().servesSubscriptions(old.getOrDefault(response.endpoint(), 0))
+						|| this.listed.include(request)));
 	}
 
-	private void scheduleEnds(Set<EventStream> open, ConnectionDeadlines deadlines, Instant now) {
-		List<EventStream> waiting = open.stream()
-			.filter((stream) -> stream.isSubscription() && !this.endTimes.containsKey(stream))
+	private void scheduleEnds(Map<LongLivedResponse, TrackedRequest> open, ConnectionDeadlines deadlines, Instant now) {
+		List<LongLivedResponse> waiting = open.keySet()
+			.stream()
+			.filter((response) -> response.isSubscription() && !this.endTimes.containsKey(response))
 			.toList();
 		if (!waiting.isEmpty() && this.pendingAnswers.find(deadlines, now) == PendingAnswers.Source.NONE) {
-			for (EventStream stream : waiting) {
-				this.endTimes.put(stream,
-						deadlines.endOf(stream.hasSentDataSince(now.minus(ConnectionDeadlines.RECENTLY)), now));
+			for (LongLivedResponse response : waiting) {
+				this.endTimes.put(response,
+						deadlines.endOf(response.mayBeFinishing(Objects.requireNonNull(open.get(response)), now), now));
 			}
 		}
 	}
 
-	private void endThoseDue(Map<EventStream, TrackedRequest> open, ConnectionDeadlines deadlines, Instant now) {
+	private void endThoseDue(Map<LongLivedResponse, TrackedRequest> open, ConnectionDeadlines deadlines, Instant now) {
 		Instant timeUp = (this.timeout != null)
 				? Durations.min(deadlines.start().plus(this.timeout), deadlines.lastCall()) : deadlines.lastCall();
+		// While a task runs, a silent stream may be waiting for that task's result
+		boolean endsSilentOnes = this.timeout == null && !now.isBefore(deadlines.twoThirds())
+				&& !this.pendingAnswers.hasTasks();
 		List<TrackedRequest> answers = new ArrayList<>();
 		List<TrackedRequest> unknown = new ArrayList<>();
-		open.forEach((stream, request) -> {
-			Instant endedAt = stream.ended();
-			if (endedAt == null && !now.isBefore(Durations.min(timeUp, this.endTimes.getOrDefault(stream, timeUp)))) {
+		open.forEach((response, request) -> {
+			if (!now.isBefore(this.endTimes.getOrDefault(response, Instant.MAX))) {
+				end(response);
+			}
+			else if (response instanceof EventStream stream
+					&& (!now.isBefore(timeUp) || (endsSilentOnes && isSilentAndUnknown(stream, request, now)))) {
 				if (this.timeout == null && !stream.isSubscription()) {
 					(stream.endpoint().servesAnswers() ? answers : unknown).add(request);
 				}
 				end(stream);
 			}
-			else if (endedAt != null && deadlines.isCloseOverdue(endedAt, now)) {
-				this.dropped.incrementAndGet();
-				stream.drop();
-			}
 		});
 		report(answers, unknown, now);
 	}
 
-	private void end(EventStream stream) {
-		this.ended.incrementAndGet();
-		try {
-			stream.end();
-		}
-		catch (IllegalStateException ex) {
-			// The request has just ended by itself, and the container has recycled it
-		}
+	private static boolean isSilentAndUnknown(EventStream stream, TrackedRequest request, Instant now) {
+		Instant quiet = now.minus(ConnectionDeadlines.SILENCE);
+		return request.isGet() && request.started().isBefore(quiet) && !stream.hasSentDataSince(quiet)
+				&& !stream.isSubscription() && !stream.endpoint().servesAnswers();
+	}
+
+	private void end(LongLivedResponse response) {
+		((response instanceof EventStream) ? this.ended : this.endedPolls).incrementAndGet();
+		response.end();
 	}
 
 	private void report(List<TrackedRequest> answers, List<TrackedRequest> unknown, Instant now) {
+		Settings settings = this.progress.settings();
 		if (!answers.isEmpty()) {
 			String text = "has " + answers.size() + " in the middle of an answer: "
 					+ TrackedRequest.describe(answers, now);
+			String advice = "Set " + settings.subscribing(TrackedRequest.patternsOf(answers)) + " if it may be cut. "
+					+ settings.adviceToWaitLonger(group());
 			this.progress.fail(new Failure.Abandoned(NAME, group(), this.progress.deadlines().elapsed(),
-					new DrainBacklog(answers.size(), text, List.of(), ADVICE), Map.of()));
+					new DrainBacklog(answers.size(), text, List.of(), advice), Map.of()));
 		}
 		if (!unknown.isEmpty()) {
 			String text = "event streams that were cut and may have had more to send: "
 					+ TrackedRequest.describe(unknown, now);
-			this.progress.findings().add(NAME, group(), new Doubt(text, ADVICE));
+			this.progress.findings()
+				.add(text, group(), new Doubt(text, settings.adviceToWaitLonger(group()),
+						settings.subscribing(TrackedRequest.patternsOf(unknown))));
 		}
 	}
 
@@ -178,7 +195,8 @@ public final class Streams implements Drainable {
 
 	@Override
 	public Map<String, Long> drainTally() {
-		return Map.of("ended stream", this.ended.get(), "dropped client", this.dropped.get());
+		return Map.of("ended stream", this.ended.get(), "ended long poll", this.endedPolls.get(), "dropped client",
+				this.dropped.get());
 	}
 
 }

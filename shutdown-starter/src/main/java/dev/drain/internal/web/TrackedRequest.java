@@ -3,6 +3,7 @@ package dev.drain.internal.web;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 import org.jspecify.annotations.Nullable;
@@ -12,11 +13,13 @@ import org.springframework.util.StringUtils;
 import dev.drain.internal.engine.Failure;
 
 /**
- * A request in flight, which may turn out to be an event stream.
+ * A request in flight, which may turn out to be an event stream or a long poll.
  */
 public final class TrackedRequest {
 
 	private static final int LONGEST_PATH = 200;
+
+	private static final Pattern UNUSUAL_SEGMENT = Pattern.compile("(?<=/)[\\w.~-]*+[^/]+");
 
 	private final String method;
 
@@ -27,6 +30,10 @@ public final class TrackedRequest {
 	private volatile @Nullable Thread thread;
 
 	private volatile @Nullable EventStream stream;
+
+	private volatile @Nullable LongPoll poll;
+
+	private volatile @Nullable Object pattern;
 
 	private volatile boolean carriesASocket;
 
@@ -68,6 +75,40 @@ public final class TrackedRequest {
 		this.stream = stream;
 	}
 
+	public @Nullable LongPoll poll() {
+		return this.poll;
+	}
+
+	void becomes(LongPoll poll) {
+		this.poll = poll;
+	}
+
+	/**
+	 * Return its event stream, or else its long poll while that is suspended.
+	 */
+	@Nullable LongLivedResponse longLived() {
+		LongPoll poll = this.poll;
+		return (this.stream == null && poll != null && poll.isSuspended() && this.thread == null) ? poll : this.stream;
+	}
+
+	void mapsTo(@Nullable Object pattern) {
+		this.pattern = pattern;
+	}
+
+	/**
+	 * Return the entries of {@code drain.web.subscriptions} that cover some requests. A
+	 * segment of a client's own path that has unusual characters becomes a wildcard.
+	 */
+	static List<String> patternsOf(List<TrackedRequest> requests) {
+		return requests.stream()
+			.map((request) -> (request.pattern != null) ? request.pattern.toString().replaceAll("\\{\\w+:[^/]*}", "*")
+					: UNUSUAL_SEGMENT.matcher(withoutParameters(request.path)).replaceAll("*"))
+			.map((pattern) -> StringUtils.truncate(pattern, LONGEST_PATH))
+			.distinct()
+			.limit(Failure.SHOWN)
+			.toList();
+	}
+
 	/**
 	 * Note that it is a SockJS transport, which ends with its session.
 	 */
@@ -76,18 +117,18 @@ public final class TrackedRequest {
 	}
 
 	/**
-	 * Whether it is neither an event stream nor a SockJS transport.
+	 * Whether it is no event stream, long poll or SockJS transport.
 	 */
 	boolean isOrdinary() {
-		return this.stream == null && !this.carriesASocket;
+		return this.stream == null && isAnswer();
 	}
 
 	/**
 	 * Whether it is work of its own, and does not only carry what other work sends.
 	 */
 	boolean isAnswer() {
-		EventStream stream = this.stream;
-		return !this.carriesASocket && (stream == null || !stream.isSubscription());
+		LongLivedResponse response = longLived();
+		return !this.carriesASocket && (response == null || !response.isSubscription());
 	}
 
 	void markHandled() {

@@ -141,10 +141,8 @@ public final class WebSockets implements Drainable {
 		}
 		if (!unanswered.isEmpty() && !this.progress.settings().ignores(NAME)) {
 			this.progress.findings()
-				.add(NAME, group(),
-						new Doubt("WebSockets with a message unanswered: " + pathsOf(unanswered),
-								"If such messages need no answer, add websockets to drain.ignore. "
-										+ "Otherwise allow more time on the platform and in drain.grace-period"));
+				.add(NAME, group(), new Doubt("WebSockets with a message unanswered: " + pathsOf(unanswered),
+						this.progress.settings().adviceToWaitLonger(group()), this.progress.settings().ignoring(NAME)));
 		}
 		startChores();
 	}

@@ -49,6 +49,13 @@ final class EndableHandling extends MonoOperator<Void, Void> {
 		}
 	}
 
+	void cancelHandler() {
+		Link link = this.link;
+		if (link != null) {
+			link.cancelHandler();
+		}
+	}
+
 	/**
 	 * Cancel the handler, and tell the server that it has completed.
 	 */

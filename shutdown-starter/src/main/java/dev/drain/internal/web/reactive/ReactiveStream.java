@@ -7,20 +7,22 @@ import reactor.core.publisher.Mono;
 import reactor.netty.Connection;
 
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
 import org.springframework.util.ClassUtils;
 
 import dev.drain.internal.web.EventStream;
+import dev.drain.internal.web.LongPoll;
 import dev.drain.internal.web.Requests;
 import dev.drain.internal.web.TrackedRequest;
 import dev.drain.internal.web.netty.StreamWatcher;
 
 /**
- * A reactive request that may be an event stream. Handlers cast their response, so it is
- * not wrapped: a stream is known by its content type, and is ended by cancelling its
- * handler, after which the server sends the last chunk.
+ * A reactive request that may be an event stream or a long poll. Handlers cast their
+ * response, so it is not wrapped: a stream is known by its content type, and is ended by
+ * cancelling its handler, after which the server sends the last chunk.
  */
 final class ReactiveStream {
 
@@ -54,6 +56,10 @@ final class ReactiveStream {
 	}
 
 	void beforeCommit() {
+		LongPoll poll = this.tracked.poll();
+		if (poll != null) {
+			poll.onResume();
+		}
 		recognize();
 		EventStream stream = this.tracked.stream();
 		Connection connection = (stream != null) ? nettyConnection() : null;
@@ -67,11 +73,36 @@ final class ReactiveStream {
 		if (!this.response.isCommitted()) {
 			// A stream that has had no event yet has not been committed either
 			recognize();
+			suspendIfDraining();
 		}
 		else if (stream != null && nettyConnection() == null) {
 			// On other servers the body cannot be seen, so it never counts as quiet
 			stream.onData();
 		}
+	}
+
+	// WebFlux has no time-outs to count, so a long poll is known only by its listed path
+	private synchronized void suspendIfDraining() {
+		if (this.requests.isDraining() && this.tracked.stream() == null && this.tracked.poll() == null
+				&& !this.response.isCommitted()) {
+			this.requests.suspend(this.tracked, this.request.getAttributes().get(PATTERN), false, this::refuse);
+		}
+	}
+
+	private void refuse() {
+		if (!this.response.isCommitted()) {
+			// First, or a result that arrives now would be mixed with the refusal
+			Objects.requireNonNull(this.handling).cancelHandler();
+			this.response.setStatusCode(HttpStatus.SERVICE_UNAVAILABLE);
+			complete();
+		}
+	}
+
+	private void complete() {
+		this.response.setComplete()
+			.onErrorComplete()
+			.doFinally((signal) -> Objects.requireNonNull(this.handling).end())
+			.subscribe();
 	}
 
 	private @Nullable Connection nettyConnection() {
@@ -82,11 +113,7 @@ final class ReactiveStream {
 	private synchronized void recognize() {
 		if (this.tracked.stream() == null
 				&& EventStream.isTypeOf(this.response.getHeaders().getFirst(HttpHeaders.CONTENT_TYPE))) {
-			this.requests.stream(this.tracked, this.request.getAttributes().get(PATTERN),
-					() -> this.response.setComplete()
-						.onErrorComplete()
-						.doFinally((signal) -> Objects.requireNonNull(this.handling).end())
-						.subscribe());
+			this.requests.stream(this.tracked, this.request.getAttributes().get(PATTERN), this::complete);
 		}
 	}
 

@@ -1,10 +1,13 @@
 package dev.drain.internal.web.servlet;
 
+import java.util.Optional;
+
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
 import jakarta.servlet.ServletRequest;
 
 import dev.drain.internal.web.EventStream;
+import dev.drain.internal.web.LongPoll;
 import dev.drain.internal.web.Requests;
 import dev.drain.internal.web.TrackedRequest;
 
@@ -61,6 +64,7 @@ final class AsyncEnd implements AsyncListener {
 
 	@Override
 	public void onTimeout(AsyncEvent event) {
+		Optional.ofNullable(this.tracked.poll()).ifPresent(LongPoll::onTimeout);
 		onError(event);
 	}
 

@@ -8,6 +8,7 @@ import org.springframework.http.ResponseEntity;
 import org.springframework.http.codec.ServerSentEvent;
 import org.springframework.web.context.request.NativeWebRequest;
 import org.springframework.web.context.request.RequestAttributes;
+import org.springframework.web.context.request.async.DeferredResult;
 import org.springframework.web.method.HandlerMethod;
 
 /**
@@ -39,6 +40,11 @@ final class EventHandlers {
 		String types = String.valueOf((produces != null) ? produces : request.getHeader("Accept"));
 		return body.getGeneric().toClass() == ServerSentEvent.class
 				|| types.contains(MediaType.TEXT_EVENT_STREAM_VALUE);
+	}
+
+	static boolean returnsADeferredResult(NativeWebRequest request) {
+		return attribute(request, "bestMatchingHandler") instanceof HandlerMethod handler
+				&& DeferredResult.class.isAssignableFrom(handler.getMethod().getReturnType());
 	}
 
 	static @Nullable Object patternOf(NativeWebRequest request) {

@@ -6,6 +6,8 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntUnaryOperator;
 
+import jakarta.servlet.AsyncEvent;
+import jakarta.servlet.AsyncListener;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletOutputStream;
@@ -24,12 +26,13 @@ import org.springframework.web.context.request.async.DeferredResultProcessingInt
 import org.springframework.web.context.request.async.WebAsyncUtils;
 
 import dev.drain.internal.web.EventStream;
+import dev.drain.internal.web.LongPoll;
 import dev.drain.internal.web.Requests;
 import dev.drain.internal.web.TrackedRequest;
 
 /**
  * A servlet response that says {@code Connection: close} if a drain has begun by the time
- * it is committed, and that notices when it is an event stream.
+ * it is committed, and that notices when it is an event stream or a long poll.
  */
 final class TrackedResponse extends HttpServletResponseWrapper implements DeferredResultProcessingInterceptor {
 
@@ -109,6 +112,24 @@ final class TrackedResponse extends HttpServletResponseWrapper implements Deferr
 		}
 		else {
 			this.undecided = result;
+			if (!isCommitted() && request instanceof AsyncListener timeoutHandling) {
+				this.requests.suspend(this.tracked, this.pattern, EventHandlers.returnsADeferredResult(request),
+						() -> timeOut(result, timeoutHandling));
+			}
+		}
+	}
+
+	/**
+	 * Have Spring MVC handle a time-out, as it does when the container reports one.
+	 */
+	private void timeOut(DeferredResult<?> result, AsyncListener timeoutHandling) {
+		try {
+			if (!result.isSetOrExpired()) {
+				timeoutHandling.onTimeout(new AsyncEvent(this.request.getAsyncContext()));
+			}
+		}
+		catch (IOException ex) {
+			throw new IllegalStateException(ex);
 		}
 	}
 
@@ -118,6 +139,13 @@ final class TrackedResponse extends HttpServletResponseWrapper implements Deferr
 		if (events != null && !(outcome instanceof Throwable) && !this.writeFailed
 				&& !this.requests.isBeingReplaced(this.tracked)) {
 			events.onCompletion();
+		}
+		LongPoll poll = this.tracked.poll();
+		if (poll != null) {
+			poll.onResume();
+			if (!(outcome instanceof Throwable)) {
+				poll.onResult();
+			}
 		}
 	}
 
@@ -137,6 +165,7 @@ final class TrackedResponse extends HttpServletResponseWrapper implements Deferr
 		DeferredResult<?> result = this.undecided;
 		if (result != null) {
 			this.undecided = null;
+			Optional.ofNullable(this.tracked.poll()).ifPresent(LongPoll::onResume);
 			if (EventStream.isTypeOf(getContentType())) {
 				streamUntil(result);
 			}

@@ -3,8 +3,12 @@ package dev.drain.internal.observe;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
+import ch.qos.logback.classic.LoggerContext;
+import ch.qos.logback.core.CoreConstants;
 import org.apache.commons.logging.Log;
 import org.apache.logging.log4j.CloseableThreadContext;
+import org.apache.logging.log4j.LogManager;
+import org.apache.logging.log4j.core.LifeCycle;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
@@ -13,25 +17,51 @@ import org.slf4j.spi.LoggingEventBuilder;
 import org.springframework.boot.logging.LogLevel;
 
 /**
- * Logs a line with fields, in the way that Spring Boot's structured logging picks them up
- * from the logging system.
+ * What the starter needs of the logging system, beyond plain lines.
  */
-public interface LogFields {
+public interface LoggingBackend {
 
+	/**
+	 * Log a line with fields, in the way that Spring Boot's structured logging picks them
+	 * up.
+	 */
 	void log(Log logger, LogLevel level, String line, Map<String, Object> fields);
 
-	static LogFields of(@Nullable Object loggingSystem) {
+	default boolean hasStopped() {
+		return false;
+	}
+
+	/**
+	 * Return the JVM shutdown hook that stops it, if it has one that can be reached.
+	 */
+	default @Nullable Thread shutdownHook() {
+		return null;
+	}
+
+	static LoggingBackend of(@Nullable Object loggingSystem) {
 		String type = (loggingSystem != null) ? loggingSystem.getClass().getSimpleName() : "";
 		if (type.startsWith("Logback")) {
-			return new KeyValuePairs();
+			return new Logback();
 		}
-		return type.startsWith("Log4J2") ? new ContextData() : (logger, level, line, fields) -> level.log(logger, line);
+		return type.startsWith("Log4J2") ? new Log4j2() : (logger, level, line, fields) -> level.log(logger, line);
 	}
 
 	/**
 	 * For Logback, where numbers stay numbers.
 	 */
-	final class KeyValuePairs implements LogFields {
+	final class Logback implements LoggingBackend {
+
+		private final LoggerContext context = (LoggerContext) LoggerFactory.getILoggerFactory();
+
+		@Override
+		public boolean hasStopped() {
+			return !this.context.isStarted();
+		}
+
+		@Override
+		public @Nullable Thread shutdownHook() {
+			return (Thread) this.context.getObject(CoreConstants.SHUTDOWN_HOOK_THREAD);
+		}
 
 		@Override
 		public void log(Log logger, LogLevel level, String line, Map<String, Object> fields) {
@@ -47,7 +77,14 @@ public interface LogFields {
 	/**
 	 * For Log4j2, which has only text.
 	 */
-	final class ContextData implements LogFields {
+	final class Log4j2 implements LoggingBackend {
+
+		private final Object context = LogManager.getContext(false);
+
+		@Override
+		public boolean hasStopped() {
+			return this.context instanceof LifeCycle lifeCycle && lifeCycle.isStopped();
+		}
 
 		@Override
 		public void log(Log logger, LogLevel level, String line, Map<String, Object> fields) {

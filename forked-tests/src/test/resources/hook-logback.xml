@@ -1,0 +1,11 @@
+<configuration>
+	<shutdownHook/>
+	<appender name="console" class="ch.qos.logback.core.ConsoleAppender">
+		<encoder>
+			<pattern>logged %message%n</pattern>
+		</encoder>
+	</appender>
+	<root level="INFO">
+		<appender-ref ref="console"/>
+	</root>
+</configuration>
