@@ -1,5 +1,7 @@
 <configuration>
-	<shutdownHook/>
+	<shutdownHook>
+		<delay>${hook.delay:-0}</delay>
+	</shutdownHook>
 	<appender name="console" class="ch.qos.logback.core.ConsoleAppender">
 		<encoder>
 			<pattern>logged %message%n</pattern>

@@ -85,7 +85,9 @@ class AlertsIT {
 			assertThat(query(prometheus, "last_over_time(ALERTS{application!='hung'}[1h])")).isEmpty();
 			assertThat(JsonPath.<List<String>>read(Http.get(prometheus.port(), "/api/v1/alerts").get().body(),
 					"$.data.alerts[?(@.labels.outcome)].annotations.summary"))
-				.containsOnly("A stop of pushed ended as failed");
+				.contains("A stop of pushed ended as failed")
+				// A scrape can fall between the failure and the exit
+				.isSubsetOf("A stop of pushed ended as failed", "A stop of scraped ended as failed");
 		}
 	}
 

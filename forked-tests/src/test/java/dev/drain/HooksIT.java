@@ -1,6 +1,9 @@
 package dev.drain;
 
 import java.nio.file.Path;
+import java.sql.SQLException;
+
+import javax.sql.DataSource;
 
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
@@ -17,6 +20,7 @@ import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.context.annotation.Bean;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 import dev.drain.testing.EveryCase;
 import dev.drain.testing.Fixtures;
@@ -56,6 +60,16 @@ class HooksIT {
 		}
 	}
 
+	@Test
+	void delayOfLogbacksHookIsNotAddedToTheStop() throws Exception {
+		try (ForkedApp app = ForkedApp.of()
+			.properties("logging.config=classpath:hook-logback.xml", "drain.timeout=10s")
+			.jvmOptions("-Dhook.delay=20000")
+			.start()) {
+			app.sigterm().assertExit(0);
+		}
+	}
+
 	@ParameterizedTest
 	@EnumSource(names = { "PLAIN", "LOG4J2" })
 	@EveryCase
@@ -85,9 +99,11 @@ class HooksIT {
 
 		private final JdbcTemplate jdbc;
 
-		Counter(JdbcTemplate jdbc) {
-			this.jdbc = jdbc;
-			jdbc.execute("create table counts (n int)");
+		// The pool checks only connections that have been idle, so this stands for one
+		// that a request has just used
+		Counter(DataSource pool) throws SQLException {
+			this.jdbc = new JdbcTemplate(new SingleConnectionDataSource(pool.getConnection(), true));
+			this.jdbc.execute("create table counts (n int)");
 		}
 
 		@PreDestroy

@@ -92,7 +92,7 @@ class OrderIT {
 	}
 
 	@ParameterizedTest
-	@ValueSource(classes = { EveryMinute.class, AtALongRate.class })
+	@ValueSource(classes = { EveryHour.class, AtALongRate.class })
 	void infrequentScheduledMethodStartsNoRunInTheDelayButAFrequentOneGoesOn(Class<?> job) throws Exception {
 		try (ForkedApp app = ForkedApp.of(job, Ticks.class).on(Stack.TOMCAT).properties("drain.delay=5s").start()) {
 			List<String> events = app.open("schedule").awaitEvent("scheduled").sigterm().assertExit(0).events();
@@ -275,7 +275,8 @@ class OrderIT {
 		Ticks(ApplicationContext context) {
 			Fixtures.daemon("request", () -> {
 				passGate("schedule");
-				System.setProperty("second", String.valueOf(ZonedDateTime.now().plusSeconds(4).getSecond()));
+				ZonedDateTime soon = ZonedDateTime.now().plusSeconds(4);
+				System.setProperty("soon", soon.getSecond() + " " + soon.getMinute());
 				context.getBean(Runnable.class);
 				event("scheduled");
 			});
@@ -291,10 +292,10 @@ class OrderIT {
 	}
 
 	@Lazy
-	static class EveryMinute implements Runnable {
+	static class EveryHour implements Runnable {
 
 		@Override
-		@Scheduled(cron = "${second} * * * * *")
+		@Scheduled(cron = "${soon} * * * *")
 		public void run() {
 			event("job began");
 		}
@@ -305,7 +306,7 @@ class OrderIT {
 	static class AtALongRate implements Runnable {
 
 		@Override
-		@Scheduled(initialDelay = 3_000, fixedRate = 60_000)
+		@Scheduled(initialDelay = 3_000, fixedRate = 61_000)
 		public void run() {
 			event("job began");
 		}

@@ -21,6 +21,7 @@ import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Ledger;
 import dev.drain.testing.Slow;
+import dev.drain.testing.Stack;
 import dev.drain.testing.Trial;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -54,6 +55,15 @@ class FlushIT {
 			});
 		assertThat(trial.assertExit(143).assertFasterThan(DOCKERS_LIMIT).finished()).hasSize(20);
 		assertThat(trial.app().output()).contains("Set drain.grace-period=10s");
+	}
+
+	@Test
+	void nettysQuietPeriodDoesNotTakeTheLastThird() throws Exception {
+		Trial trial = BesidePlainBoot.stop(ForkedApp.of(Flush.class, Companion.Prefetcher.class, Arrival.class)
+			.on(Stack.NETTY)
+			.properties("flush=200")
+			.inAContainer());
+		assertThat(trial.assertExit(143).app().output()).containsPattern(", stores [01](\\.\\d)?s");
 	}
 
 	@Test

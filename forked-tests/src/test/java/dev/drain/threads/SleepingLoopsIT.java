@@ -1,6 +1,8 @@
 package dev.drain.threads;
 
+import java.io.IOException;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -48,7 +50,7 @@ class SleepingLoopsIT {
 	}
 
 	@ParameterizedTest
-	@ValueSource(classes = { LastWrite.class, LastWriteOfANotifiedBean.class, LastRounds.class })
+	@ValueSource(classes = { LastWrite.class, LastWriteOfANotifiedBean.class, LastRounds.class, Transcoder.class })
 	@EveryCase
 	void loopFinishesWhatItDoesAfterItsFlagIsCleared(Class<?> loop) throws Exception {
 		assertThat(BesidePlainBoot.stop(ForkedApp.of(Mailer.class, loop), (run) -> run.sigtermAt("ready"))
@@ -118,17 +120,18 @@ class SleepingLoopsIT {
 	 */
 	static class LastRounds {
 
-		private final Queue<Runnable> queue = new ConcurrentLinkedQueue<>();
+		private final Map<String, Queue<Runnable>> queues = Map.of("customer", new ConcurrentLinkedQueue<>());
 
 		private volatile boolean running = true;
 
 		LastRounds(Mailer mailer) {
-			IntStream.range(0, 20).forEach((id) -> this.queue.add(mailer.mail(id, 0)));
+			Queue<Runnable> queue = this.queues.get("customer");
+			IntStream.range(0, 20).forEach((id) -> queue.add(mailer.mail(id, 0)));
 			new Thread(() -> {
-				while (this.running || !this.queue.isEmpty()) {
+				while (this.running || !queue.isEmpty()) {
 					Fixtures.work(200);
 					if (!this.running) {
-						this.queue.remove().run();
+						queue.remove().run();
 					}
 				}
 			}).start();
@@ -137,6 +140,31 @@ class SleepingLoopsIT {
 		@PreDestroy
 		void stop() {
 			this.running = false;
+		}
+
+	}
+
+	static class Transcoder {
+
+		Transcoder() throws IOException {
+			Process process = new ProcessBuilder("sleep", "6").start();
+			Ledger.accept("video");
+			new Thread(() -> finishAfter(process)).start();
+		}
+
+		private static void finishAfter(Process process) {
+			try {
+				process.waitFor();
+				Ledger.finish("video");
+			}
+			catch (InterruptedException ex) {
+				throw new IllegalStateException(ex);
+			}
+		}
+
+		@PreDestroy
+		void stop() {
+			Fixtures.event("stopping");
 		}
 
 	}

@@ -19,6 +19,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.context.request.async.DeferredResult;
+import org.springframework.web.servlet.ModelAndView;
 
 import dev.drain.testing.Advice;
 import dev.drain.testing.EveryCase;
@@ -63,6 +64,25 @@ class LongPollsIT {
 			assertThat(app.awaitEvents("polling", 2).sigterm().assertExit(0).signalToExit()).isLessThan(PROMPTLY);
 			assertThat(client.readHead()).startsWith("http/1.1 304");
 			assertThat(app.events()).filteredOn("timed out"::equals).hasSize(2);
+		}
+	}
+
+	@Test
+	void futureFinishesThoughAnEarlierOneTimedOut() throws Exception {
+		try (ForkedApp app = fork(Server.TOMCAT).properties("spring.mvc.async.request-timeout=5s").start()) {
+			assertThat(Http.get(app.port(), "/report").get().statusCode()).isEqualTo(503);
+			CompletableFuture<HttpResponse<String>> report = Http.get(app.port(), "/report");
+			app.awaitEvents("computing", 2).sigterm().assertExit(0);
+			assertThat(report.get().body()).isEqualTo("report");
+		}
+	}
+
+	@Test
+	void forwardedPollIsListedByItsMapping() throws Exception {
+		try (ForkedApp app = fork(Server.TOMCAT).properties("drain.web.subscriptions=/changes/{application}").start()) {
+			CompletableFuture<HttpResponse<String>> poll = Http.get(app.port(), "/old");
+			app.awaitEvent("polling").sigterm().assertExit(0);
+			assertThat(poll.get().statusCode()).isEqualTo(304);
 		}
 	}
 
@@ -165,6 +185,11 @@ class LongPollsIT {
 
 		@Autowired
 		private Changes changes;
+
+		@GetMapping("/old")
+		ModelAndView old() {
+			return new ModelAndView("forward:/changes/shop");
+		}
 
 		@GetMapping("/changes/{application}")
 		DeferredResult<ResponseEntity<String>> poll(@RequestParam(defaultValue = "60000") long millis) {

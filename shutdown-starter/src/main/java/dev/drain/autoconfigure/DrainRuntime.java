@@ -215,13 +215,14 @@ final class DrainRuntime
 	private DrainLog createLog() {
 		Object system = this.context.getBeanFactory().getSingleton(LoggingApplicationListener.LOGGING_SYSTEM_BEAN_NAME);
 		Runnable handler = (system instanceof LoggingSystem logging) ? logging.getShutdownHandler() : null;
-		LoggingBackend backend = LoggingBackend.of(system);
-		this.process.postponeHook(backend::shutdownHook);
-		// The destroy callbacks may still write to a database that H2's hook would close
-		this.process.postponeHook(() -> Internals.H2_HOOK.member().getStatic(Thread.class));
 		// Flushing ends the logging system, which must outlive a nulled process
-		return new DrainLog((this.ownsJvm && handler != null) ? handler : System.out::flush,
-				this.ownsJvm && system instanceof JavaLoggingSystem, backend);
+		Runnable flush = (this.ownsJvm && handler != null) ? handler : System.out::flush;
+		LoggingBackend backend = LoggingBackend.of(system);
+		// Without the delay that the hook may have, which only lets others log first
+		this.process.postponeHook(backend::shutdownHook, (hook) -> flush.run());
+		// The destroy callbacks may still write to a database that H2's hook would close
+		this.process.postponeHook(() -> Internals.H2_HOOK.member().getStatic(Thread.class), Runnable::run);
+		return new DrainLog(flush, this.ownsJvm && system instanceof JavaLoggingSystem, backend);
 	}
 
 	private Optional<Path> terminationLog() {

@@ -50,6 +50,8 @@ public final class Deadlines {
 
 	private final AtomicReference<@Nullable Times> times = new AtomicReference<>();
 
+	private final AtomicReference<@Nullable Instant> countedWorkDone = new AtomicReference<>();
+
 	Deadlines(ManagedProcess process, Supplier<Settings> settings) {
 		this.process = process;
 		this.settings = settings;
@@ -162,14 +164,22 @@ public final class Deadlines {
 	}
 
 	/**
+	 * Note that the counted work is done, unless that has been noted before.
+	 */
+	public void noteCountedWorkDone() {
+		this.countedWorkDone.compareAndSet(null, this.process.now());
+	}
+
+	/**
 	 * Return when the waiting for unsure work and for loops ends, so that the destroy
 	 * callbacks have the last third of the time.
-	 * @param countedWorkDone when the counted work was done
 	 * @param group the group that is draining
-	 * @return the time, which never comes on a plain close
+	 * @return the time, which never comes on a plain close or before the counted work is
+	 * done
 	 */
-	public Instant endOfUnsureWaits(Instant countedWorkDone, @Nullable DrainGroup group) {
-		if (!isProcessEnding()) {
+	public Instant endOfUnsureWaits(@Nullable DrainGroup group) {
+		Instant countedWorkDone = this.countedWorkDone.get();
+		if (countedWorkDone == null || !isProcessEnding()) {
 			return Instant.MAX;
 		}
 		Duration platformCutOff = Objects.requireNonNullElse(this.settings.get().platformCutOff(), Durations.FOR_EVER);
@@ -177,6 +187,19 @@ public final class Deadlines {
 				Durations.min(cutOff(null), times().start().plus(platformCutOff)));
 		return (group == DrainGroup.STORES) ? Durations.min(end, Durations.twoThirds(startOf(group), cutOff(group)))
 				: end;
+	}
+
+	/**
+	 * Return how much of a library's pause for unseen work still fits ahead of the
+	 * destroy callbacks. That work gets the whole pause in any case, counted from the end
+	 * of {@code web}.
+	 * @param pause the pause
+	 * @return the part to keep
+	 */
+	public Duration fitAheadOfCallbacks(Duration pause) {
+		Instant now = this.process.now();
+		Instant end = Durations.max(endOfUnsureWaits(null), startOf(DrainGroup.WORKERS).plus(pause));
+		return Durations.until(Durations.min(end, now.plus(pause)), now);
 	}
 
 	/**

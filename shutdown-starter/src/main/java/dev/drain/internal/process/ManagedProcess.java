@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 import org.jspecify.annotations.Nullable;
@@ -145,8 +146,9 @@ public abstract sealed class ManagedProcess extends ProcessWrapper permits RealP
 	 * exit.
 	 * @param hook is asked for the hook at that point, and gives {@code null} if there is
 	 * none
+	 * @param atTheEnd runs the hook, or does its work
 	 */
-	public abstract void postponeHook(Supplier<@Nullable Thread> hook);
+	public abstract void postponeHook(Supplier<@Nullable Thread> hook, Consumer<Thread> atTheEnd);
 
 	/**
 	 * Return whether a thread is one of the hooks that {@link #startHooks} has started.

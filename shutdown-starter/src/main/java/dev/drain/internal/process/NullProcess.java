@@ -17,6 +17,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 import org.jspecify.annotations.Nullable;
@@ -277,7 +278,7 @@ public final class NullProcess extends ManagedProcess {
 	}
 
 	@Override
-	public void postponeHook(Supplier<@Nullable Thread> hook) {
+	public void postponeHook(Supplier<@Nullable Thread> hook, Consumer<Thread> atTheEnd) {
 	}
 
 	@Override

@@ -11,6 +11,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
@@ -197,8 +198,8 @@ public final class RealProcess extends ManagedProcess {
 	}
 
 	@Override
-	public void postponeHook(Supplier<@Nullable Thread> hook) {
-		this.hooks.postpone(hook);
+	public void postponeHook(Supplier<@Nullable Thread> hook, Consumer<Thread> atTheEnd) {
+		this.hooks.postpone(hook, atTheEnd);
 	}
 
 	@Override

@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 import org.jspecify.annotations.Nullable;
@@ -38,7 +39,7 @@ final class ShutdownHooks {
 
 	private final CompletableFuture<Boolean> begun = new CompletableFuture<>();
 
-	private final List<Supplier<@Nullable Thread>> toPostpone = new CopyOnWriteArrayList<>();
+	private final List<Runnable> postponements = new CopyOnWriteArrayList<>();
 
 	private final List<Thread> postponed = new CopyOnWriteArrayList<>();
 
@@ -101,8 +102,14 @@ final class ShutdownHooks {
 		}
 	}
 
-	void postpone(Supplier<@Nullable Thread> hook) {
-		this.toPostpone.add(hook);
+	void postpone(Supplier<@Nullable Thread> source, Consumer<Thread> atTheEnd) {
+		this.postponements.add(() -> {
+			Thread hook = source.get();
+			if (hook != null && remove(hook)) {
+				// In reverse, so that logging, which is set up first, ends last
+				this.postponed.add(0, new Thread(() -> atTheEnd.accept(hook), hook.getName()));
+			}
+		});
 	}
 
 	synchronized void runPostponed() {
@@ -122,13 +129,7 @@ final class ShutdownHooks {
 		if (!haveBegun()) {
 			this.notHooks.addAll(Stacks.liveThreads());
 			this.exiter = exiter;
-			for (Supplier<@Nullable Thread> source : this.toPostpone) {
-				Thread hook = source.get();
-				if (hook != null && remove(hook)) {
-					// In reverse, so that logging, which is set up first, ends last
-					this.postponed.add(0, hook);
-				}
-			}
+			this.postponements.forEach(Runnable::run);
 		}
 	}
 

@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 import org.jspecify.annotations.Nullable;
 
@@ -40,9 +41,11 @@ final class Activity {
 	private static final List<String> PARKS = List.of("park", "wait", "sleep");
 
 	/**
-	 * The starts of the names of the methods that a loop calls between two rounds.
+	 * The methods that a loop calls between two rounds. {@code Process.waitFor} and
+	 * {@code awaitTermination} are not among them, since they wait for work to finish.
 	 */
-	private static final List<String> SLEEPS = List.of("sleep", "wait", "timedWait", "await", "park");
+	private static final Pattern SLEEPS = Pattern
+		.compile("sleep.*|park.*|wait|timedWait|await(Nanos|Until|Uninterruptibly)?");
 
 	/**
 	 * The classes whose {@code runWorker} method takes tasks and runs them.
@@ -252,7 +255,7 @@ final class Activity {
 	 */
 	List<String> sleepingAt() {
 		if (this.innermost <= 0 || !isParked()
-				|| SLEEPS.stream().noneMatch(this.stack[this.innermost - 1].getMethodName()::startsWith)) {
+				|| !SLEEPS.matcher(this.stack[this.innermost - 1].getMethodName()).matches()) {
 			return List.of();
 		}
 		return Arrays.stream(this.stack, this.innermost, this.outermost + 1)

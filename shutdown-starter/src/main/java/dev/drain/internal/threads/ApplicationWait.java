@@ -6,13 +6,10 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-
-import org.jspecify.annotations.Nullable;
 
 import dev.drain.DrainBacklog;
 import dev.drain.internal.engine.Awaited;
@@ -64,8 +61,6 @@ public final class ApplicationWait {
 	private final Stall beforeCallbacks = new Stall();
 
 	private final Set<Thread> hooks = ConcurrentHashMap.newKeySet();
-
-	private volatile @Nullable Instant countedWorkDone;
 
 	public ApplicationWait(ApplicationThreads application, ThreadScanner scanner, ScannedThreads scannedThreads,
 			ThreadReport report, CountedWork countedWork, ManagedProcess process, Progress progress, Waits waits,
@@ -222,8 +217,7 @@ public final class ApplicationWait {
 	}
 
 	private Instant endOfUnsureWaits() {
-		Instant done = this.countedWorkDone;
-		return (done != null) ? this.progress.deadlines().endOfUnsureWaits(done, this.progress.group()) : Instant.MAX;
+		return this.progress.deadlines().endOfUnsureWaits(this.progress.group());
 	}
 
 	private Backlog await(Scope scope, Stall stall, Supplier<Instant> end) {
@@ -252,7 +246,7 @@ public final class ApplicationWait {
 				lastScans = 0;
 				continue;
 			}
-			this.countedWorkDone = Objects.requireNonNullElse(this.countedWorkDone, now);
+			this.progress.deadlines().noteCountedWorkDone();
 			Instant giveUp = Durations.min(stall.note(backlog, now, this.progress.deadlines().stallTimeout()),
 					end.get());
 			boolean worthWaiting = !backlog.isIdle() && now.isBefore(giveUp);

@@ -2,6 +2,7 @@ package dev.drain.internal.threads;
 
 import java.lang.reflect.Field;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,6 +10,8 @@ import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
+
+import org.jspecify.annotations.Nullable;
 
 import org.springframework.util.ReflectionUtils;
 
@@ -111,6 +114,27 @@ record BeanFields(List<Pool> pools, List<BlockingQueue<?>> queues, Map<Object, C
 			}
 		}
 		return values;
+	}
+
+	/**
+	 * Return the elements of a collection or the values of a map, or else the value
+	 * itself. Only the JDK's collections are read, since any other may ask a server.
+	 * @param wanted tells by the first element whether the others are worth reading
+	 */
+	static List<?> elementsOf(Object value, Predicate<@Nullable Object> wanted) {
+		Object values = (value instanceof Map<?, ?> map && isTheJdks(map)) ? map.values() : value;
+		try {
+			return (values instanceof Collection<?> elements && isTheJdks(elements)
+					&& elements.stream().limit(1).anyMatch(wanted)) ? new ArrayList<>(elements) : List.of(value);
+		}
+		catch (RuntimeException ex) {
+			// The application is changing it
+			return List.of(value);
+		}
+	}
+
+	private static boolean isTheJdks(Object collection) {
+		return collection.getClass().getName().startsWith("java.");
 	}
 
 	int queuedItems() {

@@ -85,6 +85,7 @@ final class Owners {
 		return values.stream()
 			.flatMap((value) -> beganIn(value, thread) ? BeanFields.valuesIn(value, this.code).stream()
 					: Stream.of(value))
+			.flatMap((value) -> BeanFields.elementsOf(value, Queue.class::isInstance).stream())
 			.anyMatch((value) -> value instanceof Queue<?> queue
 					&& value.getClass().getPackageName().equals("java.util.concurrent") && queue.peek() != null);
 	}

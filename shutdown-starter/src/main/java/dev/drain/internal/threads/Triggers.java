@@ -1,9 +1,7 @@
 package dev.drain.internal.threads;
 
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ScheduledFuture;
@@ -61,32 +59,12 @@ final class Triggers {
 	}
 
 	private static Stream<Object> futuresIn(Object value) {
-		return elementsOf(value).stream()
+		return BeanFields
+			.elementsOf(value, (first) -> first instanceof ScheduledFuture || first instanceof ScheduledTask)
+			.stream()
 			.<Object>map(
 					(element) -> (element instanceof ScheduledTask task) ? Internals.TASK_FUTURE.of(task) : element)
 			.filter(Objects::nonNull);
-	}
-
-	// Only the JDK's collections, since any other may have to ask a server
-	private static List<?> elementsOf(Object value) {
-		Object values = (value instanceof Map<?, ?> map && isTheJdks(map)) ? map.values() : value;
-		try {
-			if (values instanceof Collection<?> elements && isTheJdks(elements)) {
-				boolean holdsFutures = elements.stream()
-					.limit(1)
-					.anyMatch((first) -> first instanceof ScheduledFuture || first instanceof ScheduledTask);
-				return holdsFutures ? new ArrayList<>(elements) : List.of();
-			}
-			return List.of(value);
-		}
-		catch (RuntimeException ex) {
-			// The application is changing it, so its firings are awaited like timers
-			return List.of();
-		}
-	}
-
-	private static boolean isTheJdks(Object collection) {
-		return collection.getClass().getName().startsWith("java.");
 	}
 
 }

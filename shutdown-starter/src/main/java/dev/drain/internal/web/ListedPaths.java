@@ -1,7 +1,9 @@
 package dev.drain.internal.web;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.Environment;
@@ -18,6 +20,8 @@ import org.springframework.web.util.pattern.PathPatternParser;
 public final class ListedPaths {
 
 	private final List<PathPattern> patterns = new ArrayList<>();
+
+	private final Set<String> entries = new HashSet<>();
 
 	private final List<String> prefixes;
 
@@ -45,6 +49,7 @@ public final class ListedPaths {
 	public void add(String pattern) {
 		Assert.isTrue(!StringUtils.containsWhitespace(pattern) && !pattern.contains("://") && !pattern.contains("="),
 				"It has a method, a host or a query");
+		this.entries.add(pattern);
 		this.prefixes.stream()
 			.distinct()
 			.forEach((prefix) -> this.patterns
@@ -53,8 +58,10 @@ public final class ListedPaths {
 
 	boolean include(TrackedRequest request) {
 		try {
+			// After a forward, its mapping is not that of its path
 			return this.patterns.stream()
-				.anyMatch((pattern) -> pattern.matches(PathContainer.parsePath(request.path())));
+				.anyMatch((pattern) -> pattern.matches(PathContainer.parsePath(request.path())))
+					|| (!this.entries.isEmpty() && this.entries.contains(request.pathPattern()));
 		}
 		catch (IllegalArgumentException ex) {
 			// The client has sent a path that cannot be decoded

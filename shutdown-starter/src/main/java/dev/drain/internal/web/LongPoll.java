@@ -46,10 +46,10 @@ public final class LongPoll extends LongLivedResponse {
 		return this.gotAResult && ended() == null;
 	}
 
-	// Age says nothing of a future or a Mono, which may stand for a slow computation
+	// A future or a Mono that is old or has timed out may stand for a slow computation
 	@Override
 	boolean behavesLikeASubscription(boolean old) {
-		return this.timedOut || (old && this.awaitsAnEvent);
+		return this.awaitsAnEvent && (this.timedOut || old);
 	}
 
 	// A POST to a listed path may publish what the GET requests are waiting for

@@ -19,7 +19,7 @@ public final class TrackedRequest {
 
 	private static final int LONGEST_PATH = 200;
 
-	private static final Pattern UNUSUAL_SEGMENT = Pattern.compile("(?<=/)[\\w.~-]*+[^/]+");
+	private static final Pattern UNUSUAL_SEGMENT = Pattern.compile("(?<=/)[a-zA-Z_.~-]*+[^/]+");
 
 	private final String method;
 
@@ -95,18 +95,19 @@ public final class TrackedRequest {
 		this.pattern = pattern;
 	}
 
-	/**
-	 * Return the entries of {@code drain.web.subscriptions} that cover some requests. A
-	 * segment of a client's own path that has unusual characters becomes a wildcard.
-	 */
 	static List<String> patternsOf(List<TrackedRequest> requests) {
-		return requests.stream()
-			.map((request) -> (request.pattern != null) ? request.pattern.toString().replaceAll("\\{\\w+:[^/]*}", "*")
-					: UNUSUAL_SEGMENT.matcher(withoutParameters(request.path)).replaceAll("*"))
-			.map((pattern) -> StringUtils.truncate(pattern, LONGEST_PATH))
-			.distinct()
-			.limit(Failure.SHOWN)
-			.toList();
+		return requests.stream().map(TrackedRequest::pathPattern).distinct().limit(Failure.SHOWN).toList();
+	}
+
+	/**
+	 * Return an entry of {@code drain.web.subscriptions} that covers it. If its mapping
+	 * is not known, each segment that may be an id becomes a wildcard.
+	 */
+	String pathPattern() {
+		Object pattern = this.pattern;
+		// A regular expression may have a comma, which would split the entry
+		return StringUtils.truncate((pattern != null) ? pattern.toString().replaceAll("\\{\\w+:[^/]*}", "*")
+				: UNUSUAL_SEGMENT.matcher(withoutParameters(this.path)).replaceAll("*"), LONGEST_PATH);
 	}
 
 	/**

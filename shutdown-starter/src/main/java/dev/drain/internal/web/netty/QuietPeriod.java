@@ -68,7 +68,9 @@ public final class QuietPeriod implements SmartLifecycle {
 	private Duration fitted(Duration period, DrainGroup group) {
 		// A period that the user has raised is a wait for work, and is honoured
 		return (this.progress.deadlines().isProcessEnding() && period.compareTo(DEFAULT) <= 0)
-				? Durations.min(period, this.progress.deadlines().untilLimit(group).dividedBy(2)) : period;
+				? Durations.min(this.progress.deadlines().fitAheadOfCallbacks(period),
+						this.progress.deadlines().untilLimit(group).dividedBy(2))
+				: period;
 	}
 
 	private static void sleep(Duration duration) {
