@@ -120,6 +120,21 @@
 					<groupId>org.springframework.boot</groupId>
 					<artifactId>spring-boot-starter-undertow</artifactId>
 				</dependency>
+				<!-- The oldest versions that the manual claims -->
+				<dependency>
+					<groupId>io.temporal</groupId>
+					<artifactId>temporal-spring-boot-starter</artifactId>
+					<version>1.31.0</version>
+				</dependency>
+				<dependency>
+					<groupId>com.github.kagkarlsson</groupId>
+					<artifactId>db-scheduler</artifactId>
+					<version>16.7.1</version>
+				</dependency>
+				<dependency>
+					<groupId>org.postgresql</groupId>
+					<artifactId>postgresql</artifactId>
+				</dependency>
 			</dependencies>
 		</profile>
 		<profile>

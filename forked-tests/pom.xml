@@ -19,6 +19,10 @@
 		<cases>first</cases>
 		<tags>quick</tags>
 		<maven.install.skip>true</maven.install.skip>
+		<!-- The newest versions. The starter is compiled against the oldest, and .ci/full tests those too -->
+		<db-scheduler.version>16.12.0</db-scheduler.version>
+		<spring-cloud.version>5.1.1</spring-cloud.version>
+		<temporal.version>1.38.0</temporal.version>
 	</properties>
 
 	<dependencies>

@@ -271,7 +271,21 @@
 							<groupId>org.springframework.boot</groupId>
 							<artifactId>spring-boot-configuration-processor</artifactId>
 						</path>
+						<path>
+							<groupId>org.springframework.boot</groupId>
+							<artifactId>spring-boot-autoconfigure-processor</artifactId>
+						</path>
 					</annotationProcessorPaths>
+				</configuration>
+			</plugin>
+			<plugin>
+				<artifactId>maven-surefire-plugin</artifactId>
+				<configuration>
+					<!-- Without their own dependencies they compile, but do not load -->
+					<classpathDependencyExcludes>
+						<exclude>io.temporal:temporal-sdk</exclude>
+						<exclude>org.springframework.cloud:spring-cloud-stream</exclude>
+					</classpathDependencyExcludes>
 				</configuration>
 			</plugin>
 			<plugin>

@@ -4,17 +4,27 @@
 		xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
 	<modelVersion>4.0.0</modelVersion>
 
-	<parent>
-		<groupId>org.springframework.boot</groupId>
-		<artifactId>spring-boot-dependencies</artifactId>
-		<version>3.5.16</version>
-		<relativePath/>
-	</parent>
-
 	<groupId>dev.drain</groupId>
 	<artifactId>libraries</artifactId>
 	<version>0</version>
 	<packaging>pom</packaging>
+
+	<!-- A folder has its library's newest version, and a profile named oldest for the oldest that the manual claims -->
+	<properties>
+		<boot>3.5.16</boot>
+	</properties>
+
+	<dependencyManagement>
+		<dependencies>
+			<dependency>
+				<groupId>org.springframework.boot</groupId>
+				<artifactId>spring-boot-dependencies</artifactId>
+				<version>${boot}</version>
+				<type>pom</type>
+				<scope>import</scope>
+			</dependency>
+		</dependencies>
+	</dependencyManagement>
 
 	<!-- What the starter requires -->
 	<dependencies>

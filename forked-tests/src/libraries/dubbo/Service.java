@@ -1,4 +1,4 @@
-package dev.drain.boot3;
+package dev.drain.projects;
 
 public interface Service {
 

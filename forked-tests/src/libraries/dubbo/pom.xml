@@ -11,6 +11,10 @@
 
 	<artifactId>dubbo</artifactId>
 
+	<properties>
+		<library>3.3.7</library>
+	</properties>
+
 	<dependencies>
 		<dependency>
 			<groupId>org.springframework.boot</groupId>
@@ -19,7 +23,16 @@
 		<dependency>
 			<groupId>org.apache.dubbo</groupId>
 			<artifactId>dubbo-spring-boot-starter</artifactId>
-			<version>3.3.6</version>
+			<version>${library}</version>
 		</dependency>
 	</dependencies>
+
+	<profiles>
+		<profile>
+			<id>oldest</id>
+			<properties>
+				<library>3.3.6</library>
+			</properties>
+		</profile>
+	</profiles>
 </project>

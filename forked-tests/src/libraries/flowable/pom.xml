@@ -11,6 +11,11 @@
 
 	<artifactId>flowable</artifactId>
 
+	<properties>
+		<library>8.0.0</library>
+		<boot>4.0.10</boot>
+	</properties>
+
 	<dependencies>
 		<dependency>
 			<groupId>org.springframework.boot</groupId>
@@ -19,11 +24,21 @@
 		<dependency>
 			<groupId>org.flowable</groupId>
 			<artifactId>flowable-spring-boot-starter-process</artifactId>
-			<version>7.2.0</version>
+			<version>${library}</version>
 		</dependency>
 		<dependency>
 			<groupId>com.h2database</groupId>
 			<artifactId>h2</artifactId>
 		</dependency>
 	</dependencies>
+
+	<profiles>
+		<profile>
+			<id>oldest</id>
+			<properties>
+				<library>7.2.0</library>
+				<boot>3.5.16</boot>
+			</properties>
+		</profile>
+	</profiles>
 </project>

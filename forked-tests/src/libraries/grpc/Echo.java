@@ -1,4 +1,4 @@
-package dev.drain.boot3;
+package dev.drain.projects;
 
 import com.google.protobuf.StringValue;
 import io.grpc.BindableService;

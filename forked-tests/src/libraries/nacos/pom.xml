@@ -11,6 +11,11 @@
 
 	<artifactId>nacos</artifactId>
 
+	<properties>
+		<library>2025.1.0.0</library>
+		<boot>4.0.10</boot>
+	</properties>
+
 	<dependencies>
 		<dependency>
 			<groupId>org.springframework.boot</groupId>
@@ -19,7 +24,17 @@
 		<dependency>
 			<groupId>com.alibaba.cloud</groupId>
 			<artifactId>spring-cloud-starter-alibaba-nacos-discovery</artifactId>
-			<version>2025.0.0.0</version>
+			<version>${library}</version>
 		</dependency>
 	</dependencies>
+
+	<profiles>
+		<profile>
+			<id>oldest</id>
+			<properties>
+				<library>2025.0.0.0</library>
+				<boot>3.5.16</boot>
+			</properties>
+		</profile>
+	</profiles>
 </project>

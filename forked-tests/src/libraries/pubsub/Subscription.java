@@ -1,4 +1,4 @@
-package dev.drain.boot3;
+package dev.drain.projects;
 
 import com.google.cloud.spring.pubsub.core.PubSubTemplate;
 import com.google.cloud.spring.pubsub.integration.inbound.PubSubInboundChannelAdapter;

@@ -11,15 +11,30 @@
 
 	<artifactId>pubsub</artifactId>
 
+	<properties>
+		<library>8.0.2</library>
+		<boot>4.0.10</boot>
+	</properties>
+
 	<dependencies>
 		<dependency>
 			<groupId>com.google.cloud</groupId>
 			<artifactId>spring-cloud-gcp-starter-pubsub</artifactId>
-			<version>7.4.1</version>
+			<version>${library}</version>
 		</dependency>
 		<dependency>
 			<groupId>org.springframework.boot</groupId>
 			<artifactId>spring-boot-starter-integration</artifactId>
 		</dependency>
 	</dependencies>
+
+	<profiles>
+		<profile>
+			<id>oldest</id>
+			<properties>
+				<library>7.4.1</library>
+				<boot>3.5.16</boot>
+			</properties>
+		</profile>
+	</profiles>
 </project>

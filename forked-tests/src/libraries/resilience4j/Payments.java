@@ -1,4 +1,4 @@
-package dev.drain.boot3;
+package dev.drain.projects;
 
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;

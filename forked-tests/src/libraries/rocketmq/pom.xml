@@ -11,11 +11,24 @@
 
 	<artifactId>rocketmq</artifactId>
 
+	<properties>
+		<library>2.3.6</library>
+	</properties>
+
 	<dependencies>
 		<dependency>
 			<groupId>org.apache.rocketmq</groupId>
 			<artifactId>rocketmq-spring-boot-starter</artifactId>
-			<version>2.3.4</version>
+			<version>${library}</version>
 		</dependency>
 	</dependencies>
+
+	<profiles>
+		<profile>
+			<id>oldest</id>
+			<properties>
+				<library>2.3.4</library>
+			</properties>
+		</profile>
+	</profiles>
 </project>

@@ -1,4 +1,4 @@
-package dev.drain.boot3;
+package dev.drain.projects;
 
 import io.awspring.cloud.sqs.annotation.SqsListener;
 import io.awspring.cloud.sqs.operations.SqsTemplate;

@@ -1,4 +1,4 @@
-package dev.drain.boot3;
+package dev.drain.projects;
 
 import com.xxl.job.core.context.XxlJobHelper;
 import com.xxl.job.core.executor.impl.XxlJobSpringExecutor;

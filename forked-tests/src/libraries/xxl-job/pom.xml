@@ -11,11 +11,24 @@
 
 	<artifactId>xxl-job</artifactId>
 
+	<properties>
+		<library>3.3.2</library>
+	</properties>
+
 	<dependencies>
 		<dependency>
 			<groupId>com.xuxueli</groupId>
 			<artifactId>xxl-job-core</artifactId>
-			<version>3.1.1</version>
+			<version>${library}</version>
 		</dependency>
 	</dependencies>
+
+	<profiles>
+		<profile>
+			<id>oldest</id>
+			<properties>
+				<library>3.1.1</library>
+			</properties>
+		</profile>
+	</profiles>
 </project>

@@ -24,11 +24,11 @@ class ArchitectureTests {
 
 	@Test
 	void importsPointTowardTheEngine() {
-		Map<String, List<String>> mayUse = Map.of("support", List.of(), "process", List.of("support"), "engine",
-				List.of("support", "process"), "threads", List.of("support", "process", "engine"), "context",
-				List.of("support", "process", "engine", "threads"), "web",
-				List.of("support", "process", "engine", "threads"), "integration",
-				List.of("support", "process", "engine"), "observe", List.of("support", "engine"));
+		List<String> base = List.of("support", "adapter", "process", "engine");
+		Map<String, List<String>> mayUse = Map.of("support", List.of(), "adapter", List.of("support"), "process",
+				List.of("support"), "engine", base, "threads", base, "context", plus(base, "threads"), "web",
+				plus(base, "threads"), "observe", List.of("support", "adapter", "engine"), "library",
+				List.of("adapter"));
 		Architectures.LayeredArchitecture layers = Architectures.layeredArchitecture()
 			.consideringOnlyDependenciesInLayers()
 			.layer("api")
@@ -44,6 +44,22 @@ class ArchitectureTests {
 				.mayOnlyAccessLayers(Stream.concat(Stream.of("api"), mayUse.get(part).stream()).toArray(String[]::new));
 		}
 		rules.ensureAllClassesAreContainedInArchitecture().check(starter);
+	}
+
+	private static List<String> plus(List<String> layers, String... more) {
+		return Stream.concat(layers.stream(), Stream.of(more)).toList();
+	}
+
+	@Test
+	void nothingImportsALibrarysPackage() {
+		assertThat(starter).flatMap(JavaClass::getDirectDependenciesFromSelf)
+			.filteredOn((dependency) -> dependency.getTargetClass()
+				.getPackageName()
+				.startsWith("dev.drain.internal.library."))
+			.isNotEmpty()
+			.allMatch((dependency) -> dependency.getOriginClass()
+				.getPackageName()
+				.equals(dependency.getTargetClass().getPackageName()));
 	}
 
 	@Test

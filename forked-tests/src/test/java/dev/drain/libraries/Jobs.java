@@ -19,10 +19,10 @@ import static dev.drain.testing.Fixtures.passGate;
  * An application whose jobs come through some library. The property {@code jobs} says how
  * many arrive, and {@code millis} how long each takes.
  */
-abstract class Jobs implements DisposableBean {
+public abstract class Jobs implements DisposableBean {
 
 	@Value("${trial}")
-	String trial;
+	protected String trial;
 
 	@Value("${jobs:0}")
 	private int jobs;
@@ -37,7 +37,7 @@ abstract class Jobs implements DisposableBean {
 
 	private volatile boolean destroyed;
 
-	abstract void submit(String id) throws Exception;
+	protected abstract void submit(String id) throws Exception;
 
 	@EventListener(ApplicationReadyEvent.class)
 	void onReady() {

@@ -3,9 +3,12 @@ package dev.drain.libraries;
 import java.time.Duration;
 import java.util.function.Function;
 
+import org.junit.jupiter.api.Assumptions;
+
 import dev.drain.stores.Store;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Stack;
+import dev.drain.testing.TestedVersions;
 import dev.drain.testing.Trial;
 
 /**
@@ -99,6 +102,10 @@ public enum Library {
 	}
 
 	public ForkedApp.Builder fork(Servers servers) {
+		Assumptions.assumeTrue(
+				System.getProperty("forked.classpath") == null
+						|| (TestedVersions.OLDEST && (this == TEMPORAL || this == DB_SCHEDULER)),
+				"That class path lacks the library");
 		return this.application.apply(servers).properties("trial=" + Trial.uniqueName());
 	}
 

@@ -62,7 +62,7 @@ final class Listeners {
 		}
 
 		@Override
-		void submit(String id) {
+		protected void submit(String id) {
 			this.bridge.getObject().send(this.trial, id);
 		}
 
@@ -93,7 +93,7 @@ final class Listeners {
 		}
 
 		@Override
-		void submit(String id) {
+		protected void submit(String id) {
 			this.template.send(this.trial, id);
 		}
 
@@ -137,7 +137,7 @@ final class Listeners {
 		}
 
 		@Override
-		void submit(String id) {
+		protected void submit(String id) {
 			this.redis.opsForStream().add(this.trial, Map.of("id", id));
 		}
 
@@ -177,7 +177,7 @@ final class Listeners {
 		}
 
 		@Override
-		void submit(String id) {
+		protected void submit(String id) {
 			this.redis.convertAndSend(this.trial, id);
 		}
 
@@ -206,7 +206,7 @@ final class Listeners {
 		}
 
 		@Override
-		void submit(String id) {
+		protected void submit(String id) {
 			this.kafka.send(this.trial, id, id).join();
 		}
 
@@ -232,7 +232,7 @@ final class Listeners {
 		}
 
 		@Override
-		void submit(String id) throws IOException {
+		protected void submit(String id) throws IOException {
 			Path folder = Files.createDirectories(Path.of(this.folder));
 			Files.move(Files.writeString(folder.resolve("." + id), id), folder.resolve(id));
 		}

@@ -49,7 +49,7 @@ public final class Runners {
 		private JobScheduler scheduler;
 
 		@Override
-		void submit(String id) {
+		protected void submit(String id) {
 			this.scheduler.<JobRunr>enqueue((jobs) -> jobs.run(id));
 		}
 
@@ -85,7 +85,7 @@ public final class Runners {
 		}
 
 		@Override
-		void submit(String id) {
+		protected void submit(String id) {
 			this.scheduler.getObject().scheduleIfNotExists(this.task.instance(id), Instant.now());
 		}
 
@@ -97,7 +97,7 @@ public final class Runners {
 		private org.quartz.Scheduler scheduler;
 
 		@Override
-		void submit(String id) throws SchedulerException {
+		protected void submit(String id) throws SchedulerException {
 			this.scheduler.scheduleJob(JobBuilder.newJob(QuartzJob.class).withIdentity(id).build(),
 					TriggerBuilder.newTrigger().startNow().build());
 		}
@@ -142,7 +142,7 @@ public final class Runners {
 		}
 
 		@Override
-		void submit(String id) {
+		protected void submit(String id) {
 			WorkflowClient.start(flow()::run, id);
 		}
 

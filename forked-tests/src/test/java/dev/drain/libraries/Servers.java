@@ -22,7 +22,7 @@ public final class Servers implements AutoCloseable {
 
 	private final Queue<ServerProcess> started = new ConcurrentLinkedQueue<>();
 
-	String[] propertiesOf(Store store) {
+	public String[] propertiesOf(Store store) {
 		return store.properties(server(store.name(), store::start).port()).toArray(String[]::new);
 	}
 

@@ -5,7 +5,7 @@ import java.util.List;
 /**
  * Writes to whatever the store is. A book is a table's rows, a list, a topic or a queue.
  */
-interface Client {
+public interface Client {
 
 	void write(String book, String entry);
 

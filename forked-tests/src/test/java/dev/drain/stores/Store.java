@@ -156,7 +156,7 @@ public enum Store {
 	/**
 	 * Have a fresh application without the starter read what the server holds.
 	 */
-	List<String> read(ServerProcess server, String... books) throws Exception {
+	public List<String> read(ServerProcess server, String... books) throws Exception {
 		try (ForkedApp app = fork(server, Reader.class)
 			.properties("drain.enabled=false", "books=" + String.join(",", books))
 			.start()) {

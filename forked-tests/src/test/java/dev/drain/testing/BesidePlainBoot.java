@@ -22,6 +22,7 @@ public final class BesidePlainBoot {
 		Trial plainBoot = run(application.copy().properties("drain.enabled=false"), script);
 		Trial starter = run(application.copy(), script);
 		String log = starter.app().output();
+		assertThat(log).doesNotContain("that the starter does not support");
 		assertThat(starter.lostOf(plainBoot.finished())).as("lost where plain Spring Boot finished it, in:%n%s%n", log)
 			.isEmpty();
 		if (starter.app().awaitExit() == 0) {

@@ -18,19 +18,20 @@ import org.springframework.util.FileSystemUtils;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
- * Applications on a class path of their own: Spring Boot 3.5 and one library.
+ * Applications on a class path of their own: Spring Boot and one library.
  *
  * <pre class="code">
  * BesidePlainBoot.stop(LibraryProject.named("flowable").fork("Jobs")).assertExit(0);
  * </pre>
  *
  * A project is a folder in {@code src/libraries}, with a {@code pom.xml}, Java or Kotlin
- * sources in the package {@code dev.drain.boot3}, and any resources. It is resolved and
- * compiled when a test first names it, so only a {@link Slow} test may do that.
+ * sources in the package {@code dev.drain.projects}, and any resources. It is resolved
+ * and compiled when a test first names it. With {@code -Dversions=oldest} it gets the
+ * library's oldest version.
  */
 public final class LibraryProject {
 
-	private static final String PACKAGE = "dev.drain.boot3.";
+	private static final String PACKAGE = "dev.drain.projects.";
 
 	private static final Map<String, LibraryProject> built = new HashMap<>();
 
@@ -80,9 +81,15 @@ public final class LibraryProject {
 
 	private static String resolve(Path folder, Path target) throws IOException, InterruptedException {
 		Path jars = target.resolve("jars");
-		run("mvn", "--batch-mode", "--quiet", "--file", folder.toString(), "dependency:build-classpath",
-				"-DincludeScope=runtime", "-Dmdep.outputFile=" + jars);
-		return Files.readString(jars).strip();
+		run("mvn", "--batch-mode", "--quiet", "--activate-profiles", (TestedVersions.OLDEST ? "" : "!") + "oldest",
+				"--file", folder.toString(), "dependency:build-classpath", "-DincludeScope=runtime",
+				"-Dmdep.outputFile=" + jars);
+		String classPath = Files.readString(jars).strip();
+		String project = folder.getFileName().toString();
+		// The main class path has the newest SQS
+		TestedVersions.assertClaimed(classPath, TestedVersions.OLDEST || project.equals("sqs"),
+				(artifact) -> artifact.contains(project));
+		return classPath;
 	}
 
 	private static List<String> sources(Path folder, String extension) throws IOException {

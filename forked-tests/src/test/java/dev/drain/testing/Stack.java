@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.List;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -144,6 +145,14 @@ public enum Stack {
 	// The jars come first, since a class archive must match the start of it
 	static String classPath(Collection<Stack> stacks) throws IOException {
 		return jars(stacks) + File.pathSeparator + ownClasses();
+	}
+
+	/**
+	 * Return every library that forked applications can choose from.
+	 * @return a class path
+	 */
+	public static String allJars() throws IOException {
+		return jars(List.of(values()));
 	}
 
 	/**

@@ -38,7 +38,7 @@ class GatewayIT {
 					.on(Stack.NETTY)
 					.with(Stack.GATEWAY)
 					.properties(ROUTE + "id=all", ROUTE + "uri=http://127.0.0.1:" + backend.port(),
-							ROUTE + "predicates[0]=Path=/**")
+							ROUTE + "predicates[0]=Path=/**", "drain.web.subscriptions=/events")
 					.start()) {
 			SocketClient idle = new SocketClient(gateway, Transport.CLEAR, "/socket");
 			SocketClient asking = new SocketClient(gateway, Transport.CLEAR, "/socket").send("question");

@@ -18,8 +18,10 @@ import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Role;
 import org.springframework.context.support.AbstractApplicationContext;
 import org.springframework.context.support.DefaultLifecycleProcessor;
+import org.springframework.core.annotation.Order;
 
 import dev.drain.Drain;
+import dev.drain.DrainAdapter;
 import dev.drain.ProcessWrapper;
 import dev.drain.internal.context.DrainCoordinator;
 import dev.drain.internal.context.DrainLifecycleProcessor;
@@ -38,7 +40,7 @@ import dev.drain.internal.web.netty.QuietPeriod;
  */
 @Configuration(proxyBeanMethods = false)
 @Conditional(OnDrainEnabledCondition.class)
-@Import({ DrainWebConfiguration.class, DrainAdapterConfiguration.class })
+@Import({ DrainWebConfiguration.class, DrainLibrariesConfiguration.class })
 @ImportRuntimeHints(DrainRuntimeHints.class)
 class DrainConfiguration {
 
@@ -78,6 +80,12 @@ class DrainConfiguration {
 		String[] declared = context.getBeanNamesForType(ProcessWrapper.class, false, false);
 		return new DrainRuntime(context,
 				(declared.length > 0) ? (ManagedProcess) context.getBean(ProcessWrapper.class) : null);
+	}
+
+	@Bean
+	@Order
+	DrainAdapter drainExecutorAdapter(DrainRuntime runtime) {
+		return runtime.executorAdapter();
 	}
 
 	@Bean

@@ -29,9 +29,11 @@ import org.springframework.util.StringUtils;
 import dev.drain.DrainGroup;
 import dev.drain.ProcessWrapper;
 import dev.drain.autoconfigure.SettingsResolver.Server;
+import dev.drain.internal.adapter.AdapterSupport;
 import dev.drain.internal.context.BeanCallbacks;
 import dev.drain.internal.context.ContextApplication;
 import dev.drain.internal.context.ContextBeans;
+import dev.drain.internal.context.DefaultAdapterSupport;
 import dev.drain.internal.context.DrainActions;
 import dev.drain.internal.context.DrainCoordinator;
 import dev.drain.internal.context.JvmOwnership;
@@ -49,14 +51,12 @@ import dev.drain.internal.engine.Settings;
 import dev.drain.internal.engine.ShutdownPolicy;
 import dev.drain.internal.engine.StepRunner;
 import dev.drain.internal.engine.Waits;
-import dev.drain.internal.integration.AdapterSupport;
 import dev.drain.internal.observe.DrainLog;
 import dev.drain.internal.observe.DrainMeters;
 import dev.drain.internal.observe.LoggingBackend;
 import dev.drain.internal.observe.TerminationLog;
 import dev.drain.internal.process.ManagedProcess;
 import dev.drain.internal.process.RealProcess;
-import dev.drain.internal.support.Internals;
 import dev.drain.internal.threads.ApplicationThreads;
 import dev.drain.internal.threads.ApplicationWait;
 import dev.drain.internal.threads.ExecutorAdapter;
@@ -220,8 +220,7 @@ final class DrainRuntime
 		LoggingBackend backend = LoggingBackend.of(system);
 		// Without the delay that the hook may have, which only lets others log first
 		this.process.postponeHook(backend::shutdownHook, (hook) -> flush.run());
-		// The destroy callbacks may still write to a database that H2's hook would close
-		this.process.postponeHook(() -> Internals.H2_HOOK.member().getStatic(Thread.class), Runnable::run);
+
 		return new DrainLog(flush, this.ownsJvm && system instanceof JavaLoggingSystem, backend);
 	}
 
@@ -262,8 +261,10 @@ final class DrainRuntime
 			this.growth.fit();
 			this.progress.observers().add(this.growth);
 			this.log.plan(this.progress.settings(), plan(), notes());
+			InternalsCheck check = new InternalsCheck(this.context, this.progress);
+			this.progress.observers().add(check);
 			// The check loads classes that start-up has no need of
-			this.process.spawn("drain-check", () -> Internals.notWatched().forEach(this.progress::notWatched));
+			this.process.spawn("drain-check", check::warn);
 			if (this.policy.ownership().isOwner()) {
 				this.forecaster.warnUnlessReadySoon();
 			}
@@ -342,7 +343,7 @@ final class DrainRuntime
 	}
 
 	AdapterSupport adapterSupport() {
-		return new AdapterSupport(this.process, this.progress, this.callers, this.context.getBeanFactory());
+		return new DefaultAdapterSupport(this.process, this.progress, this.callers, this.context.getBeanFactory());
 	}
 
 	DrainProperties properties() {

@@ -9,12 +9,12 @@ import org.springframework.context.support.AbstractApplicationContext;
 import org.springframework.context.support.DefaultLifecycleProcessor;
 
 import dev.drain.internal.context.DrainLifecycleProcessor;
+import dev.drain.internal.engine.Internals;
 import dev.drain.internal.engine.Member;
 import dev.drain.internal.engine.Observer;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.engine.Settings;
 import dev.drain.internal.support.Durations;
-import dev.drain.internal.support.Internals;
 
 /**
  * Grows the default timeout to fit the waits that are set in code, on lazy beans too.

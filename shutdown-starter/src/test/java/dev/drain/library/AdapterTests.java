@@ -18,7 +18,7 @@ import dev.drain.DrainAdapter;
 import dev.drain.DrainGroup;
 import dev.drain.DrainTurn;
 import dev.drain.Drainable;
-import dev.drain.internal.support.Internals;
+import dev.drain.internal.adapter.ReflectedMember;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.NulledApp;
 import dev.drain.testing.Phase;
@@ -138,7 +138,8 @@ class AdapterTests {
 	@Test
 	void privateMemberThatAnAdapterMissesInTheDrainIsUnconfirmedAndNoFailure() {
 		DrainAdapter adapter = (name, bean) -> (bean instanceof Conveyor)
-				? (timeLeft) -> Internals.TEMPORAL_SLOTS.require(bean, Object.class) : null;
+				? (timeLeft) -> new ReflectedMember("Map slots", Conveyor.class.getName()).require(bean, Object.class)
+				: null;
 		this.app.bean("adapter", adapter).bean("conveyor", this.conveyor).start();
 		assertThat(this.app.sigterm().summary()).contains("Cannot vouch for conveyor").endsWith("Exit 143");
 	}

@@ -18,6 +18,7 @@ import org.springframework.util.ClassUtils;
 
 import dev.drain.DrainAdapter;
 import dev.drain.Drainable;
+import dev.drain.internal.adapter.LibraryAdapter;
 import dev.drain.internal.engine.LinkageErrorGuard;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.threads.ExecutorAdapter;
@@ -62,8 +63,9 @@ final class AdapterBean {
 	}
 
 	private @Nullable Drainable offer(String beanName, Object bean) {
-		if (this.adapter instanceof UnlinkedAdapter unlinked) {
-			throw unlinked.error();
+		LinkageError mismatch = (this.adapter instanceof LibraryAdapter library) ? library.mismatch() : null;
+		if (mismatch != null) {
+			throw mismatch;
 		}
 		return this.adapter.adapt(beanName, bean);
 	}
@@ -73,14 +75,16 @@ final class AdapterBean {
 	}
 
 	// An adapter that fails on only some beans has recognised those. For one that fails
-	// on all, even on itself, its conditions say what its library's beans are.
+	// on all, even on itself, its library or its conditions say what its library's beans
+	// are.
 	private boolean belongsToLibrary(Object bean) {
 		try {
 			offer(this.name, this.adapter);
 			return true;
 		}
 		catch (LinkageError ex) {
-			return requiredClasses().anyMatch((type) -> type.isInstance(bean));
+			return (this.adapter instanceof LibraryAdapter library) ? library.isUsedBy(bean)
+					: requiredClasses().anyMatch((type) -> type.isInstance(bean));
 		}
 	}
 

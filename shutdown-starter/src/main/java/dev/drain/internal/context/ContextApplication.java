@@ -22,8 +22,8 @@ import org.springframework.context.event.SmartApplicationListener;
 import org.springframework.core.PriorityOrdered;
 
 import dev.drain.internal.engine.Application;
+import dev.drain.internal.engine.Internals;
 import dev.drain.internal.engine.ShutdownPolicy;
-import dev.drain.internal.support.Internals;
 import dev.drain.internal.support.Stacks;
 import dev.drain.internal.threads.ApplicationThreads;
 
@@ -178,7 +178,7 @@ public final class ContextApplication
 			return false;
 		}
 		// In some versions a second close() interrupts this thread if it is waiting
-		Internals.CLOSING_THREAD.member().set(this.context, null);
+		Internals.CLOSING_THREAD.set(this.context, null);
 		return true;
 	}
 

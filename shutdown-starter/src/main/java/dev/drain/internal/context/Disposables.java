@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.support.DefaultSingletonBeanRegistry;
 
-import dev.drain.internal.support.Internals;
+import dev.drain.internal.engine.Internals;
 
 /**
  * The destroy callbacks that Spring has registered, to be run one at a time.

@@ -17,10 +17,10 @@ import org.springframework.util.ClassUtils;
 
 import dev.drain.internal.context.logs.LogTap;
 import dev.drain.internal.engine.Failure;
+import dev.drain.internal.engine.Internals;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.engine.StepRunner;
 import dev.drain.internal.support.Poll;
-import dev.drain.internal.support.Stacks;
 
 /**
  * Catches the failures that Spring only logs while it closes a context. Its log is the
@@ -37,13 +37,6 @@ final class SwallowedFailures implements LogTap.Listener {
 	 */
 	private static final List<String> CLOSE_FAILURES = List.of("Exception thrown from ", "Failed to stop bean ",
 			"Shutdown phase ");
-
-	/**
-	 * Spring logs a reactive destroy method's failure here, on the publisher's thread,
-	 * once it has let the closing thread go on.
-	 */
-	private static final String REACTIVE_FAILURE = "org.springframework.beans.factory.support."
-			+ "DisposableBeanAdapter$DestroyMethodSubscriber.onError";
 
 	private final ConfigurableApplicationContext context;
 
@@ -79,7 +72,7 @@ final class SwallowedFailures implements LogTap.Listener {
 	 */
 	void awaitLateOnes() throws InterruptedException {
 		if (ClassUtils.isPresent("org.reactivestreams.Publisher", getClass().getClassLoader())) {
-			Poll.whileTrue(() -> !Stacks.threadsInside(REACTIVE_FAILURE).isEmpty());
+			Poll.whileTrue(() -> !Internals.REACTIVE_DESTROY_FAILURE.threads().isEmpty());
 		}
 	}
 
@@ -103,7 +96,7 @@ final class SwallowedFailures implements LogTap.Listener {
 		}
 		Matcher bean = Pattern.compile("bean with name '(.*?)'").matcher(message);
 		return (bean.find() && this.context.getBeanFactory().containsBeanDefinition(bean.group(1))
-				&& Stacks.isInside(Thread.currentThread(), REACTIVE_FAILURE)) ? bean.group(1) : null;
+				&& Internals.REACTIVE_DESTROY_FAILURE.isOnTheStackOf(Thread.currentThread())) ? bean.group(1) : null;
 	}
 
 }

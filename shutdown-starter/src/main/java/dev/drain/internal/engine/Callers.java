@@ -19,10 +19,6 @@ public interface Callers {
 		return (thread) -> thread != null && (runner.isClosingThread(thread) || process.isInsideExit(thread));
 	}
 
-	default boolean includeAll(Collection<Thread> threads) {
-		return threads.stream().allMatch(this::include);
-	}
-
 	/**
 	 * Interrupt abandoned work, so that it lets go of its connections and locks before
 	 * the stores close.

@@ -14,7 +14,7 @@ import org.springframework.util.ClassUtils;
 
 import dev.drain.DrainTurn;
 import dev.drain.Drainable;
-import dev.drain.internal.support.Internals;
+import dev.drain.internal.adapter.Library;
 
 /**
  * Keeps an adapter from failing on a version of its library that it does not link with.
@@ -92,9 +92,11 @@ public final class LinkageErrorGuard {
 	private static boolean wasThrownBy(Drainable adapted, Throwable error) {
 		return Stream.of(error.getStackTrace())
 			.map((frame) -> ClassUtils.getPackageName(frame.getClassName()))
-			.dropWhile(Internals.class.getPackageName()::equals)
+
 			.limit(1)
-			.anyMatch(adapted.getClass().getPackageName()::equals);
+			.anyMatch((thrower) -> thrower.equals(adapted.getClass().getPackageName())
+					|| thrower.equals(Library.class.getPackageName())
+					|| thrower.startsWith("dev.drain.internal.library."));
 	}
 
 	public void report(Throwable error) {

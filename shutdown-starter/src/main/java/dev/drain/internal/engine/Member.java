@@ -1,6 +1,7 @@
 package dev.drain.internal.engine;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -14,13 +15,14 @@ import dev.drain.DrainBacklog;
 import dev.drain.DrainGroup;
 import dev.drain.DrainTurn;
 import dev.drain.Drainable;
+import dev.drain.internal.adapter.BusyMember;
 import dev.drain.internal.process.ManagedProcess;
 
 /**
  * A {@link Drainable} in one drain. It runs each call of {@code drain} on a thread of its
  * own, and knows whether there should be another.
  */
-public final class Member implements Awaited {
+public final class Member implements Awaited, BusyMember {
 
 	private static final Duration COUNT_LIMIT = Duration.ofMillis(100);
 
@@ -130,13 +132,15 @@ public final class Member implements Awaited {
 		return needs;
 	}
 
-	/**
-	 * Return whether it has work in progress that will finish without a call of
-	 * {@code drain}.
-	 * @return whether it has
-	 */
+	@Override
 	public boolean isWorking() {
 		return !this.run.isDone() || hasMoreThan(Integer.MAX_VALUE);
+	}
+
+	@Override
+	public List<Thread> threads() {
+		DrainBacklog backlog = reportedBacklog();
+		return (backlog != null) ? backlog.threads() : List.of();
 	}
 
 	private boolean hasMoreThan(int left) {
@@ -223,7 +227,7 @@ public final class Member implements Awaited {
 		}
 	}
 
-	public @Nullable DrainBacklog reportedBacklog() {
+	private @Nullable DrainBacklog reportedBacklog() {
 		return ask(() -> Optional.ofNullable(this.drainable.drainBacklog()), Optional.<DrainBacklog>empty())
 			.orElse(null);
 	}

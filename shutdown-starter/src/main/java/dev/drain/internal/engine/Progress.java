@@ -117,8 +117,8 @@ public final class Progress {
 	 * @param among which to ask
 	 * @return whether one has
 	 */
-	public boolean anyHasWork(Predicate<Member> among) {
-		return awaitedMembers().stream().anyMatch((member) -> among.test(member) && member.count() > 0);
+	public boolean anyHasWork(Predicate<? super Member> among) {
+		return awaitedMembers().stream().anyMatch((member) -> member.count() > 0 && among.test(member));
 	}
 
 	public void noteServer() {

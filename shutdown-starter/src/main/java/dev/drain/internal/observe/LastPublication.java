@@ -18,7 +18,6 @@ import dev.drain.internal.engine.Deadlines;
 import dev.drain.internal.engine.Observer;
 import dev.drain.internal.engine.Waits;
 import dev.drain.internal.support.Durations;
-import dev.drain.internal.support.Internals;
 
 /**
  * Keeps the meter registries open through the drain. Spring Boot closes them on the
@@ -29,7 +28,7 @@ public final class LastPublication implements Observer, SmartInitializingSinglet
 
 	private static final Duration LONGEST_PUSH = Duration.ofSeconds(2);
 
-	private static final String PUSHGATEWAY = "prometheusPushGatewayManager";
+	public static final String PUSHGATEWAY = "prometheusPushGatewayManager";
 
 	private static final String CLOSER = "meterRegistryCloser";
 
@@ -81,11 +80,11 @@ public final class LastPublication implements Observer, SmartInitializingSinglet
 		Object manager = this.context.getBeanFactory().getSingleton(PUSHGATEWAY);
 		boolean refused = "none".equalsIgnoreCase(this.context.getEnvironment()
 			.getProperty("management.prometheus.metrics.export.pushgateway.shutdown-operation"));
-		if (!(Internals.PUSHGATEWAY_OPERATION.of(manager) instanceof Enum<?> operation)
+		if (!(PushgatewayInternals.OPERATION.of(manager) instanceof Enum<?> operation)
 				|| operation.name().equals("DELETE") || refused) {
 			return CompletableFuture.allOf();
 		}
-		return CompletableFuture.runAsync(() -> Internals.PUSHGATEWAY_POST.of(manager), LastPublication::runAsADaemon);
+		return CompletableFuture.runAsync(() -> PushgatewayInternals.POST.of(manager), LastPublication::runAsADaemon);
 	}
 
 	// After a plain close, it must not keep the JVM alive

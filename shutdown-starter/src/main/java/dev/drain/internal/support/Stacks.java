@@ -20,15 +20,6 @@ public final class Stacks {
 		return contains(thread.getStackTrace(), code);
 	}
 
-	/**
-	 * Find the platform threads that are inside some code. This pauses the whole JVM.
-	 * @param code the code
-	 * @return the threads
-	 */
-	public static List<Thread> threadsInside(String code) {
-		return threadsWhere((stack) -> contains(stack, code));
-	}
-
 	public static List<Thread> threadsWhere(Predicate<StackTraceElement[]> matches) {
 		return Thread.getAllStackTraces()
 			.entrySet()
@@ -58,7 +49,7 @@ public final class Stacks {
 	}
 
 	// Without joining the two names, since this runs for every frame of every thread
-	private static boolean isIn(StackTraceElement frame, String code) {
+	public static boolean isIn(StackTraceElement frame, String code) {
 		String type = frame.getClassName();
 		int method = type.length() + 1;
 		return type.startsWith(code) || (code.startsWith(type) && code.charAt(type.length()) == '.'

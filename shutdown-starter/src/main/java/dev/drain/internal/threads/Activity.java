@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 import org.springframework.util.ClassUtils;
 
+import dev.drain.internal.engine.Internals;
 import dev.drain.internal.support.Stacks;
 
 /**
@@ -28,15 +29,9 @@ final class Activity {
 			"accept", List.of("ServerSocket"), "select", List.of("Selector"), "receive",
 			List.of("Consumer", "Datagram", "JmsTemplate"));
 
-	private static final String ASYNC = "org.springframework.aop.interceptor.AsyncExecutionInterceptor";
-
 	private static final List<String> WAITS_FOR_THE_DRAIN = List.of("java.lang.Shutdown.",
 			"org.springframework.context.support.AbstractApplicationContext.close",
 			"dev.drain.internal.process.NullProcess.settle", "dev.drain.internal.process.RecordedExits.awaitCode");
-
-	private static final List<String> REPEATS = List.of("java.util.concurrent.FutureTask.runAndReset",
-			"org.springframework.scheduling.concurrent.ReschedulingRunnable.run",
-			"org.springframework.scheduling.support.ScheduledMethodRunnable.run");
 
 	private static final List<String> PARKS = List.of("park", "wait", "sleep");
 
@@ -78,6 +73,8 @@ final class Activity {
 
 	private final boolean takingFromAQueue;
 
+	private final boolean repeatedByItsScheduler;
+
 	private final boolean periodicRun;
 
 	private final boolean waitingForTheDrain;
@@ -91,7 +88,7 @@ final class Activity {
 		boolean async = false;
 		for (; depth < stack.length && !isPoolsOwn(stack[depth]); depth++) {
 			String type = stack[depth].getClassName();
-			async |= type.equals(ASYNC);
+			async |= Internals.ASYNC_CALL.matches(stack[depth]);
 			inProxy |= type.startsWith("org.springframework.aop.framework.");
 			// Only task decorators lie beyond an @Async method
 			if (isApplicationClass.test(type) && !(async && innermost >= 0)) {
@@ -113,7 +110,8 @@ final class Activity {
 		// Once, since thousands of virtual threads can share a stack
 		this.waitingForWork = callsAWaitForWork();
 		this.takingFromAQueue = callsTake();
-		this.periodicRun = isInsideAny(REPEATS);
+		this.repeatedByItsScheduler = Internals.PERIODIC_RUN.isIn(stack) || Internals.SCHEDULED_METHOD.isIn(stack);
+		this.periodicRun = this.repeatedByItsScheduler || Internals.TRIGGER_RUN.isIn(stack);
 		this.waitingForTheDrain = isInsideAny(WAITS_FOR_THE_DRAIN);
 	}
 
@@ -168,6 +166,14 @@ final class Activity {
 
 	boolean isPeriodicRun() {
 		return this.periodicRun;
+	}
+
+	/**
+	 * Return whether it is a periodic run that leaves no one-time task behind once a
+	 * drain has begun.
+	 */
+	boolean isRepeatedByItsScheduler() {
+		return this.repeatedByItsScheduler;
 	}
 
 	boolean isWaitingForTheDrain() {

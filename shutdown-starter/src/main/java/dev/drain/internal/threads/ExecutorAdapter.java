@@ -12,9 +12,9 @@ import org.springframework.scheduling.annotation.ScheduledAnnotationBeanPostProc
 
 import dev.drain.DrainAdapter;
 import dev.drain.Drainable;
+import dev.drain.internal.engine.Internals;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.process.ManagedProcess;
-import dev.drain.internal.support.Internals;
 
 /**
  * Adapts executor beans and the {@code @Scheduled} methods.

@@ -21,7 +21,8 @@ import org.springframework.scheduling.concurrent.SimpleAsyncTaskScheduler;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 
-import dev.drain.internal.support.Internals;
+import dev.drain.internal.adapter.ReflectedMember;
+import dev.drain.internal.engine.Internals;
 
 /**
  * Finds the pools that an executor is or wraps, by reading the fields of whatever is not
@@ -76,7 +77,7 @@ final class PoolFinder {
 	 * Add the two small pools that keep a {@link SimpleAsyncTaskScheduler}'s time.
 	 */
 	private static void addTimers(SimpleAsyncTaskExecutor scheduler, List<Pool> pools) {
-		for (Internals field : List.of(Internals.TRIGGER_POOL, Internals.FIXED_DELAY_POOL)) {
+		for (ReflectedMember field : List.of(Internals.TRIGGER_POOL, Internals.FIXED_DELAY_POOL)) {
 			if (field.of(scheduler) instanceof ScheduledThreadPoolExecutor pool) {
 				// Or its thread would be counted as a task
 				pool.setThreadFactory(ThreadPerTask.threadFactoryOf(scheduler));

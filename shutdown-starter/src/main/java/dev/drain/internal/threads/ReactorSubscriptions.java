@@ -19,7 +19,6 @@ import reactor.core.Disposable;
 import dev.drain.internal.engine.Deadlines;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.process.ManagedProcess;
-import dev.drain.internal.support.Internals;
 import dev.drain.internal.support.Stacks;
 
 /**
@@ -106,10 +105,10 @@ final class ReactorSubscriptions extends PendingWork {
 		}
 		if (subscriber instanceof Future<?> future) {
 			// A time limit completes the future, and leaves its chain running
-			AtomicReference<?> chain = Internals.FUTURE_SUBSCRIPTION.of(future, AtomicReference.class);
+			AtomicReference<?> chain = ReactorInternals.FUTURE_SUBSCRIPTION.of(future, AtomicReference.class);
 			return future.isDone() && (chain == null || chain.get() == null);
 		}
-		return subscriber == null || Internals.SUBSCRIBER_DONE.isTrueOf(subscriber);
+		return subscriber == null || ReactorInternals.SUBSCRIBER_DONE.isTrueOf(subscriber);
 	}
 
 	@Override

@@ -22,8 +22,8 @@ import org.springframework.scheduling.support.PeriodicTrigger;
 import dev.drain.DrainBacklog;
 import dev.drain.DrainTurn;
 import dev.drain.Drainable;
+import dev.drain.internal.engine.Internals;
 import dev.drain.internal.engine.Settings;
-import dev.drain.internal.support.Internals;
 import dev.drain.internal.support.Poll;
 
 /**

@@ -16,16 +16,14 @@ import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 
+import dev.drain.internal.engine.Internals;
 import dev.drain.internal.support.Durations;
-import dev.drain.internal.support.Stacks;
 
 /**
  * A {@link ScheduledThreadPoolExecutor}. A task that is not yet due is not work, unless
  * plain Spring Boot would wait for it.
  */
 final class ScheduledPool extends ThreadPool {
-
-	private static final String TRIGGER = "org.springframework.scheduling.concurrent.ReschedulingRunnable.schedule";
 
 	private final ScheduledThreadPoolExecutor pool;
 
@@ -73,7 +71,7 @@ final class ScheduledPool extends ThreadPool {
 	private boolean accept(RunnableScheduledFuture<?> task) {
 		// To refuse a periodic task would fail the work that submits it. A trigger
 		// schedules each firing as a task of its own.
-		if (task.isPeriodic() || Stacks.isInside(Thread.currentThread(), TRIGGER)) {
+		if (task.isPeriodic() || Internals.TRIGGER_SCHEDULE.isOnTheStackOf(Thread.currentThread())) {
 			return task.cancel(false);
 		}
 		boolean queued = this.pool.getQueue().offer(task);

@@ -20,11 +20,12 @@ import org.springframework.scheduling.TaskScheduler;
 import org.springframework.scheduling.concurrent.ExecutorConfigurationSupport;
 
 import dev.drain.DrainTurn;
+import dev.drain.internal.adapter.ReflectedMember;
 import dev.drain.internal.engine.Deadlines;
+import dev.drain.internal.engine.Internals;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.process.ManagedProcess;
 import dev.drain.internal.support.Durations;
-import dev.drain.internal.support.Internals;
 
 /**
  * One of Spring's executors or schedulers, which has a phase, settings for its wait, and
@@ -186,7 +187,7 @@ final class SpringExecutorBean extends ExecutorBean {
 
 	@Override
 	public Duration configuredDrainWait() {
-		Internals field = (this.executor instanceof SimpleAsyncTaskExecutor) ? Internals.TERMINATION_TIMEOUT
+		ReflectedMember field = (this.executor instanceof SimpleAsyncTaskExecutor) ? Internals.TERMINATION_TIMEOUT
 				: Internals.AWAIT_TERMINATION;
 		return Durations.min(Duration.ofMillis(Objects.requireNonNullElse(field.of(this.executor, Long.class), 0L)),
 				Durations.FOR_EVER);

@@ -1,7 +1,6 @@
 package dev.drain.internal.threads;
 
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Consumer;
 
 import org.jspecify.annotations.Nullable;
@@ -28,19 +27,6 @@ import org.springframework.util.ObjectUtils;
  * wraps every subscriber, which costs time and hides the one that is wanted.
  */
 final class SubscriberHook {
-
-	private static final Set<String> REPORTED = Set.of("reactor.core.publisher.LambdaSubscriber",
-			"reactor.core.publisher.LambdaMonoSubscriber", "reactor.core.publisher.MonoToCompletableFuture");
-
-	/**
-	 * What Reactor wraps around a plain Reactive Streams subscriber.
-	 */
-	private static final String STRICT = "reactor.core.publisher.StrictSubscriber";
-
-	/**
-	 * The end of the names of the wrappers that automatic context propagation adds.
-	 */
-	private static final String WRAPPER = "ContextWriteRestoringThreadLocalsSubscriber";
 
 	private final String key = ObjectUtils.identityToString(this);
 
@@ -93,17 +79,20 @@ final class SubscriberHook {
 	}
 
 	private void onSubscribe(Object subscriber) {
-		String type = subscriber.getClass().getName();
-		if (type.endsWith(WRAPPER)) {
+		if (ReactorInternals.FLUX_WRAPPER.isInstance(subscriber)
+				|| ReactorInternals.FUSEABLE_WRAPPER.isInstance(subscriber)
+				|| ReactorInternals.MONO_WRAPPER.isInstance(subscriber)) {
 			onSubscribe(wrappedBy(subscriber));
 		}
-		else if (REPORTED.contains(type) || isOfAListener(subscriber)) {
+		else if (ReactorInternals.MONO_SUBSCRIBER.isInstance(subscriber)
+				|| ReactorInternals.FLUX_SUBSCRIBER.isInstance(subscriber)
+				|| ReactorInternals.FUTURE.isInstance(subscriber) || isOfAListener(subscriber)) {
 			report(subscriber);
 		}
 	}
 
 	static boolean isOfAListener(Object subscriber) {
-		return subscriber.getClass().getName().equals(STRICT)
+		return ReactorInternals.STRICT_SUBSCRIBER.isInstance(subscriber)
 				&& wrappedBy(subscriber).getClass().getNestHost() == ApplicationListenerMethodAdapter.class;
 	}
 

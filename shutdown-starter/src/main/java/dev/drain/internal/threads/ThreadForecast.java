@@ -13,7 +13,6 @@ import java.util.stream.Collectors;
 
 import org.jspecify.annotations.Nullable;
 
-import dev.drain.DrainBacklog;
 import dev.drain.DrainGroup;
 import dev.drain.internal.engine.Doubt;
 import dev.drain.internal.engine.Forecast;
@@ -54,9 +53,8 @@ public final class ThreadForecast {
 		Set<String> executors = application.executors().names();
 		for (Member member : progress.awaitedMembers()) {
 			boolean scanned = member.name().equals(ScannedThreads.NAME) || executors.contains(member.name());
-			DrainBacklog backlog = scanned ? null : member.reportedBacklog();
-			if (backlog != null) {
-				backlog.threads().forEach((thread) -> this.members.putIfAbsent(thread.getId(), member));
+			if (!scanned) {
+				member.threads().forEach((thread) -> this.members.putIfAbsent(thread.getId(), member));
 			}
 		}
 	}

@@ -11,7 +11,7 @@ import java.util.concurrent.atomic.LongAdder;
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
 import org.springframework.core.task.VirtualThreadTaskExecutor;
 
-import dev.drain.internal.support.Internals;
+import dev.drain.internal.engine.Internals;
 
 /**
  * A {@link SimpleAsyncTaskExecutor}, which is what Spring Boot uses with virtual threads.
@@ -40,7 +40,7 @@ final class ThreadPerTask implements Pool {
 	 * thread that it makes.
 	 */
 	static boolean canWatch() {
-		return Internals.VIRTUAL_THREADS.member().find() != null;
+		return Internals.VIRTUAL_THREADS.exists();
 	}
 
 	static ThreadFactory threadFactoryOf(SimpleAsyncTaskExecutor executor) {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import dev.drain.internal.engine.Doubt;
 import dev.drain.internal.engine.Failure;
 import dev.drain.internal.engine.Findings;
+import dev.drain.internal.engine.Internals;
 import dev.drain.internal.engine.Member;
 import dev.drain.internal.engine.Observer;
 import dev.drain.internal.engine.Progress;
@@ -21,10 +22,6 @@ import dev.drain.internal.support.Stacks;
  * Puts into words what a wait has left behind, for the exit code and the summary.
  */
 public final class ThreadReport implements Observer {
-
-	private static final String EMITTER = "org.springframework.web.servlet.mvc.method.annotation.ResponseBodyEmitter";
-
-	private static final String WEB_SOCKET_SESSION = "org.springframework.web.socket.adapter.AbstractWebSocketSession";
 
 	private final ApplicationThreads application;
 
@@ -109,8 +106,8 @@ public final class ThreadReport implements Observer {
 	// Spring's executors interrupt an idle consumer, and a send fails once the drain has
 	// ended its event stream or WebSocket
 	private static boolean isHowAStopEndsIt(Throwable cause) {
-		return cause instanceof InterruptedException || Stacks.contains(cause.getStackTrace(), EMITTER)
-				|| Stacks.contains(cause.getStackTrace(), WEB_SOCKET_SESSION);
+		return cause instanceof InterruptedException || Internals.EMITTER.isIn(cause.getStackTrace())
+				|| Internals.WEB_SOCKET_SESSION.isIn(cause.getStackTrace());
 	}
 
 	void ignored(ThreadSnapshot snapshot) {

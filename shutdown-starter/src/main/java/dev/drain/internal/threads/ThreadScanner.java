@@ -15,7 +15,6 @@ import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 
-import dev.drain.DrainBacklog;
 import dev.drain.internal.engine.Failure;
 import dev.drain.internal.engine.Member;
 import dev.drain.internal.engine.Observer;
@@ -249,9 +248,8 @@ public final class ThreadScanner implements Observer {
 	private Set<Thread> threadsThatAreNotAwaited() {
 		Set<Thread> threads = this.progress.findings().abandonedThreads();
 		for (Member member : this.progress.members()) {
-			DrainBacklog backlog = member.isIgnored() ? member.reportedBacklog() : null;
-			if (backlog != null) {
-				threads.addAll(backlog.threads());
+			if (member.isIgnored()) {
+				threads.addAll(member.threads());
 			}
 		}
 		return threads;

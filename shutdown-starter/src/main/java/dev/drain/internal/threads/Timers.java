@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.ObjectUtils;
 import org.springframework.util.function.SingletonSupplier;
 
+import dev.drain.internal.engine.Internals;
 import dev.drain.internal.engine.Progress;
-import dev.drain.internal.support.Internals;
 import dev.drain.internal.support.Stacks;
 
 /**
@@ -44,12 +44,6 @@ final class Timers extends PendingWork {
 	 * What the JDK says of a task's {@code Runnable}, up to where its state may follow.
 	 */
 	private static final Pattern WRAPPED = Pattern.compile("Wrapped task = [^(\\[{]*");
-
-	/**
-	 * Runs that leave no one-time task behind once a drain has begun.
-	 */
-	private static final List<String> PERIODIC = List.of("java.util.concurrent.FutureTask.runAndReset",
-			"org.springframework.scheduling.support.ScheduledMethodRunnable.run");
 
 	private static final String TRIGGER = "a trigger";
 
@@ -132,7 +126,7 @@ final class Timers extends PendingWork {
 			.stream()
 			.filter((thread) -> schedulers().anyMatch((scheduler) -> scheduler.owns(thread)))
 			.map(ThreadSample::activity)
-			.filter((activity) -> !activity.entry().isEmpty() && !activity.isInsideAny(PERIODIC))
+			.filter((activity) -> !activity.entry().isEmpty() && !activity.isRepeatedByItsScheduler())
 			.collect(Collectors.groupingBy(Activity::entryClass, Collectors.counting()));
 	}
 

@@ -14,7 +14,7 @@ import org.springframework.scheduling.config.ScheduledTask;
 import org.springframework.scheduling.support.DelegatingErrorHandlingRunnable;
 import org.springframework.util.function.SingletonSupplier;
 
-import dev.drain.internal.support.Internals;
+import dev.drain.internal.engine.Internals;
 
 /**
  * Tells a trigger's next firing from a one-time task. A scheduler's queue does not show
@@ -55,7 +55,7 @@ final class Triggers {
 	}
 
 	private List<Object> find() {
-		return this.held.stream().flatMap(Triggers::futuresIn).filter(Internals.NEXT_FIRING.member()::isIn).toList();
+		return this.held.stream().flatMap(Triggers::futuresIn).filter(Internals.NEXT_FIRING::isIn).toList();
 	}
 
 	private static Stream<Object> futuresIn(Object value) {

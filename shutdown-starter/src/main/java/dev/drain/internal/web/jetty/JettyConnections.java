@@ -19,7 +19,6 @@ import org.eclipse.jetty.util.component.Graceful;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.jspecify.annotations.Nullable;
 
-import dev.drain.internal.support.Internals;
 import dev.drain.internal.web.Connections;
 
 /**
@@ -97,7 +96,7 @@ public final class JettyConnections implements Connections {
 	// Jetty keeps an asynchronous request until it times out, even so
 	private static boolean hasLostItsClient(EndPoint endPoint) {
 		return endPoint instanceof AbstractEndPoint written
-				&& Internals.JETTY_WRITE_FAILED.isTrueOf(written.getWriteFlusher());
+				&& JettyInternals.WRITE_FAILED.isTrueOf(written.getWriteFlusher());
 	}
 
 	public static boolean isWriteBlocked(@Nullable Object connection) {
@@ -113,8 +112,8 @@ public final class JettyConnections implements Connections {
 	}
 
 	private static boolean hasHttp2Streams(Connection connection) {
-		Object session = Internals.JETTY_SESSION.of(connection);
-		Collection<?> streams = (session != null) ? Internals.JETTY_STREAMS.of(session, Collection.class) : null;
+		Object session = JettyInternals.SESSION.of(connection);
+		Collection<?> streams = (session != null) ? JettyInternals.STREAMS.of(session, Collection.class) : null;
 		return streams != null && !streams.isEmpty();
 	}
 

@@ -11,7 +11,6 @@ import org.springframework.http.client.ReactorResourceFactory;
 import dev.drain.DrainGroup;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.support.Durations;
-import dev.drain.internal.support.Internals;
 
 /**
  * The two seconds that Reactor Netty waits as it stops, in which work that a handler has
@@ -54,7 +53,8 @@ public final class QuietPeriod implements SmartLifecycle {
 	public void stop() {
 		for (ReactorResourceFactory resources : this.context.getBeansOfType(ReactorResourceFactory.class, false, false)
 			.values()) {
-			Duration period = Objects.requireNonNullElse(Internals.QUIET_PERIOD.of(resources, Duration.class), DEFAULT);
+			Duration period = Objects.requireNonNullElse(NettyInternals.QUIET_PERIOD.of(resources, Duration.class),
+					DEFAULT);
 			if (this.loopsStopLast.getAsBoolean()) {
 				sleep(fitted(period, DrainGroup.WORKERS));
 				resources.setShutdownQuietPeriod(Duration.ZERO);

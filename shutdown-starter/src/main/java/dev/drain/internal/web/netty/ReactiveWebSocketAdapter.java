@@ -16,7 +16,6 @@ import org.springframework.web.server.ServerWebExchange;
 
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.process.ManagedProcess;
-import dev.drain.internal.support.Internals;
 import dev.drain.internal.web.WebSockets;
 
 /**
@@ -72,7 +71,7 @@ public final class ReactiveWebSocketAdapter implements HandlerAdapter, Ordered {
 	}
 
 	private Mono<Void> track(WebSocketSession session, WebSocketHandler handler, boolean proxy) {
-		WebSocketConnection connection = Internals.SESSION_DELEGATE.of(session, WebSocketConnection.class);
+		WebSocketConnection connection = NettyInternals.SESSION_DELEGATE.of(session, WebSocketConnection.class);
 		if (connection == null) {
 			return handler.handle(session);
 		}

@@ -13,9 +13,9 @@ import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 
-import dev.drain.internal.support.Internals;
 import dev.drain.internal.web.Requests;
 import dev.drain.internal.web.TrackedRequest;
+import dev.drain.internal.web.tomcat.TomcatInternals;
 
 /**
  * Tracks the requests of a reactive server.
@@ -76,7 +76,7 @@ public final class TrackingHttpHandler implements HttpHandler {
 
 	// The header would spoil an upgrade. On HTTP/2 only Tomcat fails to take it out.
 	private static boolean mayClose(ServerHttpRequest request) {
-		String protocol = Internals.TOMCAT_PROTOCOL.of(ServerHttpRequestDecorator.getNativeRequest(request),
+		String protocol = TomcatInternals.PROTOCOL.of(ServerHttpRequestDecorator.getNativeRequest(request),
 				String.class);
 		return !"websocket".equalsIgnoreCase(request.getHeaders().getUpgrade())
 				&& (protocol == null || protocol.startsWith("HTTP/1"));

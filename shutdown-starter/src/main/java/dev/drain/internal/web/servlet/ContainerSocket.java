@@ -5,9 +5,10 @@ import java.util.Objects;
 
 import org.jspecify.annotations.Nullable;
 
-import dev.drain.internal.support.Internals;
 import dev.drain.internal.web.ConnectionDeadlines;
 import dev.drain.internal.web.jetty.JettyConnections;
+import dev.drain.internal.web.jetty.JettyInternals;
+import dev.drain.internal.web.tomcat.TomcatInternals;
 import dev.drain.internal.web.tomcat.TomcatWrites;
 
 /**
@@ -24,16 +25,16 @@ final class ContainerSocket {
 
 	ContainerSocket(Object session) {
 		this.session = session;
-		this.tomcat = Internals.TOMCAT_WS_REMOTE.of(session);
-		this.jetty = Internals.JETTY_WS_CORE.of(session);
+		this.tomcat = TomcatInternals.WS_REMOTE.of(session);
+		this.jetty = JettyInternals.WS_CORE.of(session);
 	}
 
 	/**
 	 * Return a number that changes whenever the client has taken more bytes.
 	 */
 	long writeMark() {
-		Long mark = (this.tomcat != null) ? Internals.TOMCAT_LAST_WRITE.of(tomcatSocket(), Long.class)
-				: Internals.JETTY_WS_BYTES.of(Internals.JETTY_WS_CONNECTION.of(this.jetty), Long.class);
+		Long mark = (this.tomcat != null) ? TomcatInternals.LAST_WRITE.of(tomcatSocket(), Long.class)
+				: JettyInternals.WS_BYTES.of(JettyInternals.WS_CONNECTION.of(this.jetty), Long.class);
 		return Objects.requireNonNullElse(mark, 0L);
 	}
 
@@ -41,11 +42,11 @@ final class ContainerSocket {
 		if (this.tomcat != null) {
 			return TomcatWrites.isBlocked(tomcatSocket());
 		}
-		return this.jetty != null && JettyConnections.isWriteBlocked(Internals.JETTY_WS_CONNECTION.of(this.jetty));
+		return this.jetty != null && JettyConnections.isWriteBlocked(JettyInternals.WS_CONNECTION.of(this.jetty));
 	}
 
 	private @Nullable Object tomcatSocket() {
-		return Internals.TOMCAT_WS_SOCKET.of(this.tomcat);
+		return TomcatInternals.WS_SOCKET.of(this.tomcat);
 	}
 
 	/**
@@ -56,7 +57,7 @@ final class ContainerSocket {
 	@SuppressWarnings("unchecked")
 	void allowTimeToClose() {
 		Map<String, Object> properties = (this.tomcat != null)
-				? Internals.TOMCAT_WS_PROPERTIES.of(this.session, Map.class) : null;
+				? TomcatInternals.WS_PROPERTIES.of(this.session, Map.class) : null;
 		if (properties != null) {
 			properties.putIfAbsent("org.apache.tomcat.websocket.ABNORMAL_SESSION_CLOSE_SEND_TIMEOUT",
 					ConnectionDeadlines.CLOSE_TIMEOUT.multipliedBy(2).toMillis());
@@ -67,17 +68,17 @@ final class ContainerSocket {
 	 * Tomcat tells the application of the close before the client has answered it.
 	 */
 	boolean awaitsClosingHandshake() {
-		return this.tomcat != null && Boolean.FALSE.equals(Internals.TOMCAT_WS_CLOSED.of(this.session, Boolean.class));
+		return this.tomcat != null && Boolean.FALSE.equals(TomcatInternals.WS_CLOSED.of(this.session, Boolean.class));
 	}
 
 	/**
 	 * Close the connection without a handshake, and fail the sends that are blocked.
 	 */
 	void cut() {
-		Internals.JETTY_WS_ABORT.of(this.jetty);
+		JettyInternals.WS_ABORT.of(this.jetty);
 		if (this.tomcat != null) {
 			TomcatWrites.fail(tomcatSocket());
-			Internals.TOMCAT_WS_CLOSE.of(this.tomcat);
+			TomcatInternals.WS_CLOSE.of(this.tomcat);
 		}
 	}
 

@@ -22,7 +22,6 @@ import org.apache.tomcat.util.net.NioEndpoint.NioSocketWrapper;
 import org.apache.tomcat.util.net.SocketWrapperBase;
 import org.jspecify.annotations.Nullable;
 
-import dev.drain.internal.support.Internals;
 import dev.drain.internal.web.Connections;
 
 /**
@@ -47,7 +46,7 @@ public final class TomcatConnections implements Connections {
 		this.tomcat = tomcat;
 		for (Service service : tomcat.getServer().findServices()) {
 			for (Connector connector : service.findConnectors()) {
-				AbstractEndpoint<?, ?> endpoint = Internals.TOMCAT_ENDPOINT.of(connector.getProtocolHandler(),
+				AbstractEndpoint<?, ?> endpoint = TomcatInternals.ENDPOINT.of(connector.getProtocolHandler(),
 						AbstractEndpoint.class);
 				if (endpoint != null) {
 					this.endpoints.add(endpoint);
@@ -90,7 +89,7 @@ public final class TomcatConnections implements Connections {
 	private boolean isBusyElseClose(AbstractEndpoint<?, ?> endpoint, SocketWrapperBase<?> socket) {
 		// A thread holds this lock from reading a request to flushing its answer
 		// (the getter's type differs between Tomcat 10 and 11)
-		Lock lock = Internals.TOMCAT_LOCK.of(socket, Lock.class);
+		Lock lock = TomcatInternals.LOCK.of(socket, Lock.class);
 		if (lock == null) {
 			return false;
 		}
@@ -121,7 +120,7 @@ public final class TomcatConnections implements Connections {
 	}
 
 	private static boolean hasHttp2Streams(Processor processor) {
-		AtomicInteger streams = Internals.TOMCAT_STREAMS.of(processor.getUpgradeToken().getHttpUpgradeHandler(),
+		AtomicInteger streams = TomcatInternals.STREAMS.of(processor.getUpgradeToken().getHttpUpgradeHandler(),
 				AtomicInteger.class);
 		return streams != null && streams.get() > 0;
 	}
@@ -133,7 +132,7 @@ public final class TomcatConnections implements Connections {
 	private static long discardingInput(AbstractEndpoint<?, ?> endpoint) {
 		Object requests = endpoint.getHandler().getGlobal();
 		synchronized (requests) {
-			return Stream.ofNullable((List<?>) Internals.TOMCAT_PROCESSORS.of(requests, List.class))
+			return Stream.ofNullable((List<?>) TomcatInternals.PROCESSORS.of(requests, List.class))
 				.flatMap(List::stream)
 				.filter((request) -> request instanceof RequestInfo info && info.getStage() == Constants.STAGE_ENDINPUT)
 				.count();
@@ -149,7 +148,7 @@ public final class TomcatConnections implements Connections {
 		}
 		long quiet = System.currentTimeMillis() - Math.max(nio.getLastRead(), nio.getLastWrite());
 		// Tomcat counts this down from the maximum with each request
-		boolean unused = Objects.equals(Internals.TOMCAT_KEEP_ALIVE.of(nio, Integer.class),
+		boolean unused = Objects.equals(TomcatInternals.KEEP_ALIVE.of(nio, Integer.class),
 				this.keepAliveAtFirst.get(endpoint));
 		return !halfRead && quiet >= 0 && quiet < (unused ? FIRST_REQUEST : NEXT_REQUEST).toMillis();
 	}

@@ -9,7 +9,6 @@ import java.util.concurrent.locks.LockSupport;
 import org.apache.tomcat.util.net.NioEndpoint.NioSocketWrapper;
 import org.jspecify.annotations.Nullable;
 
-import dev.drain.internal.support.Internals;
 import dev.drain.internal.web.ConnectionDeadlines;
 
 /**
@@ -31,7 +30,7 @@ public final class TomcatWrites {
 	 * @param socket the socket wrapper, which is about to be closed
 	 */
 	public static void fail(@Nullable Object socket) {
-		Object writeLock = Internals.TOMCAT_WRITE_LOCK.of(socket);
+		Object writeLock = TomcatInternals.WRITE_LOCK.of(socket);
 		if (writeLock != null && socket instanceof NioSocketWrapper nio) {
 			// A sender writes and waits under this lock, so none can begin to wait unseen
 			synchronized (writeLock) {
@@ -41,7 +40,7 @@ public final class TomcatWrites {
 			// A WebSocket's write is an operation that only the poller can fail, and only
 			// while the socket is registered with it
 			long end = System.nanoTime() + ConnectionDeadlines.CLOSE_TIMEOUT.toNanos();
-			while (Internals.TOMCAT_WRITE_OPERATION.of(nio) != null && System.nanoTime() - end < 0) {
+			while (TomcatInternals.WRITE_OPERATION.of(nio) != null && System.nanoTime() - end < 0) {
 				LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
 			}
 		}

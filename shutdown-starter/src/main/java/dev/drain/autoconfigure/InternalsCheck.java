@@ -1,0 +1,74 @@
+package dev.drain.autoconfigure;
+
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.function.SingletonSupplier;
+
+import dev.drain.internal.adapter.Library;
+import dev.drain.internal.engine.Internals;
+import dev.drain.internal.engine.LinkageErrorGuard;
+import dev.drain.internal.engine.Observer;
+import dev.drain.internal.engine.Progress;
+import dev.drain.internal.observe.LastPublication;
+import dev.drain.internal.observe.PushgatewayInternals;
+import dev.drain.internal.threads.ReactorInternals;
+import dev.drain.internal.web.WebServers;
+
+/**
+ * Checks what the core of the starter reaches by name. A version that does not fit gives
+ * a warning after start-up and, if any work depends on it, exit code 143.
+ */
+final class InternalsCheck implements Observer {
+
+	private final ConfigurableApplicationContext context;
+
+	private final Progress progress;
+
+	/**
+	 * The errors, by the name that {@code drain.ignore} takes for each.
+	 */
+	private final Supplier<Map<String, LinkageError>> mismatches = SingletonSupplier.of(this::check);
+
+	InternalsCheck(ConfigurableApplicationContext context, Progress progress) {
+		this.context = context;
+		this.progress = progress;
+	}
+
+	void warn() {
+		this.mismatches.get();
+	}
+
+	@Override
+	public void began(String cause, Duration untilDeadline) {
+		this.mismatches.get().forEach(this.progress::couldNotCount);
+	}
+
+	private Map<String, LinkageError> check() {
+		Map<String, LinkageError> mismatches = new LinkedHashMap<>();
+		check(new Internals()).ifPresent((error) -> mismatches.put("drainSpringAdapter", error));
+		WebServers.internalsOf(this.context)
+			.flatMap(this::check)
+			.ifPresent((error) -> mismatches.put("drainWebServerAdapter", error));
+		if (ClassUtils.isPresent("reactor.core.publisher.Mono", getClass().getClassLoader())) {
+			check(new ReactorInternals()).ifPresent((error) -> mismatches.put("reactorSubscriptions", error));
+		}
+		if (this.context.containsLocalBean(LastPublication.PUSHGATEWAY)) {
+			// No work depends on it
+			check(new PushgatewayInternals());
+		}
+		return mismatches;
+	}
+
+	private Optional<LinkageError> check(Library library) {
+		Optional<LinkageError> mismatch = library.findMismatch();
+		mismatch.ifPresent(new LinkageErrorGuard(this.progress)::report);
+		return mismatch;
+	}
+
+}

@@ -1,0 +1,120 @@
+package dev.drain.internal.adapter;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.stream.Stream;
+
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.context.SmartLifecycle;
+import org.springframework.util.function.ThrowingConsumer;
+
+import dev.drain.DrainBacklog;
+import dev.drain.Drainable;
+import dev.drain.internal.support.Durations;
+
+/**
+ * Drains a listener container, or a registry of them, by stopping it and waiting.
+ * <p>
+ * Only the container's own consumer threads are inspected, and none is interrupted: an
+ * error handler could take the interrupt for a bad message, and discard that.
+ */
+public class ListenerIntake extends PhasedDrainable<SmartLifecycle> {
+
+	private volatile @Nullable Thread stopper;
+
+	/**
+	 * Read before the stop, since a container forgets its consumers as that begins.
+	 */
+	private volatile List<ConsumerThread> consumers = List.of();
+
+	protected ListenerIntake(String name, SmartLifecycle bean, int defaultPhase, AdapterSupport support) {
+		super(name, bean, defaultPhase, support);
+	}
+
+	@Override
+	public final void drain(Duration timeLeft) throws Exception {
+		this.support.awaitStop(() -> {
+			this.stopper = Thread.currentThread();
+			this.consumers = consumerThreads().toList();
+			stop();
+			return true;
+		}, this::isBusyOnlyWithCallers);
+		// A container that was already stopping calls back at once
+		this.support.awaitAllButCallers(this::busyThreads);
+	}
+
+	private boolean isBusyOnlyWithCallers() {
+		List<Thread> busy = busyThreads();
+		return !busy.isEmpty() && this.support.areAllCallers(busy);
+	}
+
+	/**
+	 * Stop the bean, and wait until its work is done.
+	 * @throws Exception if work was lost
+	 */
+	protected void stop() throws Exception {
+		Drainable.stopping(this.bean).drain(Durations.FOR_EVER);
+	}
+
+	/**
+	 * Stop a bean's containers side by side, since each may have a limit of its own.
+	 * @param <C> the type of container
+	 * @param containers the containers
+	 * @param stop stops one
+	 */
+	protected final <C> void stopEach(Collection<C> containers, ThrowingConsumer<C> stop) {
+		stopEach(containers, stop, this.name, this.support);
+	}
+
+	static <C> void stopEach(Collection<C> containers, ThrowingConsumer<C> stop, String name, AdapterSupport support) {
+		Executor newThread = (task) -> support.spawn("drain-stop-" + name, task);
+		CompletableFuture
+			.allOf(containers.stream()
+				.map((container) -> CompletableFuture.runAsync(() -> stop.accept(container), newThread))
+				.toArray(CompletableFuture[]::new))
+			.join();
+	}
+
+	/**
+	 * Rule out exit code 0, since some of the bean's work cannot be seen.
+	 * @param work what cannot be seen, and why
+	 * @param advice what the application can do about it
+	 */
+	protected final void reportUnseen(String work, String advice) {
+		this.support.cannotVouchFor(work, group(), advice);
+	}
+
+	/**
+	 * Return the container's consumer threads, as far as the library shows them.
+	 * @return the threads
+	 */
+	protected Stream<ConsumerThread> consumerThreads() {
+		return Stream.empty();
+	}
+
+	List<Thread> busyThreads() {
+		return ConsumerThread.busyAmong(this.consumers);
+	}
+
+	@Override
+	public int remaining() {
+		return busyThreads().size();
+	}
+
+	@Override
+	public final boolean needsDraining(int left) {
+		return false;
+	}
+
+	@Override
+	public final DrainBacklog drainBacklog() {
+		List<Thread> busy = busyThreads();
+		return busy.isEmpty() ? new DrainBacklog(1, "has not stopped", Stream.ofNullable(this.stopper).toList())
+				: Backlogs.ofMessages(busy);
+	}
+
+}

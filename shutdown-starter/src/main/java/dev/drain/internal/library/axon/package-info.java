@@ -1,0 +1,7 @@
+/**
+ * The drain's support for Axon.
+ */
+@NullMarked
+package dev.drain.internal.library.axon;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,7 @@
+/**
+ * The drain's support for Flowable.
+ */
+@NullMarked
+package dev.drain.internal.library.flowable;
+
+import org.jspecify.annotations.NullMarked;

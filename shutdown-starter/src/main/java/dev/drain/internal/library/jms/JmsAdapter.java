@@ -1,0 +1,52 @@
+package dev.drain.internal.library.jms;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
+
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.context.SmartLifecycle;
+import org.springframework.jms.config.JmsListenerEndpointRegistry;
+import org.springframework.jms.listener.MessageListenerContainer;
+
+import dev.drain.DrainAdapter;
+import dev.drain.Drainable;
+import dev.drain.internal.adapter.AdapterSupport;
+import dev.drain.internal.adapter.ConsumerThread;
+import dev.drain.internal.adapter.ListenerIntake;
+
+/**
+ * JMS listener containers, which finish the message in progress by themselves.
+ */
+final class JmsAdapter implements DrainAdapter {
+
+	private final AdapterSupport support;
+
+	JmsAdapter(AdapterSupport support) {
+		this.support = support;
+	}
+
+	@Override
+	public @Nullable Drainable adapt(String name, Object bean) {
+		if (!(bean instanceof JmsListenerEndpointRegistry || bean instanceof MessageListenerContainer)) {
+			return null;
+		}
+		return new ListenerIntake("jmsListeners", (SmartLifecycle) bean, SmartLifecycle.DEFAULT_PHASE, this.support) {
+
+			@Override
+			protected Stream<ConsumerThread> consumerThreads() {
+				return containersOf(bean).stream()
+					.flatMap((container) -> ConsumerThread.in(container, JmsLibrary.CONSUMERS, JmsLibrary.THREAD,
+							JmsLibrary.LISTENER));
+			}
+
+		};
+	}
+
+	private static Collection<?> containersOf(Object bean) {
+		return (bean instanceof JmsListenerEndpointRegistry registry) ? registry.getListenerContainers()
+				: List.of(bean);
+	}
+
+}

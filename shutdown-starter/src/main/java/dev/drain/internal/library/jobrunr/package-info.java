@@ -1,0 +1,7 @@
+/**
+ * The drain's support for JobRunr.
+ */
+@NullMarked
+package dev.drain.internal.library.jobrunr;
+
+import org.jspecify.annotations.NullMarked;

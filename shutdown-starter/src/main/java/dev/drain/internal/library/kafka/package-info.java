@@ -1,0 +1,7 @@
+/**
+ * The drain's support for Kafka.
+ */
+@NullMarked
+package dev.drain.internal.library.kafka;
+
+import org.jspecify.annotations.NullMarked;

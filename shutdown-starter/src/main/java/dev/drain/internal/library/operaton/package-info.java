@@ -1,0 +1,7 @@
+/**
+ * The drain's support for Operaton.
+ */
+@NullMarked
+package dev.drain.internal.library.operaton;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,7 @@
+/**
+ * The drain's support for Spring Cloud Stream.
+ */
+@NullMarked
+package dev.drain.internal.library.stream;
+
+import org.jspecify.annotations.NullMarked;

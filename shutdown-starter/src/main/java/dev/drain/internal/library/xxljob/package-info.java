@@ -1,0 +1,7 @@
+/**
+ * The drain's support for XXL-Job.
+ */
+@NullMarked
+package dev.drain.internal.library.xxljob;
+
+import org.jspecify.annotations.NullMarked;
