@@ -31,7 +31,7 @@ import org.springframework.web.bind.annotation.RestController;
 import dev.drain.internal.adapter.Declaration;
 import dev.drain.internal.adapter.Library;
 import dev.drain.internal.engine.Internals;
-import dev.drain.internal.threads.ReactorInternals;
+import dev.drain.internal.pending.ReactorInternals;
 import dev.drain.internal.web.jetty.JettyInternals;
 import dev.drain.internal.web.netty.NettyInternals;
 import dev.drain.internal.web.tomcat.TomcatInternals;

@@ -1,5 +1,6 @@
 package dev.drain;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -25,10 +26,14 @@ class ArchitectureTests {
 	@Test
 	void importsPointTowardTheEngine() {
 		List<String> base = List.of("support", "adapter", "process", "engine");
-		Map<String, List<String>> mayUse = Map.of("support", List.of(), "adapter", List.of("support"), "process",
-				List.of("support"), "engine", base, "threads", base, "context", plus(base, "threads"), "web",
-				plus(base, "threads"), "observe", List.of("support", "adapter", "engine"), "library",
-				List.of("adapter"));
+		Map<String, List<String>> mayUse = Map.ofEntries(Map.entry("support", List.of()),
+				Map.entry("adapter", List.of("support")), Map.entry("library", List.of("adapter")),
+				Map.entry("process", List.of("support")), Map.entry("engine", base),
+				Map.entry("observe", List.of("support", "adapter", "engine")), Map.entry("scan", base),
+				Map.entry("executors", plus(base, "scan")), Map.entry("pending", plus(base, "scan", "executors")),
+				Map.entry("waiting", plus(base, "scan", "executors", "pending")),
+				Map.entry("context", plus(base, "scan", "executors", "waiting")),
+				Map.entry("web", plus(base, "executors")));
 		Architectures.LayeredArchitecture layers = Architectures.layeredArchitecture()
 			.consideringOnlyDependenciesInLayers()
 			.layer("api")
@@ -60,6 +65,11 @@ class ArchitectureTests {
 			.allMatch((dependency) -> dependency.getOriginClass()
 				.getPackageName()
 				.equals(dependency.getTargetClass().getPackageName()));
+	}
+
+	@Test
+	void noWaitFollowsTheWallClock() {
+		noClasses().should().callMethod(Instant.class, "now").check(starter);
 	}
 
 	@Test

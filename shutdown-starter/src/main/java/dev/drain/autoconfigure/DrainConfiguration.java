@@ -29,10 +29,10 @@ import dev.drain.internal.context.ManagementContextEvent;
 import dev.drain.internal.context.MemberDetector;
 import dev.drain.internal.context.PhaseCallback;
 import dev.drain.internal.engine.DefaultDrain;
+import dev.drain.internal.executors.ExecutorBeans;
 import dev.drain.internal.observe.DrainEndpoint;
 import dev.drain.internal.observe.LastPublication;
 import dev.drain.internal.process.ManagedProcess;
-import dev.drain.internal.threads.ExecutorBeans;
 import dev.drain.internal.web.netty.QuietPeriod;
 
 /**
@@ -45,6 +45,8 @@ import dev.drain.internal.web.netty.QuietPeriod;
 class DrainConfiguration {
 
 	static final String RUNTIME = "drainRuntime";
+
+	static final String LAST_PUBLICATION = "drainLastPublication";
 
 	static final String DETECTOR = "drainMemberDetector";
 
@@ -85,12 +87,13 @@ class DrainConfiguration {
 	@Bean
 	@Order
 	DrainAdapter drainExecutorAdapter(DrainRuntime runtime) {
-		return runtime.executorAdapter();
+		return runtime.shared().executorAdapter();
 	}
 
 	@Bean
 	Drain applicationDrain(DrainRuntime runtime) {
-		return new DefaultDrain(runtime.progress(), runtime.holds());
+		SharedRuntime shared = runtime.shared();
+		return new DefaultDrain(shared.deadlines(), shared.progress(), shared.members(), runtime.holds());
 	}
 
 	@Bean(AbstractApplicationContext.LIFECYCLE_PROCESSOR_BEAN_NAME)
@@ -98,7 +101,8 @@ class DrainConfiguration {
 			search = SearchStrategy.CURRENT)
 	DefaultLifecycleProcessor drainLifecycleProcessor(DrainRuntime runtime,
 			ObjectProvider<LifecycleProperties> properties) {
-		DrainLifecycleProcessor processor = new DrainLifecycleProcessor(runtime.coordinator(), runtime.beans());
+		DrainLifecycleProcessor processor = new DrainLifecycleProcessor(runtime.coordinator(),
+				runtime.shared().beans());
 		properties.ifAvailable(
 				(lifecycle) -> processor.setTimeoutPerShutdownPhase(lifecycle.getTimeoutPerShutdownPhase().toMillis()));
 		return processor;
@@ -122,14 +126,14 @@ class DrainConfiguration {
 	@Bean
 	ManagementContextEvent drainManagementContextEvent(ConfigurableApplicationContext context, DrainRuntime runtime) {
 		ManagementContextEvent event = new ManagementContextEvent(context);
-		runtime.progress().observers().add(event);
+		runtime.shared().observers().add(event);
 		return event;
 	}
 
-	@Bean(DrainRuntime.LAST_PUBLICATION)
+	@Bean(LAST_PUBLICATION)
 	LastPublication drainLastPublication(ConfigurableApplicationContext context, DrainRuntime runtime) {
-		LastPublication publication = new LastPublication(context, runtime.waits(), runtime.progress().deadlines());
-		runtime.progress().observers().add(publication);
+		LastPublication publication = new LastPublication(context, runtime.waits(), runtime.shared().deadlines());
+		runtime.shared().observers().add(publication);
 		return publication;
 	}
 
@@ -140,7 +144,8 @@ class DrainConfiguration {
 
 		@Bean
 		QuietPeriod drainQuietPeriod(ConfigurableApplicationContext context, DrainRuntime runtime) {
-			return new QuietPeriod(context, runtime.progress(), runtime::hasManagementPortOnNetty);
+			SharedRuntime shared = runtime.shared();
+			return new QuietPeriod(context, shared.deadlines(), shared.progress(), shared::hasManagementPortOnNetty);
 		}
 
 	}
@@ -155,8 +160,7 @@ class DrainConfiguration {
 		@ConditionalOnAvailableEndpoint
 		@Conditional(OnFreeEndpointIdCondition.class)
 		DrainEndpoint drainEndpoint(DrainRuntime runtime) {
-			return new DrainEndpoint(runtime.progress(), runtime::plan, runtime.policy().reports()::awaited,
-					runtime.forecaster()::forecast);
+			return runtime.endpoint();
 		}
 
 	}

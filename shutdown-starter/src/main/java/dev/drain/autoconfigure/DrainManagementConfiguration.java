@@ -24,9 +24,8 @@ import dev.drain.internal.web.servlet.RequestTrackingFilter;
 class DrainManagementConfiguration {
 
 	private static Requests track(DrainRuntime runtime, ConfigurableApplicationContext context) {
-		Requests requests = new Requests(runtime.process(), runtime.progress(), runtime.callers(),
-				new EmbeddedServer(context), runtime.periodicTasks());
-		runtime.progress().add(null, new ManagementRequests(requests));
+		Requests requests = runtime.shared().requests(runtime.callers(), new EmbeddedServer(context));
+		runtime.shared().members().add(null, new ManagementRequests(requests));
 		return requests;
 	}
 

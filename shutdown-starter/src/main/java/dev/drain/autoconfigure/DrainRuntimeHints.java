@@ -11,7 +11,7 @@ import org.springframework.boot.context.properties.bind.BindableRuntimeHintsRegi
 import dev.drain.Drainable;
 import dev.drain.internal.engine.Internals;
 import dev.drain.internal.observe.PushgatewayInternals;
-import dev.drain.internal.threads.ReactorInternals;
+import dev.drain.internal.pending.ReactorInternals;
 import dev.drain.internal.web.jetty.JettyInternals;
 import dev.drain.internal.web.netty.NettyInternals;
 import dev.drain.internal.web.tomcat.TomcatInternals;

@@ -45,8 +45,7 @@ class DrainWebConfiguration {
 	@Bean
 	@Lazy(false)
 	Requests drainRequests(DrainRuntime runtime, EmbeddedServer server) {
-		Requests requests = new Requests(runtime.process(), runtime.progress(), runtime.callers(), server,
-				runtime.periodicTasks());
+		Requests requests = runtime.shared().requests(runtime.callers(), server);
 		runtime.delay().follow(requests::lastArrival);
 		return requests;
 	}
@@ -56,8 +55,9 @@ class DrainWebConfiguration {
 	@Bean
 	@Lazy(false)
 	Streams drainStreams(DrainRuntime runtime, ObjectProvider<Requests> requests, Environment environment) {
+		SharedRuntime shared = runtime.shared();
 		ListedPaths listed = new ListedPaths(environment);
-		for (String pattern : runtime.progress().settings().subscriptions()) {
+		for (String pattern : shared.settings().subscriptions()) {
 			try {
 				listed.add(pattern);
 			}
@@ -67,14 +67,16 @@ class DrainWebConfiguration {
 						"Write it as in a request mapping, such as /events/{user} or /events/**.");
 			}
 		}
-		return new Streams(requests.getObject(), runtime.progress(), listed,
-				runtime.properties().web().streams().timeout());
+		return new Streams(requests.getObject(), shared::settings, shared.deadlines(), shared.members(),
+				shared.findings(), listed, shared.properties().web().streams().timeout());
 	}
 
 	@Bean
 	@Lazy
 	WebSockets drainWebSockets(DrainRuntime runtime, EmbeddedServer server, ObjectProvider<Requests> requests) {
-		return new WebSockets(runtime.process(), runtime.progress(), runtime.callers(), server, requests.getObject());
+		SharedRuntime shared = runtime.shared();
+		return new WebSockets(shared.process(), shared::settings, shared.deadlines(), shared.members(),
+				shared.findings(), runtime.callers(), server, requests.getObject());
 	}
 
 	@Configuration(proxyBeanMethods = false)
@@ -124,7 +126,7 @@ class DrainWebConfiguration {
 				WebSockets webSockets, DrainRuntime runtime) {
 			return new ReactiveWebSocketAdapter(
 					SingletonSupplier.of(() -> adapters.orderedStream().findFirst().orElseThrow()), webSockets,
-					runtime.process(), runtime.progress());
+					runtime.shared().process(), runtime.shared()::settings);
 		}
 
 		@Bean

@@ -3,16 +3,19 @@ package dev.drain.autoconfigure;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-import dev.drain.internal.context.DrainCoordinator;
 import dev.drain.internal.engine.Forecast;
+import dev.drain.internal.engine.Members;
 import dev.drain.internal.engine.Progress;
+import dev.drain.internal.engine.Settings;
+import dev.drain.internal.engine.Step;
 import dev.drain.internal.engine.Warning;
 import dev.drain.internal.observe.DrainLog;
 import dev.drain.internal.process.ManagedProcess;
-import dev.drain.internal.threads.ApplicationThreads;
-import dev.drain.internal.threads.ThreadForecast;
+import dev.drain.internal.waiting.ApplicationWork;
+import dev.drain.internal.waiting.ThreadForecast;
 
 /**
  * Answers what a stop would do now, and logs the warnings once after start-up.
@@ -28,11 +31,15 @@ final class Forecaster {
 
 	private final ManagedProcess process;
 
+	private final Supplier<Settings> settings;
+
 	private final Progress progress;
 
-	private final DrainCoordinator coordinator;
+	private final Members members;
 
-	private final ApplicationThreads threads;
+	private final Supplier<List<Step>> steps;
+
+	private final ApplicationWork work;
 
 	private final TimeWarnings times;
 
@@ -40,20 +47,21 @@ final class Forecaster {
 
 	private final AtomicBoolean timesLogged = new AtomicBoolean();
 
-	Forecaster(ManagedProcess process, Progress progress, DrainCoordinator coordinator, ApplicationThreads threads,
-			TimeWarnings times, DrainLog log) {
+	Forecaster(ManagedProcess process, Supplier<Settings> settings, Progress progress, Members members,
+			Supplier<List<Step>> steps, ApplicationWork work, TimeWarnings times, DrainLog log) {
 		this.log = log;
 		this.process = process;
+		this.settings = settings;
 		this.progress = progress;
-		this.coordinator = coordinator;
-		this.threads = threads;
+		this.members = members;
+		this.steps = steps;
+		this.work = work;
 		this.times = times;
 	}
 
 	Forecast forecast() {
 		ThreadForecast threads = threads();
-		return new Forecast(this.coordinator.steps(), threads.threads(), threads.pending(),
-				withTimes(threads.warnings(true)));
+		return new Forecast(this.steps.get(), threads.threads(), threads.pending(), withTimes(threads.warnings(true)));
 	}
 
 	/**
@@ -64,10 +72,10 @@ final class Forecaster {
 	}
 
 	void warnSoon() {
-		after(ApplicationThreads.START_UP_SCAN_DELAY, () -> {
-			if (this.threads.findStartUpTasks() || this.process.isMainRunning()) {
+		after(ApplicationWork.START_UP_SCAN_DELAY, () -> {
+			if (this.work.findStartUpTasks() || this.process.isMainRunning()) {
 				after(AFTER_ITS_TASKS, () -> {
-					this.threads.findWhereStartUpTasksSleep();
+					this.work.threads().findWhereStartUpTasksSleep();
 					warn(threads().warnings(false));
 				});
 			}
@@ -90,7 +98,7 @@ final class Forecaster {
 	}
 
 	private ThreadForecast threads() {
-		return new ThreadForecast(this.threads, this.process, this.progress);
+		return new ThreadForecast(this.work, this.process, this.settings, this.members);
 	}
 
 	private List<Warning> withTimes(List<Warning> ofThreads) {

@@ -11,13 +11,14 @@ import org.springframework.util.ClassUtils;
 import org.springframework.util.function.SingletonSupplier;
 
 import dev.drain.internal.adapter.Library;
+import dev.drain.internal.engine.Findings;
 import dev.drain.internal.engine.Internals;
 import dev.drain.internal.engine.LinkageErrorGuard;
+import dev.drain.internal.engine.Members;
 import dev.drain.internal.engine.Observer;
-import dev.drain.internal.engine.Progress;
 import dev.drain.internal.observe.LastPublication;
 import dev.drain.internal.observe.PushgatewayInternals;
-import dev.drain.internal.threads.ReactorInternals;
+import dev.drain.internal.pending.ReactorInternals;
 import dev.drain.internal.web.WebServers;
 
 /**
@@ -28,16 +29,19 @@ final class InternalsCheck implements Observer {
 
 	private final ConfigurableApplicationContext context;
 
-	private final Progress progress;
+	private final Members members;
+
+	private final Findings findings;
 
 	/**
 	 * The errors, by the name that {@code drain.ignore} takes for each.
 	 */
 	private final Supplier<Map<String, LinkageError>> mismatches = SingletonSupplier.of(this::check);
 
-	InternalsCheck(ConfigurableApplicationContext context, Progress progress) {
+	InternalsCheck(ConfigurableApplicationContext context, Members members, Findings findings) {
 		this.context = context;
-		this.progress = progress;
+		this.members = members;
+		this.findings = findings;
 	}
 
 	void warn() {
@@ -46,7 +50,7 @@ final class InternalsCheck implements Observer {
 
 	@Override
 	public void began(String cause, Duration untilDeadline) {
-		this.mismatches.get().forEach(this.progress::couldNotCount);
+		this.mismatches.get().forEach((name, error) -> this.members.couldNotCount(name, error));
 	}
 
 	private Map<String, LinkageError> check() {
@@ -67,7 +71,7 @@ final class InternalsCheck implements Observer {
 
 	private Optional<LinkageError> check(Library library) {
 		Optional<LinkageError> mismatch = library.findMismatch();
-		mismatch.ifPresent(new LinkageErrorGuard(this.progress)::report);
+		mismatch.ifPresent(new LinkageErrorGuard(this.members, this.findings)::report);
 		return mismatch;
 	}
 

@@ -6,13 +6,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 import org.springframework.core.env.Environment;
 import org.springframework.util.StringUtils;
 
 import dev.drain.internal.engine.Deadlines;
 import dev.drain.internal.engine.Member;
-import dev.drain.internal.engine.Progress;
+import dev.drain.internal.engine.Members;
 import dev.drain.internal.engine.Settings;
 import dev.drain.internal.engine.Warning;
 import dev.drain.internal.support.Durations;
@@ -27,16 +28,19 @@ final class TimeWarnings {
 
 	private final Platform platform;
 
-	private final Progress progress;
+	private final Supplier<Settings> settings;
 
-	TimeWarnings(Environment environment, Platform platform, Progress progress) {
+	private final Members members;
+
+	TimeWarnings(Environment environment, Platform platform, Supplier<Settings> settings, Members members) {
 		this.platform = platform;
 		this.environment = environment;
-		this.progress = progress;
+		this.settings = settings;
+		this.members = members;
 	}
 
 	List<Warning> find() {
-		Settings settings = this.progress.settings();
+		Settings settings = this.settings.get();
 		List<Warning> warnings = new ArrayList<>();
 		ofThePlatform(settings).ifPresent(warnings::add);
 		Duration available = settings.timeout().minus(settings.reserve()).minus(settings.delay());
@@ -79,7 +83,7 @@ final class TimeWarnings {
 	private Map<String, Duration> configuredWaits() {
 		Map<String, Duration> waits = SettingsResolver.springWaitsIn(this.environment);
 		Set<Duration> ofProperties = Set.copyOf(waits.values());
-		for (Member member : this.progress.awaitedMembers()) {
+		for (Member member : this.members.awaited()) {
 			Duration wait = member.drainable().configuredDrainWait();
 			// The bean that such a property configures need not be named again
 			if (!wait.isZero() && !ofProperties.contains(wait)) {

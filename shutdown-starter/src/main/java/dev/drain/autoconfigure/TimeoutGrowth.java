@@ -2,7 +2,7 @@ package dev.drain.autoconfigure;
 
 import java.time.Duration;
 import java.util.Objects;
-import java.util.function.Function;
+import java.util.function.Consumer;
 
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.context.support.AbstractApplicationContext;
@@ -11,9 +11,8 @@ import org.springframework.context.support.DefaultLifecycleProcessor;
 import dev.drain.internal.context.DrainLifecycleProcessor;
 import dev.drain.internal.engine.Internals;
 import dev.drain.internal.engine.Member;
+import dev.drain.internal.engine.Members;
 import dev.drain.internal.engine.Observer;
-import dev.drain.internal.engine.Progress;
-import dev.drain.internal.engine.Settings;
 import dev.drain.internal.support.Durations;
 
 /**
@@ -23,15 +22,14 @@ final class TimeoutGrowth implements Observer {
 
 	private final ConfigurableListableBeanFactory beanFactory;
 
-	private final Progress progress;
+	private final Members members;
 
-	private final Function<Duration, Settings> settingsToFit;
+	private final Consumer<Duration> fitTo;
 
-	TimeoutGrowth(ConfigurableListableBeanFactory beanFactory, Progress progress,
-			Function<Duration, Settings> settingsToFit) {
+	TimeoutGrowth(ConfigurableListableBeanFactory beanFactory, Members members, Consumer<Duration> fitTo) {
 		this.beanFactory = beanFactory;
-		this.progress = progress;
-		this.settingsToFit = settingsToFit;
+		this.members = members;
+		this.fitTo = fitTo;
 	}
 
 	@Override
@@ -43,10 +41,10 @@ final class TimeoutGrowth implements Observer {
 
 	void fit() {
 		Duration waits = ownProcessorsPhase();
-		for (Member member : this.progress.awaitedMembers()) {
+		for (Member member : this.members.awaited()) {
 			waits = waits.plus(Durations.min(member.drainable().configuredDrainWait(), Durations.FOR_EVER));
 		}
-		this.progress.update(this.settingsToFit.apply(waits));
+		this.fitTo.accept(waits);
 	}
 
 	private Duration ownProcessorsPhase() {

@@ -25,8 +25,12 @@ import org.springframework.context.support.GenericApplicationContext;
 
 import dev.drain.Drain;
 import dev.drain.internal.engine.Callers;
+import dev.drain.internal.engine.Deadlines;
 import dev.drain.internal.engine.DefaultDrain;
+import dev.drain.internal.engine.Findings;
 import dev.drain.internal.engine.Holds;
+import dev.drain.internal.engine.Members;
+import dev.drain.internal.engine.Observers;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.engine.Settings;
 import dev.drain.internal.process.RealProcess;
@@ -48,14 +52,18 @@ public class TrackingBenchmark {
 	@Setup
 	public void create() {
 		RealProcess process = new RealProcess();
-		Progress progress = new Progress(process,
-				new Settings(Duration.ofSeconds(30), Duration.ofSeconds(25), null, Duration.ZERO, Duration.ZERO,
-						Duration.ofSeconds(8), Map.of(), null, Map.of(), List.of(), List.of(), List.of(), Set.of(),
-						new Settings.Sources("", "", "")));
+		Settings settings = new Settings(Duration.ofSeconds(30), Duration.ofSeconds(25), null, Duration.ZERO,
+				Duration.ZERO, Duration.ofSeconds(8), Map.of(), null, Map.of(), List.of(), List.of(), List.of(),
+				Set.of(), new Settings.Sources("", "", ""));
+		Observers observers = new Observers(process);
+		Findings findings = new Findings(observers);
+		Deadlines deadlines = new Deadlines(process, () -> settings);
+		Progress progress = new Progress(deadlines, findings, observers);
 		Callers callers = (thread) -> false;
-		this.requests = new Requests(process, progress, callers, new EmbeddedServer(new GenericApplicationContext()),
-				null);
-		this.drain = new DefaultDrain(progress, new Holds(callers));
+		this.requests = new Requests(process, () -> settings, deadlines, progress, callers,
+				new EmbeddedServer(new GenericApplicationContext()), null);
+		this.drain = new DefaultDrain(deadlines, progress,
+				new Members(process, () -> settings, progress, findings, observers), new Holds(callers));
 	}
 
 	@Benchmark

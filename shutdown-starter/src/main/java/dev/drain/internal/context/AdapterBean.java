@@ -19,9 +19,10 @@ import org.springframework.util.ClassUtils;
 import dev.drain.DrainAdapter;
 import dev.drain.Drainable;
 import dev.drain.internal.adapter.LibraryAdapter;
+import dev.drain.internal.engine.Findings;
 import dev.drain.internal.engine.LinkageErrorGuard;
-import dev.drain.internal.engine.Progress;
-import dev.drain.internal.threads.ExecutorAdapter;
+import dev.drain.internal.engine.Members;
+import dev.drain.internal.executors.ExecutorAdapter;
 
 /**
  * A {@link DrainAdapter} bean, which may not link with its library's version. If it fails
@@ -35,15 +36,18 @@ final class AdapterBean {
 
 	private final ConfigurableListableBeanFactory beanFactory;
 
-	private final Progress progress;
+	private final Members members;
+
+	private final Findings findings;
 
 	private final AtomicBoolean unconfirmed = new AtomicBoolean();
 
-	AdapterBean(String name, ConfigurableListableBeanFactory beanFactory, Progress progress) {
+	AdapterBean(String name, ConfigurableListableBeanFactory beanFactory, Members members, Findings findings) {
 		this.name = name;
 		this.adapter = beanFactory.getBean(name, DrainAdapter.class);
 		this.beanFactory = beanFactory;
-		this.progress = progress;
+		this.members = members;
+		this.findings = findings;
 	}
 
 	@Nullable Drainable adapt(String beanName, Object bean, LinkageErrorGuard guard) {
@@ -55,8 +59,8 @@ final class AdapterBean {
 		}
 		catch (LinkageError ex) {
 			guard.report(ex);
-			if (!this.progress.isIgnored(beanName) && belongsToLibrary(bean) && !this.unconfirmed.getAndSet(true)) {
-				this.progress.add(this.name, (timeLeft) -> this.progress.couldNotCount(this.name, ex));
+			if (!this.members.isIgnored(beanName) && belongsToLibrary(bean) && !this.unconfirmed.getAndSet(true)) {
+				this.members.add(this.name, (timeLeft) -> this.members.couldNotCount(this.name, ex));
 			}
 			return null;
 		}
@@ -68,6 +72,10 @@ final class AdapterBean {
 			throw mismatch;
 		}
 		return this.adapter.adapt(beanName, bean);
+	}
+
+	LinkageErrorGuard newGuard() {
+		return new LinkageErrorGuard(this.members, this.findings);
 	}
 
 	void beforeStart(Object bean) {

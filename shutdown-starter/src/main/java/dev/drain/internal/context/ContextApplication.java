@@ -25,7 +25,7 @@ import dev.drain.internal.engine.Application;
 import dev.drain.internal.engine.Internals;
 import dev.drain.internal.engine.ShutdownPolicy;
 import dev.drain.internal.support.Stacks;
-import dev.drain.internal.threads.ApplicationThreads;
+import dev.drain.internal.waiting.ApplicationWork;
 
 /**
  * An application context as the policy sees it, and the events that the policy must be
@@ -40,7 +40,7 @@ public final class ContextApplication
 
 	private final DrainCoordinator coordinator;
 
-	private final ApplicationThreads threads;
+	private final ApplicationWork work;
 
 	private final Runnable whenReady;
 
@@ -53,12 +53,12 @@ public final class ContextApplication
 	private volatile boolean attached;
 
 	public ContextApplication(ConfigurableApplicationContext context, ShutdownPolicy policy,
-			DrainCoordinator coordinator, ApplicationThreads threads, Runnable whenReady) {
+			DrainCoordinator coordinator, ApplicationWork work, Runnable whenReady) {
 		this.whenReady = whenReady;
 		this.context = context;
 		this.policy = policy;
 		this.coordinator = coordinator;
-		this.threads = threads;
+		this.work = work;
 
 		this.afterContextsClosed = policy::onContextsClosed;
 	}
@@ -104,7 +104,7 @@ public final class ContextApplication
 		}
 		else if (event instanceof ApplicationStartedEvent started && started.getApplicationContext() == this.context) {
 			this.startingThread = null;
-			this.threads.code().addMainAndSources(started.getSpringApplication());
+			this.work.threads().code().addMainAndSources(started.getSpringApplication());
 		}
 		else if (isReady(event)) {
 			this.startingThread = null;
@@ -114,7 +114,7 @@ public final class ContextApplication
 		}
 		// Spring Boot's last event follows the listeners for ready, which start many a
 		// loop
-		if (this.ready && event.getSource() == this.context && !this.coordinator.hasBegun() && this.threads.onReady()) {
+		if (this.ready && event.getSource() == this.context && !this.coordinator.hasBegun() && this.work.onReady()) {
 			this.whenReady.run();
 		}
 	}
@@ -142,7 +142,7 @@ public final class ContextApplication
 		if (!this.coordinator.hasBegun()) {
 			// Start-up has failed
 			this.startingThread = null;
-			this.threads.close();
+			this.work.close();
 			this.policy.release();
 		}
 	}

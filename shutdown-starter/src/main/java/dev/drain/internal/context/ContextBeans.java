@@ -14,10 +14,10 @@ import org.springframework.context.support.AbstractApplicationContext;
 import org.springframework.util.function.SingletonSupplier;
 
 import dev.drain.internal.engine.Member;
-import dev.drain.internal.engine.Progress;
+import dev.drain.internal.engine.Members;
 import dev.drain.internal.engine.Settings;
-import dev.drain.internal.threads.Callbacks;
-import dev.drain.internal.threads.ExecutorBeans;
+import dev.drain.internal.executors.ExecutorBeans;
+import dev.drain.internal.scan.Callbacks;
 
 /**
  * The beans that the steps of a drain are computed from. Lazy beans can add to them until
@@ -29,7 +29,9 @@ public final class ContextBeans implements Callbacks {
 
 	private final ConfigurableListableBeanFactory beanFactory;
 
-	private final Progress progress;
+	private final Supplier<Settings> settings;
+
+	private final Members members;
 
 	private final ExecutorBeans executors;
 
@@ -43,9 +45,11 @@ public final class ContextBeans implements Callbacks {
 
 	private final Supplier<Map<String, Lifecycle>> lifecycles = SingletonSupplier.of(() -> this.source.get());
 
-	public ContextBeans(ConfigurableListableBeanFactory beanFactory, Progress progress, ExecutorBeans executors) {
+	public ContextBeans(ConfigurableListableBeanFactory beanFactory, Supplier<Settings> settings, Members members,
+			ExecutorBeans executors) {
 		this.beanFactory = beanFactory;
-		this.progress = progress;
+		this.settings = settings;
+		this.members = members;
 		this.executors = executors;
 		this.dependencies = new Dependencies(beanFactory);
 		this.disposables = Disposables.of((DefaultSingletonBeanRegistry) beanFactory);
@@ -63,14 +67,14 @@ public final class ContextBeans implements Callbacks {
 	 * Return the beans as they are now, and leave the drain to read them for itself.
 	 */
 	ContextBeans readApart() {
-		ContextBeans apart = new ContextBeans(this.beanFactory, this.progress, this.executors);
+		ContextBeans apart = new ContextBeans(this.beanFactory, this.settings, this.members, this.executors);
 		apart.late = this.late;
 		apart.source = this.source;
 		return apart;
 	}
 
 	Settings settings() {
-		return this.progress.settings();
+		return this.settings.get();
 	}
 
 	Dependencies dependencies() {
@@ -81,14 +85,14 @@ public final class ContextBeans implements Callbacks {
 	 * Return the members that are not ignored.
 	 */
 	List<Member> members() {
-		return this.progress.awaitedMembers();
+		return this.members.awaited();
 	}
 
 	Set<String> executors() {
 		return this.executors.names();
 	}
 
-	LateBeans late() {
+	public LateBeans late() {
 		return this.late;
 	}
 
@@ -148,7 +152,7 @@ public final class ContextBeans implements Callbacks {
 
 	@Override
 	public boolean hasRun(String name) {
-		return this.progress.isClosed(name);
+		return this.members.isClosed(name);
 	}
 
 	Disposables callbacks() {

@@ -18,9 +18,13 @@ import dev.drain.DrainGroup;
 import dev.drain.internal.adapter.AdapterSupport;
 import dev.drain.internal.adapter.BusyMember;
 import dev.drain.internal.engine.Callers;
+import dev.drain.internal.engine.Deadlines;
 import dev.drain.internal.engine.Doubt;
+import dev.drain.internal.engine.Findings;
 import dev.drain.internal.engine.LinkageErrorGuard;
+import dev.drain.internal.engine.Members;
 import dev.drain.internal.engine.Progress;
+import dev.drain.internal.engine.Settings;
 import dev.drain.internal.process.ManagedProcess;
 
 /**
@@ -30,16 +34,28 @@ public final class DefaultAdapterSupport implements AdapterSupport {
 
 	private final ManagedProcess process;
 
+	private final Supplier<Settings> settings;
+
+	private final Deadlines deadlines;
+
 	private final Progress progress;
+
+	private final Members members;
+
+	private final Findings findings;
 
 	private final Callers callers;
 
 	private final ListableBeanFactory beanFactory;
 
-	public DefaultAdapterSupport(ManagedProcess process, Progress progress, Callers callers,
-			ListableBeanFactory beanFactory) {
+	public DefaultAdapterSupport(ManagedProcess process, Supplier<Settings> settings, Deadlines deadlines,
+			Progress progress, Members members, Findings findings, Callers callers, ListableBeanFactory beanFactory) {
 		this.process = process;
+		this.settings = settings;
+		this.deadlines = deadlines;
 		this.progress = progress;
+		this.members = members;
+		this.findings = findings;
 		this.callers = callers;
 		this.beanFactory = beanFactory;
 	}
@@ -66,7 +82,7 @@ public final class DefaultAdapterSupport implements AdapterSupport {
 
 	@Override
 	public void runIfItLinks(Runnable call) {
-		new LinkageErrorGuard(this.progress).runIfItLinks(call);
+		new LinkageErrorGuard(this.members, this.findings).runIfItLinks(call);
 	}
 
 	@Override
@@ -76,28 +92,28 @@ public final class DefaultAdapterSupport implements AdapterSupport {
 
 	@Override
 	public void noteServer() {
-		this.progress.noteServer();
+		this.members.noteServer();
 	}
 
 	@Override
 	public boolean isProcessEnding() {
-		return this.progress.deadlines().isProcessEnding();
+		return this.deadlines.isProcessEnding();
 	}
 
 	@Override
 	public boolean isAwaited(@Nullable String beanName) {
 		return beanName != null
-				&& this.progress.awaitedMembers().stream().anyMatch((member) -> beanName.equals(member.beanName()));
+				&& this.members.awaited().stream().anyMatch((member) -> beanName.equals(member.beanName()));
 	}
 
 	@Override
 	public boolean isNamedInAGroup(String beanName) {
-		return this.progress.settings().groupOf(beanName) != null;
+		return this.settings.get().groupOf(beanName) != null;
 	}
 
 	@Override
 	public Duration untilCutOff(DrainGroup group) {
-		return this.progress.deadlines().untilCutOff(group);
+		return this.deadlines.untilCutOff(group);
 	}
 
 	@Override
@@ -112,12 +128,12 @@ public final class DefaultAdapterSupport implements AdapterSupport {
 
 	@Override
 	public boolean anyHasWork(Predicate<BusyMember> among) {
-		return this.progress.anyHasWork(among);
+		return this.members.anyHasWork(among);
 	}
 
 	@Override
 	public void cannotVouchFor(String work, DrainGroup group, String advice) {
-		this.progress.findings().add(work, group, new Doubt(work, advice));
+		this.findings.add(work, group, new Doubt(work, advice));
 	}
 
 	@Override

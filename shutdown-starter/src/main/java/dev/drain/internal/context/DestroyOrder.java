@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 import dev.drain.DrainGroup;
 import dev.drain.internal.engine.Member;
@@ -22,30 +23,37 @@ record DestroyOrder(List<String> ordinary, List<String> buffers, List<String> st
 
 	static DestroyOrder of(ContextBeans beans) {
 		Dependencies dependencies = beans.dependencies();
-		List<String> newestFirst = beans.disposables();
+		List<String> springsOrder = beans.disposables();
 		LateBeans late = beans.late();
+		List<String> buffers = buffersAmong(beans.members());
+		// Each of these sets includes the one before it
+		Set<String> forTelemetry = dependencies.withDependencies(late.telemetry());
+		Set<String> forStores = dependencies.withDependencies(late.all());
+		Set<String> forBuffers = dependencies.withDependencies(concat(buffers, late.all()));
+
+		// Spring's executors interrupt their tasks, which the other callbacks may end
+		List<String> executorsLast = concat(except(springsOrder, beans.executors()), springsOrder, beans.executors());
+		List<String> ordinaryPart = except(executorsLast, forBuffers);
+		List<String> buffersPart = except(concat(buffers, springsOrder, forBuffers), forStores);
+		List<String> storesPart = concat(late.stores(), except(concat(springsOrder, forStores), forTelemetry));
+		List<String> telemetryPart = concat(late.telemetry(), springsOrder, forTelemetry);
+
+		// A bean is destroyed where it is first listed
+		Predicate<String> first = new HashSet<>()::add;
+		return new DestroyOrder(dependencies.dependentsFirst(ordinaryPart, first),
+				dependencies.dependentsFirst(buffersPart, first), dependencies.dependentsFirst(storesPart, first),
+				dependencies.dependentsFirst(telemetryPart, first));
+	}
+
+	// Newest first, as Spring would destroy them
+	private static List<String> buffersAmong(List<Member> members) {
 		List<String> buffers = new ArrayList<>();
-		for (Member member : beans.members()) {
+		for (Member member : members) {
 			if (member.group() == DrainGroup.STORES && member.beanName() != null) {
 				buffers.add(0, member.beanName());
 			}
 		}
-		Set<String> forTelemetry = dependencies.withDependencies(late.telemetry());
-		Set<String> forStores = dependencies.withDependencies(late.all());
-		Set<String> forBuffers = dependencies.withDependencies(buffers);
-		forBuffers.addAll(forStores);
-		// Spring's executors interrupt their tasks, which the other callbacks may end
-		List<Collection<String>> executorsLast = List.of(without(beans.executors(), List.of(newestFirst)), newestFirst,
-				beans.executors());
-		Set<String> seen = new HashSet<>();
-		return new DestroyOrder(dependencies.dependentsFirst(without(forBuffers, executorsLast), seen::add),
-				dependencies.dependentsFirst(without(forStores, List.of(buffers, newestFirst, forBuffers)), seen::add),
-				dependencies.dependentsFirst(
-						without(Set.of(),
-								List.of(late.stores(), without(forTelemetry, List.of(newestFirst, forStores)))),
-						seen::add),
-				dependencies.dependentsFirst(without(Set.of(), List.of(late.telemetry(), newestFirst, forTelemetry)),
-						seen::add));
+		return buffers;
 	}
 
 	/**
@@ -55,13 +63,19 @@ record DestroyOrder(List<String> ordinary, List<String> buffers, List<String> st
 		return beans.dependencies().dependentsFirst(beans.registries(), new HashSet<>()::add);
 	}
 
-	private static List<String> without(Set<String> excluded, List<Collection<String>> parts) {
+	@SafeVarargs
+	private static List<String> concat(Collection<String>... parts) {
 		List<String> names = new ArrayList<>();
 		for (Collection<String> part : parts) {
 			names.addAll(part);
 		}
-		names.removeAll(excluded);
 		return names;
+	}
+
+	private static List<String> except(List<String> names, Set<String> excluded) {
+		List<String> rest = new ArrayList<>(names);
+		rest.removeAll(excluded);
+		return rest;
 	}
 
 }

@@ -6,13 +6,14 @@ import org.springframework.boot.availability.ReadinessState;
 import org.springframework.context.ConfigurableApplicationContext;
 
 import dev.drain.internal.engine.Failure;
+import dev.drain.internal.engine.Findings;
 import dev.drain.internal.engine.Holds;
-import dev.drain.internal.engine.Progress;
+import dev.drain.internal.engine.Members;
 import dev.drain.internal.engine.ShutdownPolicy;
 import dev.drain.internal.engine.StepRunner;
-import dev.drain.internal.threads.ApplicationThreads;
-import dev.drain.internal.threads.ApplicationWait;
-import dev.drain.internal.threads.PeriodicTasks;
+import dev.drain.internal.executors.PeriodicTasks;
+import dev.drain.internal.waiting.ApplicationWait;
+import dev.drain.internal.waiting.ApplicationWork;
 
 /**
  * What the steps of a drain do that concern no single bean.
@@ -21,7 +22,7 @@ public final class DrainActions {
 
 	private final ConfigurableApplicationContext context;
 
-	private final ApplicationThreads threads;
+	private final ApplicationWork work;
 
 	private final PeriodicTasks periodicTasks;
 
@@ -31,19 +32,23 @@ public final class DrainActions {
 
 	private final ShutdownPolicy policy;
 
-	private final Progress progress;
+	private final Members members;
+
+	private final Findings findings;
 
 	private final StepRunner runner;
 
-	public DrainActions(ConfigurableApplicationContext context, ApplicationThreads threads, PeriodicTasks periodicTasks,
-			ApplicationWait wait, Holds holds, ShutdownPolicy policy, Progress progress, StepRunner runner) {
+	public DrainActions(ConfigurableApplicationContext context, ApplicationWork work, PeriodicTasks periodicTasks,
+			ApplicationWait wait, Holds holds, ShutdownPolicy policy, Members members, Findings findings,
+			StepRunner runner) {
 		this.context = context;
-		this.threads = threads;
+		this.work = work;
 		this.periodicTasks = periodicTasks;
 		this.wait = wait;
 		this.holds = holds;
 		this.policy = policy;
-		this.progress = progress;
+		this.members = members;
+		this.findings = findings;
 		this.runner = runner;
 
 	}
@@ -57,7 +62,7 @@ public final class DrainActions {
 				AvailabilityChangeEvent.publish(this.context, ReadinessState.REFUSING_TRAFFIC);
 			}
 			catch (RuntimeException ex) {
-				this.progress.fail(new Failure.Threw("a listener for readiness", null, ex));
+				this.findings.fail(new Failure.Threw("a listener for readiness", null, ex));
 			}
 		}
 	}
@@ -65,8 +70,8 @@ public final class DrainActions {
 	void keepExecutorsOpen() {
 		this.runner.call("the executors", "are being kept open", () -> {
 			// The signal may have come before the scan that follows start-up
-			this.threads.findStartUpTasks();
-			this.periodicTasks.onWebBegins(this.progress.awaitedMembers());
+			this.work.findStartUpTasks();
+			this.periodicTasks.onWebBegins(this.members.awaited());
 		});
 	}
 

@@ -14,11 +14,12 @@ import dev.drain.DrainSnapshot.Stage;
 import dev.drain.internal.context.Plan.Section;
 import dev.drain.internal.engine.Delay;
 import dev.drain.internal.engine.Failure;
+import dev.drain.internal.engine.Findings;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.engine.ShutdownPolicy;
 import dev.drain.internal.engine.Step;
 import dev.drain.internal.engine.StepRunner;
-import dev.drain.internal.threads.ApplicationWait;
+import dev.drain.internal.waiting.ApplicationWait;
 
 /**
  * Drains an application context: web, then workers, then stores. The first five methods
@@ -48,6 +49,8 @@ public final class DrainCoordinator implements SmartLifecycle {
 
 	private final Progress progress;
 
+	private final Findings findings;
+
 	private final StepRunner runner;
 
 	private final SwallowedFailures swallowedFailures;
@@ -63,7 +66,7 @@ public final class DrainCoordinator implements SmartLifecycle {
 
 	public DrainCoordinator(ConfigurableApplicationContext context, ContextBeans beans, BeanCallbacks callbacks,
 			MemberDrain members, ApplicationWait wait, DrainActions actions, Delay delay, ShutdownPolicy policy,
-			Progress progress, StepRunner runner) {
+			Progress progress, Findings findings, StepRunner runner) {
 		this.context = context;
 		this.beans = beans;
 		this.callbacks = callbacks;
@@ -73,8 +76,9 @@ public final class DrainCoordinator implements SmartLifecycle {
 		this.delay = delay;
 		this.policy = policy;
 		this.progress = progress;
+		this.findings = findings;
 		this.runner = runner;
-		this.swallowedFailures = new SwallowedFailures(context, runner, progress);
+		this.swallowedFailures = new SwallowedFailures(context, runner, progress, findings);
 		this.plan = planFor(beans);
 	}
 
@@ -214,7 +218,7 @@ public final class DrainCoordinator implements SmartLifecycle {
 		}
 		catch (Throwable ex) {
 			// Spring would swallow it, and destroy the rest in its own order
-			this.progress.fail(new Failure.Threw("the drain", this.progress.group(), ex));
+			this.findings.fail(new Failure.Threw("the drain", this.progress.group(), ex));
 		}
 		this.swallowedFailures.unwatch();
 		this.policy.onDrainFinished();

@@ -8,7 +8,7 @@ import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.AbstractApplicationContext;
 
-import dev.drain.internal.threads.OtherThreads;
+import dev.drain.internal.scan.OtherThreads;
 
 /**
  * Tells whether an application may treat the JVM as its own.

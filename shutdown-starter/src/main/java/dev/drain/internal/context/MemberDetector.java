@@ -20,8 +20,9 @@ import org.springframework.core.annotation.Order;
 
 import dev.drain.DrainAdapter;
 import dev.drain.Drainable;
+import dev.drain.internal.engine.Findings;
 import dev.drain.internal.engine.LinkageErrorGuard;
-import dev.drain.internal.engine.Progress;
+import dev.drain.internal.engine.Members;
 
 /**
  * Finds the singletons that take part in the drain, by themselves or through an adapter.
@@ -40,7 +41,7 @@ public final class MemberDetector implements BeanPostProcessor, SmartLifecycle {
 	 */
 	private final Map<String, Object> products = new ConcurrentHashMap<>();
 
-	private volatile @Nullable Progress progress;
+	private volatile @Nullable Members members;
 
 	private volatile List<AdapterBean> adapters = List.of();
 
@@ -50,20 +51,23 @@ public final class MemberDetector implements BeanPostProcessor, SmartLifecycle {
 
 	/**
 	 * Go through the singletons that exist, and from now on through each new one.
-	 * @param progress where to add what takes part
+	 * @param members where to add what takes part
+	 * @param findings where to report an adapter that does not fit
 	 */
-	public void detectFor(Progress progress) {
+	public void detectFor(Members members, Findings findings) {
 		List<String> names = new ArrayList<>(this.beanFactory.getBeansOfType(DrainAdapter.class).keySet());
 		names.sort(Comparator.comparing(this::orderOf));
-		this.adapters = names.stream().map((name) -> new AdapterBean(name, this.beanFactory, progress)).toList();
-		this.progress = progress;
+		this.adapters = names.stream()
+			.map((name) -> new AdapterBean(name, this.beanFactory, members, findings))
+			.toList();
+		this.members = members;
 		for (String name : this.beanFactory.getSingletonNames()) {
 			Object bean = this.beanFactory.getSingleton(name);
 			if (bean != null) {
-				detect(name, bean, progress);
+				detect(name, bean, members);
 			}
 		}
-		this.products.forEach((name, product) -> detect(name, product, progress));
+		this.products.forEach((name, product) -> detect(name, product, members));
 		this.products.clear();
 	}
 
@@ -75,13 +79,13 @@ public final class MemberDetector implements BeanPostProcessor, SmartLifecycle {
 
 	@Override
 	public Object postProcessAfterInitialization(Object bean, String name) {
-		Progress progress = this.progress;
+		Members members = this.members;
 		if (!this.beanFactory.containsBeanDefinition(name)
 				|| !this.beanFactory.getMergedBeanDefinition(name).isSingleton()) {
 			return bean;
 		}
-		if (progress != null) {
-			detect(name, bean, progress);
+		if (members != null) {
+			detect(name, bean, members);
 		}
 		else if (this.beanFactory.containsSingleton(name)) {
 			this.products.put(name, bean);
@@ -89,19 +93,19 @@ public final class MemberDetector implements BeanPostProcessor, SmartLifecycle {
 		return bean;
 	}
 
-	private void detect(String name, Object bean, Progress progress) {
+	private void detect(String name, Object bean, Members members) {
 		// A scoped proxy stands for instances that come and go
 		if (!this.detected.contains(name) && !(bean instanceof ScopedObject)) {
-			Drainable drainable = (bean instanceof Drainable own) ? own : adapt(name, bean, progress);
+			Drainable drainable = (bean instanceof Drainable own) ? own : adapt(name, bean);
 			if (drainable != null && this.detected.add(name)) {
-				progress.add(name, drainable);
+				members.add(name, drainable);
 			}
 		}
 	}
 
-	private @Nullable Drainable adapt(String name, Object bean, Progress progress) {
+	private @Nullable Drainable adapt(String name, Object bean) {
 		for (AdapterBean adapter : this.adapters) {
-			LinkageErrorGuard guard = new LinkageErrorGuard(progress);
+			LinkageErrorGuard guard = adapter.newGuard();
 			Drainable drainable = adapter.adapt(name, bean, guard);
 			if (drainable != null) {
 				this.beforeStart.add(() -> guard.runIfItLinks(() -> adapter.beforeStart(bean)));

@@ -10,12 +10,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
 import dev.drain.DrainGroup;
+import dev.drain.internal.engine.Deadlines;
 import dev.drain.internal.engine.Limit;
 import dev.drain.internal.engine.Member;
+import dev.drain.internal.engine.Members;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.engine.StepRunner;
 import dev.drain.internal.engine.Waits;
-import dev.drain.internal.threads.CountedWork;
+import dev.drain.internal.waiting.CountedWork;
 
 /**
  * Drains the members, which count their own work: requests, listeners, executors and
@@ -28,7 +30,11 @@ public final class MemberDrain implements CountedWork {
 	 */
 	private static final int QUIET_ROUNDS = 2;
 
+	private final Deadlines deadlines;
+
 	private final Progress progress;
+
+	private final Members members;
 
 	private final StepRunner runner;
 
@@ -40,9 +46,12 @@ public final class MemberDrain implements CountedWork {
 
 	private final Map<String, CompletableFuture<?>> startedBeans = new ConcurrentHashMap<>();
 
-	public MemberDrain(ContextBeans beans, Progress progress, StepRunner runner, Waits waits) {
+	public MemberDrain(ContextBeans beans, Deadlines deadlines, Progress progress, Members members, StepRunner runner,
+			Waits waits) {
 		this.dependencies = beans.dependencies();
+		this.deadlines = deadlines;
 		this.progress = progress;
+		this.members = members;
 		this.runner = runner;
 		this.waits = waits;
 	}
@@ -53,7 +62,7 @@ public final class MemberDrain implements CountedWork {
 	void start(DrainGroup group) {
 		Map<String, Member> beans = new LinkedHashMap<>();
 		List<CompletableFuture<?>> drains = new ArrayList<>();
-		for (Member member : this.progress.awaitedMembers()) {
+		for (Member member : this.members.awaited()) {
 			if (member.group() == group && member.isDue()) {
 				if (member.beanName() != null) {
 					beans.put(member.beanName(), member);
@@ -98,7 +107,7 @@ public final class MemberDrain implements CountedWork {
 		int quietRounds = 0;
 		while (quietRounds < QUIET_ROUNDS) {
 			List<Member> busy = new ArrayList<>();
-			for (Member member : this.progress.awaitedMembers()) {
+			for (Member member : this.members.awaited()) {
 				if (this.started.containsKey(member.group()) && member.needsDraining()) {
 					busy.add(member);
 				}
@@ -126,11 +135,11 @@ public final class MemberDrain implements CountedWork {
 	 * Call a member's {@code drain}, which is awaited later.
 	 */
 	void begin(Member member) {
-		member.begin(this.progress.deadlines().untilCutOff(member.group()));
+		member.begin(this.deadlines.untilCutOff(member.group()));
 	}
 
 	void interruptAbandonedWork() {
-		for (Member member : this.progress.members()) {
+		for (Member member : this.members.all()) {
 			this.runner.call(member.name(), "is being interrupted", member::dropAbandonedWork);
 		}
 	}
@@ -140,7 +149,7 @@ public final class MemberDrain implements CountedWork {
 	}
 
 	private Limit limit(Member member) {
-		return this.progress.deadlines().limit(member, this.progress.group());
+		return this.deadlines.limit(member, this.progress.group());
 	}
 
 	private static CompletableFuture<?> allOf(List<CompletableFuture<?>> futures) {

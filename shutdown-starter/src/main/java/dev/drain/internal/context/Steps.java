@@ -13,7 +13,7 @@ import dev.drain.DrainSnapshot.Stage;
 import dev.drain.DrainTurn;
 import dev.drain.internal.engine.Member;
 import dev.drain.internal.engine.Step;
-import dev.drain.internal.threads.ApplicationWait;
+import dev.drain.internal.waiting.ApplicationWait;
 
 /**
  * A list of steps that is being written, in the words that {@link DrainCoordinator} uses

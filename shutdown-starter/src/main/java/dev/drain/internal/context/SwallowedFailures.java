@@ -17,6 +17,7 @@ import org.springframework.util.ClassUtils;
 
 import dev.drain.internal.context.logs.LogTap;
 import dev.drain.internal.engine.Failure;
+import dev.drain.internal.engine.Findings;
 import dev.drain.internal.engine.Internals;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.engine.StepRunner;
@@ -44,14 +45,17 @@ final class SwallowedFailures implements LogTap.Listener {
 
 	private final Progress progress;
 
+	private final Findings findings;
+
 	private final Set<String> loggers = ConcurrentHashMap.newKeySet();
 
 	private final LogTap tap;
 
-	SwallowedFailures(ConfigurableApplicationContext context, StepRunner runner, Progress progress) {
+	SwallowedFailures(ConfigurableApplicationContext context, StepRunner runner, Progress progress, Findings findings) {
 		this.context = context;
 		this.runner = runner;
 		this.progress = progress;
+		this.findings = findings;
 		this.loggers.addAll(DESTROY_LOGGERS);
 		this.loggers.add(context.getClass().getName());
 		this.tap = LogTap.create(this.loggers, this);
@@ -84,7 +88,7 @@ final class SwallowedFailures implements LogTap.Listener {
 	public void logged(String logger, String message, @Nullable Throwable cause) {
 		String culprit = culprit(logger, message);
 		if (culprit != null) {
-			this.progress.fail(new Failure.Threw(culprit, this.progress.group(),
+			this.findings.fail(new Failure.Threw(culprit, this.progress.group(),
 					(cause != null) ? message + ": " + cause : message, cause));
 		}
 	}

@@ -52,7 +52,7 @@ public final class Deadlines {
 
 	private final AtomicReference<@Nullable Instant> countedWorkDone = new AtomicReference<>();
 
-	Deadlines(ManagedProcess process, Supplier<Settings> settings) {
+	public Deadlines(ManagedProcess process, Supplier<Settings> settings) {
 		this.process = process;
 		this.settings = settings;
 	}

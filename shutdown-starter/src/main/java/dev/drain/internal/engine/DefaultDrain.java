@@ -1,6 +1,7 @@
 package dev.drain.internal.engine;
 
 import java.time.Duration;
+import java.util.List;
 
 import org.springframework.util.Assert;
 
@@ -13,12 +14,18 @@ import dev.drain.DrainSnapshot;
  */
 public final class DefaultDrain implements Drain {
 
+	private final Deadlines deadlines;
+
 	private final Progress progress;
+
+	private final Members members;
 
 	private final Holds holds;
 
-	public DefaultDrain(Progress progress, Holds holds) {
+	public DefaultDrain(Deadlines deadlines, Progress progress, Members members, Holds holds) {
+		this.deadlines = deadlines;
 		this.progress = progress;
+		this.members = members;
 		this.holds = holds;
 	}
 
@@ -29,7 +36,7 @@ public final class DefaultDrain implements Drain {
 
 	@Override
 	public Duration timeLeft() {
-		return this.progress.deadlines().untilCutOff(DrainGroup.WORKERS);
+		return this.deadlines.untilCutOff(DrainGroup.WORKERS);
 	}
 
 	@Override
@@ -40,7 +47,11 @@ public final class DefaultDrain implements Drain {
 
 	@Override
 	public DrainSnapshot snapshot() {
-		return this.progress.snapshot();
+		List<DrainSnapshot.Work> work = this.members.all()
+			.stream()
+			.map((member) -> new DrainSnapshot.Work(member.group(), member.name(), member.remaining()))
+			.toList();
+		return new DrainSnapshot(this.progress.stage(), this.deadlines.elapsed(), this.deadlines.untilDeadline(), work);
 	}
 
 }

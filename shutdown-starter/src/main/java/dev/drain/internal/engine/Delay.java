@@ -30,7 +30,11 @@ public final class Delay {
 
 	private final ManagedProcess process;
 
+	private final Supplier<Settings> settings;
+
 	private final Progress progress;
+
+	private final Observers observers;
 
 	private final StepRunner runner;
 
@@ -38,9 +42,12 @@ public final class Delay {
 
 	private volatile Supplier<Instant> lastArrival = () -> NEVER;
 
-	public Delay(ManagedProcess process, Progress progress, StepRunner runner, Waits waits) {
+	public Delay(ManagedProcess process, Supplier<Settings> settings, Progress progress, Observers observers,
+			StepRunner runner, Waits waits) {
 		this.process = process;
+		this.settings = settings;
 		this.progress = progress;
+		this.observers = observers;
 		this.runner = runner;
 		this.waits = waits;
 	}
@@ -57,7 +64,7 @@ public final class Delay {
 	 * Let the delay pass.
 	 */
 	public void await() {
-		Settings settings = this.progress.settings();
+		Settings settings = this.settings.get();
 		if (settings.delay().isZero()) {
 			return;
 		}
@@ -71,7 +78,7 @@ public final class Delay {
 		Duration delay = Duration.between(start, this.process.now());
 		this.progress.noteDelay(delay);
 		if (quietAt().isAfter(limit) && !settings.sources().delay().equals(Settings.Sources.CONFIGURED)) {
-			this.progress.observers().tell((observer) -> observer.trafficOutlastedTheDelay(settings.longestDelay()));
+			this.observers.tell((observer) -> observer.trafficOutlastedTheDelay(settings.longestDelay()));
 		}
 	}
 

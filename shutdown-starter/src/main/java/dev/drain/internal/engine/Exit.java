@@ -28,10 +28,10 @@ final class Exit {
 
 	private @Nullable Integer givenCode;
 
-	Exit(ManagedProcess process, Progress progress, Watchdog watchdog) {
+	Exit(ManagedProcess process, Findings findings, Observers observers, Watchdog watchdog) {
 		this.process = process;
-		this.findings = progress.findings();
-		this.observers = progress.observers();
+		this.findings = findings;
+		this.observers = observers;
 		this.watchdog = watchdog;
 	}
 

@@ -1,5 +1,6 @@
 package dev.drain.internal.engine;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashSet;
@@ -19,6 +20,10 @@ import dev.drain.internal.support.Durations;
  */
 public final class Findings {
 
+	private static final Duration LOGGING_LIMIT = Duration.ofMillis(100);
+
+	private final Observers observers;
+
 	private final List<Failure> failures = new ArrayList<>();
 
 	private final Map<Object, Doubt> doubts = new LinkedHashMap<>();
@@ -30,6 +35,51 @@ public final class Findings {
 	private final Set<Thread> abandonedThreads = new HashSet<>();
 
 	private volatile boolean failed;
+
+	public Findings(Observers observers) {
+		this.observers = observers;
+	}
+
+	public void fail(Failure failure) {
+		add(failure);
+		// The culprit may be stuck in the logger, and the stores must close all the same
+		this.observers.tellWithin(LOGGING_LIMIT, (observer) -> observer.failed(failure));
+	}
+
+	void giveUpOn(Awaited culprit, Duration after) {
+		markFailed();
+		fail(Failure.Abandoned.of(culprit, after));
+	}
+
+	/**
+	 * Answer for another application in the process.
+	 */
+	void adopt(String name, Findings others) {
+		if (others.outcome() == Outcome.FAILED) {
+			fail(new Failure.Threw(name, null, "another application in this JVM did not drain", null));
+		}
+		for (Doubt doubt : others.doubts()) {
+			add(doubt, null, doubt);
+		}
+	}
+
+	/**
+	 * Warn of something that the starter cannot see, and have the summary name it.
+	 * @param what what is not watched, and why
+	 */
+	public void notWatched(String what) {
+		if (add(Remark.NOT_WATCHED, what)) {
+			this.observers.tell((observer) -> observer.notWatched(what));
+		}
+	}
+
+	void couldNotCount(String name, @Nullable DrainGroup group, ListSetting ignoring, Throwable cause) {
+		Doubt doubt = new Doubt(name + ", whose work could not be counted", "Fix the cause that the log shows",
+				ignoring);
+		if (add(List.of("count", name), group, doubt)) {
+			this.observers.tellWithin(LOGGING_LIMIT, (observer) -> observer.couldNotCount(name, cause));
+		}
+	}
 
 	/**
 	 * Make the outcome a failure, ahead of the details, which take memory and time.

@@ -22,12 +22,15 @@ import dev.drain.internal.adapter.Library;
  */
 public final class LinkageErrorGuard {
 
-	private final Progress progress;
+	private final Members members;
+
+	private final Findings findings;
 
 	private volatile @Nullable Throwable failure;
 
-	public LinkageErrorGuard(Progress progress) {
-		this.progress = progress;
+	public LinkageErrorGuard(Members members, Findings findings) {
+		this.members = members;
+		this.findings = findings;
 	}
 
 	/**
@@ -69,7 +72,7 @@ public final class LinkageErrorGuard {
 			finally {
 				Throwable failure = this.failure;
 				if (failure != null) {
-					this.progress.couldNotCount(name, failure);
+					this.members.couldNotCount(name, failure);
 				}
 			}
 		};
@@ -101,7 +104,7 @@ public final class LinkageErrorGuard {
 
 	public void report(Throwable error) {
 		this.failure = error;
-		this.progress.notWatched("a version of a library that the starter does not support (" + error + ")");
+		this.findings.notWatched("a version of a library that the starter does not support (" + error + ")");
 	}
 
 }

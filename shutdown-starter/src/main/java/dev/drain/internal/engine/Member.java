@@ -40,7 +40,7 @@ public final class Member implements Awaited, BusyMember {
 
 	private final ManagedProcess process;
 
-	private final Progress progress;
+	private final Members members;
 
 	private volatile State state = State.NEW;
 
@@ -52,9 +52,8 @@ public final class Member implements Awaited, BusyMember {
 
 	private volatile boolean dropLater;
 
-	Member(@Nullable String beanName, Drainable drainable, Progress progress, ManagedProcess process) {
-		Settings settings = progress.settings();
-		this.progress = progress;
+	Member(@Nullable String beanName, Drainable drainable, Settings settings, Members members, ManagedProcess process) {
+		this.members = members;
 		this.name = drainable.drainName(Objects.requireNonNullElse(beanName, ""));
 		this.beanName = beanName;
 		this.drainable = drainable;
@@ -157,8 +156,8 @@ public final class Member implements Awaited, BusyMember {
 		}
 		catch (RuntimeException | LinkageError ex) {
 			// A count may well fail once its bean has closed
-			if (!this.progress.isClosed(this.beanName)) {
-				this.progress.couldNotCount(this.name, ex);
+			if (!this.members.isClosed(this.beanName)) {
+				this.members.couldNotCount(this.name, ex);
 			}
 			return otherwise;
 		}

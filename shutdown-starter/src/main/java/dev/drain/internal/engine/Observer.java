@@ -7,8 +7,8 @@ import dev.drain.DrainGroup;
 import dev.drain.DrainSnapshot;
 
 /**
- * Is told how a drain goes. Never called under a lock or on the watchdog's thread, so one
- * that blocks cannot keep the process alive.
+ * Is told how a drain goes. It is never called on the watchdog's thread, so one that
+ * blocks cannot keep the process alive.
  */
 public interface Observer {
 

@@ -22,7 +22,7 @@ public final class Observers {
 
 	private final ManagedProcess process;
 
-	Observers(ManagedProcess process) {
+	public Observers(ManagedProcess process) {
 		this.process = process;
 	}
 

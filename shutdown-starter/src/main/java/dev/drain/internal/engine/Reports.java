@@ -19,7 +19,15 @@ public final class Reports {
 
 	private final ManagedProcess process;
 
+	private final Deadlines deadlines;
+
 	private final Progress progress;
+
+	private final Members members;
+
+	private final Findings findings;
+
+	private final Observers observers;
 
 	private final StepRunner runner;
 
@@ -33,10 +41,14 @@ public final class Reports {
 
 	private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
 
-	Reports(ManagedProcess process, Progress progress, StepRunner runner, Waits waits,
-			Supplier<Application> application) {
+	public Reports(ManagedProcess process, Deadlines deadlines, Progress progress, Members members, Findings findings,
+			Observers observers, StepRunner runner, Waits waits, Supplier<Application> application) {
 		this.process = process;
+		this.deadlines = deadlines;
 		this.progress = progress;
+		this.members = members;
+		this.findings = findings;
+		this.observers = observers;
 		this.runner = runner;
 		this.waits = waits;
 		this.application = application;
@@ -46,18 +58,33 @@ public final class Reports {
 
 		if (this.begun.compareAndSet(false, true)) {
 			this.progress.begin();
-			watchdog.reportProgressFrom(this.progress.deadlines().start());
-			this.progress.observers()
-				.tell((observer) -> observer.began(cause, this.progress.deadlines().untilDeadline()));
+			watchdog.reportProgressFrom(this.deadlines.start());
+			this.observers.tell((observer) -> observer.began(cause, this.deadlines.untilDeadline()));
 		}
 	}
 
 	void end(Supplier<@Nullable Integer> exitCode) {
 		if (this.begun.get() && this.ending.compareAndSet(false, true)) {
-			Summary summary = this.progress.summarize(null, exitCode);
-			this.progress.observers().tell((observer) -> observer.ended(summary));
+			Summary summary = summarize(null, exitCode);
+			this.observers.tell((observer) -> observer.ended(summary));
 			this.ended.complete(true);
 		}
+	}
+
+	Summary summarize(@Nullable String haltReason, Supplier<@Nullable Integer> exitCode) {
+		List<Summary.Group> groups = new ArrayList<>();
+		this.progress.groupDurations()
+			.forEach((group, duration) -> groups.add(new Summary.Group(group, duration, this.members.tally(group))));
+		// The code comes last, since a tally that throws changes it
+		Integer code = exitCode.get();
+		return new Summary(this.findings.outcome(), this.deadlines.elapsed(), this.progress.delay(), groups,
+				this.findings.failures(), this.findings.doubts(), this.findings.remarks(), haltReason, code);
+	}
+
+	void tellWhatIsAwaited() {
+		List<Awaited> awaited = awaited();
+		this.observers
+			.tell((observer) -> observer.stillWaiting(this.progress.stage(), this.deadlines.elapsed(), awaited));
 	}
 
 	void awaitEnd() {

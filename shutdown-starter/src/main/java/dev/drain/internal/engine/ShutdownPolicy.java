@@ -30,7 +30,15 @@ public final class ShutdownPolicy implements ManagedProcess.Owner {
 
 	private final ManagedProcess process;
 
+	private final Supplier<Settings> settings;
+
+	private final Deadlines deadlines;
+
 	private final Progress progress;
+
+	private final Findings findings;
+
+	private final Observers observers;
 
 	private final Supplier<Application> application;
 
@@ -48,17 +56,22 @@ public final class ShutdownPolicy implements ManagedProcess.Owner {
 
 	private volatile State state = State.STARTING;
 
-	public ShutdownPolicy(ManagedProcess process, Progress progress, StepRunner runner, Waits waits,
+	public ShutdownPolicy(ManagedProcess process, Supplier<Settings> settings, Deadlines deadlines, Progress progress,
+			Findings findings, Observers observers, StepRunner runner, Waits waits, Reports reports,
 			Supplier<Application> application) {
 		this.runner = runner;
 		this.waits = waits;
 		this.process = process;
+		this.settings = settings;
+		this.deadlines = deadlines;
 		this.progress = progress;
+		this.findings = findings;
+		this.observers = observers;
 		this.application = application;
 		this.ownership = new Ownership(this.process, this);
-		this.reports = new Reports(process, progress, runner, waits, application);
-		this.watchdog = new Watchdog(process, progress, runner, this.reports::awaited);
-		this.exit = new Exit(process, progress, this.watchdog);
+		this.reports = reports;
+		this.watchdog = new Watchdog(process, deadlines, findings, observers, runner, reports);
+		this.exit = new Exit(process, findings, observers, this.watchdog);
 	}
 
 	public synchronized void onReady() {
@@ -72,7 +85,7 @@ public final class ShutdownPolicy implements ManagedProcess.Owner {
 		Instant now = this.process.now();
 		Instant first = this.firstSignal.compareAndExchange(null, now);
 		if (first != null) {
-			if (this.progress.settings().haltingSignals().contains(signal) && now.isAfter(first.plus(SAME_SIGNAL))) {
+			if (this.settings.get().haltingSignals().contains(signal) && now.isAfter(first.plus(SAME_SIGNAL))) {
 				this.watchdog.halt("a second signal (" + signal + ") came and drain.second-signal=ignore is not set");
 			}
 		}
@@ -100,14 +113,14 @@ public final class ShutdownPolicy implements ManagedProcess.Owner {
 		if (this.state.isEnding()) {
 			return false;
 		}
-		Duration timeout = this.progress.settings().timeout();
+		Duration timeout = this.settings.get().timeout();
 		this.watchdog.arm(this.drained.isDone() ? this.process.now().plus(timeout)
-				: this.progress.deadlines().startEnding(timeout, this.process.timeSinceEarlyExit()));
+				: this.deadlines.startEnding(timeout, this.process.timeSinceEarlyExit()));
 		this.progress.begin();
 		this.waits.keepToTheDeadline();
 		this.runner.arm(this::takeOver);
 		this.state = ending;
-		this.process.onUncaughtException((thread, ex) -> this.progress.observers()
+		this.process.onUncaughtException((thread, ex) -> this.observers
 			.tell((observer) -> observer.threadDied(thread, this.process.isHook(thread), ex)));
 		return true;
 	}
@@ -147,10 +160,8 @@ public final class ShutdownPolicy implements ManagedProcess.Owner {
 		}
 		if (owner != null && owner != this && owner.state.isEnding()) {
 			// To the owner, this whole drain is one step
-			this.progress.deadlines()
-				.startEnding(
-						Durations.min(this.progress.settings().timeout(), owner.progress.deadlines().untilLimit(null)),
-						Duration.ZERO);
+			this.deadlines.startEnding(Durations.min(this.settings.get().timeout(), owner.deadlines.untilLimit(null)),
+					Duration.ZERO);
 		}
 		this.progress.begin();
 		this.runner.watchCurrentThread();
@@ -184,10 +195,10 @@ public final class ShutdownPolicy implements ManagedProcess.Owner {
 			report();
 			ShutdownPolicy owner = this.ownership.owner();
 			if (owner != null && owner != this && owner.state.isEnding()) {
-				owner.progress.adopt(this.application.get().name(), this.progress.findings());
+				owner.findings.adopt(this.application.get().name(), this.findings);
 			}
 		}
-		if (this.ownership.isOwner() && this.progress.findings().outcome() == Outcome.FAILED
+		if (this.ownership.isOwner() && this.findings.outcome() == Outcome.FAILED
 				&& this.application.get().isAboutToExit()) {
 			// Stay for that exit, whose code would otherwise say that all went well
 			this.watchdog.stopReportingProgress();
@@ -212,10 +223,10 @@ public final class ShutdownPolicy implements ManagedProcess.Owner {
 		else if (this.firstSignal.get() != null && this.reports.startUp().isPresent()) {
 			// The hook interrupts a start-up that is parked, and gives it only 10 ms
 			Waits.atMost(this.process, INTERRUPTED_START_UP, this.drained);
-			this.reports.startUp().ifPresent(this.progress::giveUpOn);
+			this.reports.startUp().ifPresent((startUp) -> this.findings.giveUpOn(startUp, this.deadlines.elapsed()));
 		}
 		report();
-		this.progress.observers().tell(Observer::loggingEnds);
+		this.observers.tell(Observer::loggingEnds);
 	}
 
 	@Override
@@ -236,8 +247,8 @@ public final class ShutdownPolicy implements ManagedProcess.Owner {
 	}
 
 	private void report() {
-		if (this.exit.isCutShort() && this.progress.findings().outcome() == Outcome.FINISHED) {
-			this.progress.findings().add(Doubt.MAIN, null, Doubt.MAIN);
+		if (this.exit.isCutShort() && this.findings.outcome() == Outcome.FINISHED) {
+			this.findings.add(Doubt.MAIN, null, Doubt.MAIN);
 		}
 		if (!this.watchdog.isHalting()) {
 			this.reports.end(() -> this.state.isEnding() ? this.exit.code() : null);
@@ -249,17 +260,13 @@ public final class ShutdownPolicy implements ManagedProcess.Owner {
 			closing.run();
 		}
 		catch (Throwable ex) {
-			this.progress.findings().markFailed();
-			this.progress.fail(new Failure.Threw(this.application.get().name(), this.progress.group(), ex));
+			this.findings.markFailed();
+			this.findings.fail(new Failure.Threw(this.application.get().name(), this.progress.group(), ex));
 		}
 	}
 
 	public Ownership ownership() {
 		return this.ownership;
-	}
-
-	public Reports reports() {
-		return this.reports;
 	}
 
 	private enum State {

@@ -27,7 +27,11 @@ public final class StepRunner {
 
 	private final ManagedProcess process;
 
+	private final Deadlines deadlines;
+
 	private final Progress progress;
+
+	private final Findings findings;
 
 	private final Set<Thread> abandoned = new HashSet<>();
 
@@ -45,11 +49,14 @@ public final class StepRunner {
 
 	private boolean over;
 
-	public StepRunner(ManagedProcess process, Progress progress, Function<Thread, String> blame) {
+	public StepRunner(ManagedProcess process, Deadlines deadlines, Progress progress, Findings findings,
+			Function<Thread, String> blame) {
 		this.blame = blame;
 
 		this.process = process;
+		this.deadlines = deadlines;
 		this.progress = progress;
+		this.findings = findings;
 	}
 
 	/**
@@ -88,7 +95,7 @@ public final class StepRunner {
 		catch (Throwable ex) {
 			start(null, false);
 			if (!this.processEnded.isDone()) {
-				this.progress.fail(new Failure.Threw(name, group, ex));
+				this.findings.fail(new Failure.Threw(name, group, ex));
 			}
 		}
 		watchCurrentThread();
@@ -161,7 +168,7 @@ public final class StepRunner {
 	}
 
 	private void start(@Nullable Awaited callback, boolean limited) {
-		Instant limit = limited ? this.progress.deadlines().limit(this.progress.group()) : null;
+		Instant limit = limited ? this.deadlines.limit(this.progress.group()) : null;
 		synchronized (this) {
 			if (!this.abandoned.contains(Thread.currentThread())) {
 				this.running = this.over ? null
@@ -192,7 +199,7 @@ public final class StepRunner {
 		if (this.running != null && this.running.limit() != null) {
 			// It began in a plain close, before the deadline was set
 			this.running = new RunningStep(this.running.thread(), this.running.callback(), this.running.start(),
-					this.progress.deadlines().limit(this.progress.group()));
+					this.deadlines.limit(this.progress.group()));
 		}
 		scheduleCheck();
 	}
@@ -217,11 +224,11 @@ public final class StepRunner {
 			scheduleCheck();
 			return;
 		}
-		this.progress.findings().markFailed();
+		this.findings.markFailed();
 		this.abandoned.add(hung.thread());
 		this.running = null;
 		this.process.spawn("drain-takeover", () -> {
-			this.progress.giveUpOn(describe(hung));
+			this.findings.giveUpOn(describe(hung), this.deadlines.elapsed());
 			watchCurrentThread();
 			takeOver.run();
 		});

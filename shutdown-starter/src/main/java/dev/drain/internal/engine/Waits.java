@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 import org.jspecify.annotations.Nullable;
 
@@ -24,15 +25,21 @@ public final class Waits {
 
 	private final ManagedProcess process;
 
-	private final Progress progress;
+	private final Supplier<Settings> settings;
+
+	private final Deadlines deadlines;
+
+	private final Findings findings;
 
 	private final Set<Wait> pending = Collections.synchronizedSet(new LinkedHashSet<>());
 
 	private final AtomicReference<List<Awaited>> shown = new AtomicReference<>(List.of());
 
-	public Waits(ManagedProcess process, Progress progress) {
+	public Waits(ManagedProcess process, Supplier<Settings> settings, Deadlines deadlines, Findings findings) {
 		this.process = process;
-		this.progress = progress;
+		this.settings = settings;
+		this.deadlines = deadlines;
+		this.findings = findings;
 	}
 
 	/**
@@ -74,7 +81,7 @@ public final class Waits {
 	 */
 	@SuppressWarnings("FutureReturnValueIgnored")
 	public CompletableFuture<?> watch(Awaited awaited, CompletableFuture<?> callback) {
-		Wait wait = new Wait(awaited, this.progress.deadlines().limit(awaited, awaited.group()), (cause) -> {
+		Wait wait = new Wait(awaited, this.deadlines.limit(awaited, awaited.group()), (cause) -> {
 		});
 		callback.thenRun(wait::succeed);
 		return wait.over;
@@ -109,7 +116,7 @@ public final class Waits {
 	 */
 	void keepToTheDeadline() {
 		for (Wait wait : List.copyOf(this.pending)) {
-			Limit deadline = new Limit(this.progress.deadlines().limit(wait.awaited.group()), Limit.Cause.DEADLINE);
+			Limit deadline = new Limit(this.deadlines.limit(wait.awaited.group()), Limit.Cause.DEADLINE);
 			this.process.at(deadline.time(), () -> wait.expire(deadline));
 		}
 	}
@@ -165,7 +172,7 @@ public final class Waits {
 		void fail(Throwable cause) {
 			if (Waits.this.pending.remove(this)) {
 				this.cancelTimer.run();
-				end(() -> Waits.this.progress
+				end(() -> Waits.this.findings
 					.fail(new Failure.Threw(this.awaited.name(), this.awaited.group(), cause)));
 			}
 		}
@@ -178,17 +185,17 @@ public final class Waits {
 
 		// The stacks are taken first, since abandoning interrupts
 		private void giveUp(Limit.Cause cause) {
-			Failure.Abandoned failure = Failure.Abandoned.of(this.awaited, Waits.this.progress.deadlines().elapsed());
+			Failure.Abandoned failure = Failure.Abandoned.of(this.awaited, Waits.this.deadlines.elapsed());
 			try {
 				this.abandon.accept(cause);
 			}
 			finally {
-				Waits.this.progress.fail(failure.advising(advice(cause, failure.backlog().advice())));
+				Waits.this.findings.fail(failure.advising(advice(cause, failure.backlog().advice())));
 			}
 		}
 
 		private String advice(Limit.Cause cause, String ownAdvice) {
-			Settings settings = Waits.this.progress.settings();
+			Settings settings = Waits.this.settings.get();
 			DrainGroup group = this.awaited.group();
 			return switch (cause) {
 				case DEADLINE -> (ownAdvice.isEmpty() ? "" : ownAdvice + ". ") + settings.adviceToWaitLonger(group);
@@ -198,7 +205,7 @@ public final class Waits {
 		}
 
 		private void end(Runnable report) {
-			Waits.this.progress.findings().markFailed();
+			Waits.this.findings.markFailed();
 			try {
 				report.run();
 			}

@@ -5,7 +5,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Supplier;
 
 import dev.drain.internal.process.ManagedProcess;
 
@@ -26,9 +25,13 @@ final class Watchdog {
 
 	private final ManagedProcess process;
 
-	private final Progress progress;
+	private final Deadlines deadlines;
 
-	private final Supplier<List<Awaited>> awaited;
+	private final Findings findings;
+
+	private final Observers observers;
+
+	private final Reports reports;
 
 	private final StepRunner runner;
 
@@ -44,11 +47,14 @@ final class Watchdog {
 
 	private volatile int code = 1;
 
-	Watchdog(ManagedProcess process, Progress progress, StepRunner runner, Supplier<List<Awaited>> awaited) {
+	Watchdog(ManagedProcess process, Deadlines deadlines, Findings findings, Observers observers, StepRunner runner,
+			Reports reports) {
 		this.process = process;
-		this.progress = progress;
+		this.deadlines = deadlines;
+		this.findings = findings;
+		this.observers = observers;
 		this.runner = runner;
-		this.awaited = awaited;
+		this.reports = reports;
 	}
 
 	void arm(Instant deadline) {
@@ -61,7 +67,7 @@ final class Watchdog {
 		this.process.at(next, () -> {
 			if (!this.ended.get() && !this.halting.get() && !this.quiet) {
 				reportProgressFrom(next);
-				this.process.spawn("drain-report", this::reportProgress);
+				this.process.spawn("drain-report", this.reports::tellWhatIsAwaited);
 			}
 		});
 	}
@@ -70,26 +76,19 @@ final class Watchdog {
 		this.quiet = true;
 	}
 
-	private void reportProgress() {
-		List<Awaited> awaited = this.awaited.get();
-		this.progress.observers()
-			.tell((observer) -> observer.stillWaiting(this.progress.stage(), this.progress.deadlines().elapsed(),
-					awaited));
-	}
-
 	void halt(String reason) {
 		Instant late = this.process.now().plus(LATE_FLUSH);
 		reportAndHalt(1, () -> {
-			this.progress.findings().markFailed();
-			Duration elapsed = this.progress.deadlines().elapsed();
-			List<Failure.Abandoned> culprits = this.awaited.get()
+			this.findings.markFailed();
+			Duration elapsed = this.deadlines.elapsed();
+			List<Failure.Abandoned> culprits = this.reports.awaited()
 				.stream()
 				.map((culprit) -> Failure.Abandoned.of(culprit, elapsed))
 				.toList();
-			culprits.forEach(this.progress.findings()::add);
-			Summary summary = this.progress.summarize(reason, () -> 1);
+			culprits.forEach(this.findings::add);
+			Summary summary = this.reports.summarize(reason, () -> 1);
 			this.process.at(late, () -> this.process.spawn("drain-report", () -> tellThatTheFlushIsLate(summary)));
-			this.progress.observers().tellWithin(FLUSH_LIMIT, (observer) -> {
+			this.observers.tellWithin(FLUSH_LIMIT, (observer) -> {
 				culprits.forEach(observer::failed);
 				observer.ended(summary);
 				observer.flush();
@@ -99,7 +98,7 @@ final class Watchdog {
 
 	private void tellThatTheFlushIsLate(Summary summary) {
 		if (!this.ended.get()) {
-			this.progress.observers().tell((observer) -> observer.flushIsLate(summary));
+			this.observers.tell((observer) -> observer.flushIsLate(summary));
 		}
 	}
 
@@ -107,7 +106,7 @@ final class Watchdog {
 	 * Flush and halt after a drain that has been reported already. Does not return.
 	 */
 	void haltQuietly(int code) {
-		reportAndHalt(code, () -> this.progress.observers().tellWithin(FLUSH_LIMIT, Observer::flush));
+		reportAndHalt(code, () -> this.observers.tellWithin(FLUSH_LIMIT, Observer::flush));
 		this.process.await(this.processEnded);
 	}
 

@@ -18,8 +18,10 @@ import org.springframework.util.StringUtils;
 
 import dev.drain.DrainGroup;
 import dev.drain.internal.engine.Awaited;
+import dev.drain.internal.engine.Deadlines;
 import dev.drain.internal.engine.Findings;
 import dev.drain.internal.engine.Forecast;
+import dev.drain.internal.engine.Members;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.engine.Settings;
 import dev.drain.internal.engine.Step;
@@ -38,7 +40,15 @@ public class DrainEndpoint {
 
 	private static final int LONGEST_TEXT = 500;
 
+	private final Supplier<Settings> settings;
+
+	private final Deadlines deadlines;
+
 	private final Progress progress;
+
+	private final Members members;
+
+	private final Findings findings;
 
 	private final Supplier<Map<DrainGroup, List<String>>> plan;
 
@@ -46,10 +56,15 @@ public class DrainEndpoint {
 
 	private final Supplier<Forecast> forecast;
 
-	public DrainEndpoint(Progress progress, Supplier<Map<DrainGroup, List<String>>> plan,
-			Supplier<List<Awaited>> awaited, Supplier<Forecast> forecast) {
+	public DrainEndpoint(Supplier<Settings> settings, Deadlines deadlines, Progress progress, Members members,
+			Findings findings, Supplier<Map<DrainGroup, List<String>>> plan, Supplier<List<Awaited>> awaited,
+			Supplier<Forecast> forecast) {
 		this.forecast = forecast;
+		this.settings = settings;
+		this.deadlines = deadlines;
 		this.progress = progress;
+		this.members = members;
+		this.findings = findings;
 		this.plan = plan;
 		this.awaited = awaited;
 	}
@@ -63,14 +78,12 @@ public class DrainEndpoint {
 	public Map<String, Object> drain() {
 		Forecast forecast = this.forecast.get();
 		List<List<Step>> steps = runsOfOneAction(forecast.steps());
-		List<String> notWatched = this.progress.findings()
-			.remarks()
-			.getOrDefault(Findings.Remark.NOT_WATCHED, List.of());
+		List<String> notWatched = this.findings.remarks().getOrDefault(Findings.Remark.NOT_WATCHED, List.of());
 		Map<String, Object> answer = new LinkedHashMap<>();
 		answer.put("stage", Sentences.of(this.progress.stage()));
-		answer.put("timeLeft", this.progress.deadlines().untilDeadline().toString());
-		answer.put("budget", budget(this.progress.settings()));
-		answer.put("groups", groups(this.progress.settings()));
+		answer.put("timeLeft", this.deadlines.untilDeadline().toString());
+		answer.put("budget", budget(this.settings.get()));
+		answer.put("groups", groups(this.settings.get()));
 		answer.put("awaited", first(this.awaited.get(), Sentences::of));
 		answer.put("steps", first(steps, DrainEndpoint::step));
 		answer.put("threads", first(forecast.threads(), DrainEndpoint::thread));
@@ -97,7 +110,7 @@ public class DrainEndpoint {
 
 	private List<Map<String, Object>> groups(Settings settings) {
 		Map<String, Integer> remaining = new HashMap<>();
-		this.progress.members().forEach((member) -> remaining.put(member.name(), member.remaining()));
+		this.members.all().forEach((member) -> remaining.put(member.name(), member.remaining()));
 		List<Map<String, Object>> groups = new ArrayList<>();
 		this.plan.get().forEach((group, names) -> {
 			Duration cap = settings.caps().getOrDefault(group, settings.phaseTimeout());

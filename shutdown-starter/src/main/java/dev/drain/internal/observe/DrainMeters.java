@@ -12,9 +12,13 @@ import io.micrometer.core.instrument.Timer;
 
 import dev.drain.DrainGroup;
 import dev.drain.DrainSnapshot;
+import dev.drain.internal.engine.Deadlines;
 import dev.drain.internal.engine.Failure;
+import dev.drain.internal.engine.Findings;
 import dev.drain.internal.engine.Member;
+import dev.drain.internal.engine.Members;
 import dev.drain.internal.engine.Observer;
+import dev.drain.internal.engine.Observers;
 import dev.drain.internal.engine.Outcome;
 import dev.drain.internal.engine.Progress;
 
@@ -30,7 +34,8 @@ public final class DrainMeters implements Observer {
 		this.registry = registry;
 	}
 
-	public static void bind(Progress progress, MeterRegistry registry) {
+	public static void bind(Progress progress, Deadlines deadlines, Members members, Findings findings,
+			Observers observers, MeterRegistry registry) {
 		for (DrainSnapshot.Stage stage : DrainSnapshot.Stage.values()) {
 			Gauge.builder("drain.stage", progress, (current) -> (current.stage() == stage) ? 1 : 0)
 				.description("1 for the stage that the application is in")
@@ -38,12 +43,12 @@ public final class DrainMeters implements Observer {
 				.register(registry);
 		}
 		TimeGauge
-			.builder("drain.time.remaining", progress, TimeUnit.MILLISECONDS,
-					(current) -> (double) current.deadlines().untilDeadline().toMillis())
+			.builder("drain.time.remaining", deadlines, TimeUnit.MILLISECONDS,
+					(current) -> (double) current.untilDeadline().toMillis())
 			.description("Time until the watchdog's deadline")
 			.register(registry);
 		for (Outcome outcome : List.of(Outcome.UNSURE, Outcome.FAILED)) {
-			Gauge.builder("drain.outcome", progress, (current) -> (current.findings().outcome() == outcome) ? 1 : 0)
+			Gauge.builder("drain.outcome", findings, (current) -> (current.outcome() == outcome) ? 1 : 0)
 				.description("1 once a drain is known to end that way")
 				.tag("outcome", Sentences.of(outcome))
 				.register(registry);
@@ -54,8 +59,8 @@ public final class DrainMeters implements Observer {
 				meters.duration(group, outcome);
 			}
 		}
-		progress.observers().add(meters);
-		progress.members().forEach(meters::memberAdded);
+		observers.add(meters);
+		members.all().forEach(meters::memberAdded);
 	}
 
 	@Override

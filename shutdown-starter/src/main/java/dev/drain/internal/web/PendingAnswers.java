@@ -2,11 +2,13 @@ package dev.drain.internal.web;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.function.Supplier;
 
 import org.jspecify.annotations.Nullable;
 
 import dev.drain.DrainGroup;
-import dev.drain.internal.engine.Progress;
+import dev.drain.internal.engine.Members;
+import dev.drain.internal.engine.Settings;
 
 /**
  * The rule by which subscriptions and WebSockets end: after the requests, and after the
@@ -17,20 +19,23 @@ final class PendingAnswers {
 
 	private final Requests requests;
 
-	private final Progress progress;
+	private final Supplier<Settings> settings;
+
+	private final Members members;
 
 	private @Nullable Instant requestsEnded;
 
-	PendingAnswers(Requests requests, Progress progress) {
+	PendingAnswers(Requests requests, Supplier<Settings> settings, Members members) {
 		this.requests = requests;
-		this.progress = progress;
+		this.settings = settings;
+		this.members = members;
 	}
 
 	Source find(ConnectionDeadlines deadlines, Instant now) {
 		if (!now.isBefore(deadlines.lastCall())) {
 			return Source.NONE;
 		}
-		if (!this.progress.settings().ignores(Requests.NAME) && this.requests.awaits(TrackedRequest::isAnswer)) {
+		if (!this.settings.get().ignores(Requests.NAME) && this.requests.awaits(TrackedRequest::isAnswer)) {
 			this.requestsEnded = null;
 			return Source.REQUESTS;
 		}
@@ -42,7 +47,7 @@ final class PendingAnswers {
 	}
 
 	boolean hasTasks() {
-		return this.progress.awaitedMembers()
+		return this.members.awaited()
 			.stream()
 			.anyMatch((member) -> member.group() == DrainGroup.WORKERS && member.isWorking());
 	}

@@ -14,6 +14,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 import org.jspecify.annotations.Nullable;
 
@@ -21,13 +22,15 @@ import dev.drain.DrainBacklog;
 import dev.drain.DrainGroup;
 import dev.drain.Drainable;
 import dev.drain.internal.engine.Callers;
+import dev.drain.internal.engine.Deadlines;
 import dev.drain.internal.engine.Delay;
 import dev.drain.internal.engine.Progress;
+import dev.drain.internal.engine.Settings;
+import dev.drain.internal.executors.PeriodicTasks;
 import dev.drain.internal.process.ManagedProcess;
 import dev.drain.internal.support.Durations;
 import dev.drain.internal.support.InFlight;
 import dev.drain.internal.support.Poll;
-import dev.drain.internal.threads.PeriodicTasks;
 import dev.drain.internal.web.netty.QuietPeriod;
 
 /**
@@ -57,6 +60,10 @@ public final class Requests implements Drainable {
 
 	private final ManagedProcess process;
 
+	private final Supplier<Settings> settings;
+
+	private final Deadlines deadlines;
+
 	private final Progress progress;
 
 	private final Callers callers;
@@ -67,9 +74,11 @@ public final class Requests implements Drainable {
 
 	private volatile boolean counting;
 
-	public Requests(ManagedProcess process, Progress progress, Callers callers, EmbeddedServer server,
-			PeriodicTasks periodicTasks) {
+	public Requests(ManagedProcess process, Supplier<Settings> settings, Deadlines deadlines, Progress progress,
+			Callers callers, EmbeddedServer server, PeriodicTasks periodicTasks) {
 		this.process = process;
+		this.settings = settings;
+		this.deadlines = deadlines;
 		this.progress = progress;
 		this.callers = callers;
 		this.periodicTasks = periodicTasks;
@@ -125,7 +134,7 @@ public final class Requests implements Drainable {
 	}
 
 	private void count(TrackedRequest request, LongLivedResponse response) {
-		if (response.behavesLikeASubscription(this.progress.deadlines().hasOutlivedTheTimeout(request.started()))) {
+		if (response.behavesLikeASubscription(this.deadlines.hasOutlivedTheTimeout(request.started()))) {
 			response.endpoint().countSubscription();
 		}
 		else if (response.hasFinishedByItself()) {
@@ -220,8 +229,7 @@ public final class Requests implements Drainable {
 
 	@Override
 	public void drain(Duration timeLeft) throws InterruptedException {
-		ConnectionDeadlines deadlines = new ConnectionDeadlines(this.process.now(), this.progress.deadlines().elapsed(),
-				timeLeft);
+		ConnectionDeadlines deadlines = new ConnectionDeadlines(this.process.now(), this.deadlines.elapsed(), timeLeft);
 		// First, or a client whose stream is ended would connect again
 		this.server.closePort();
 		Poll.whileTrue(() -> isServing(TrackedRequest::isOrdinary, deadlines));
@@ -298,7 +306,7 @@ public final class Requests implements Drainable {
 			.filter((request) -> request.longLived() instanceof LongPoll)
 			.toList();
 		return "If a request is stuck, give what it waits for a timeout" + (polls.isEmpty() ? "" : ". Set "
-				+ this.progress.settings().subscribing(TrackedRequest.patternsOf(polls)) + " if it is a long poll");
+				+ this.settings.get().subscribing(TrackedRequest.patternsOf(polls)) + " if it is a long poll");
 	}
 
 	@Override
@@ -313,8 +321,7 @@ public final class Requests implements Drainable {
 	void giveUpOnServer() {
 		// After a phase timeout that the user has set, the server waits as it would
 		// without the starter
-		this.server.giveUp(
-				this.progress.settings().phaseTimeout(group()) == null || this.progress.deadlines().isPastCutOff(null));
+		this.server.giveUp(this.settings.get().phaseTimeout(group()) == null || this.deadlines.isPastCutOff(null));
 	}
 
 	private static List<Thread> threadsOf(List<TrackedRequest> requests) {

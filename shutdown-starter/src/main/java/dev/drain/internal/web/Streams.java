@@ -8,15 +8,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 
 import org.jspecify.annotations.Nullable;
 
 import dev.drain.DrainBacklog;
 import dev.drain.DrainGroup;
 import dev.drain.Drainable;
+import dev.drain.internal.engine.Deadlines;
 import dev.drain.internal.engine.Doubt;
 import dev.drain.internal.engine.Failure;
-import dev.drain.internal.engine.Progress;
+import dev.drain.internal.engine.Findings;
+import dev.drain.internal.engine.Members;
 import dev.drain.internal.engine.Settings;
 import dev.drain.internal.support.Durations;
 
@@ -30,7 +33,11 @@ public final class Streams implements Drainable {
 
 	private final Requests requests;
 
-	private final Progress progress;
+	private final Supplier<Settings> settings;
+
+	private final Deadlines deadlines;
+
+	private final Findings findings;
 
 	private final PendingAnswers pendingAnswers;
 
@@ -49,11 +56,14 @@ public final class Streams implements Drainable {
 
 	private final AtomicLong dropped = new AtomicLong();
 
-	public Streams(Requests requests, Progress progress, ListedPaths listed, @Nullable Duration timeout) {
+	public Streams(Requests requests, Supplier<Settings> settings, Deadlines deadlines, Members members,
+			Findings findings, ListedPaths listed, @Nullable Duration timeout) {
 		this.listed = listed;
 		this.requests = requests;
-		this.progress = progress;
-		this.pendingAnswers = new PendingAnswers(requests, progress);
+		this.settings = settings;
+		this.deadlines = deadlines;
+		this.findings = findings;
+		this.pendingAnswers = new PendingAnswers(requests, settings, members);
 		this.timeout = timeout;
 		requests.whileDraining(this::sweep);
 	}
@@ -86,7 +96,7 @@ public final class Streams implements Drainable {
 	private void findSubscriptions(Map<LongLivedResponse, TrackedRequest> open) {
 		Map<EndpointHistory, Integer> old = new HashMap<>();
 		open.forEach((response, request) -> {
-			if (response.behavesLikeASubscription(this.progress.deadlines().hasOutlivedTheTimeout(request.started()))) {
+			if (response.behavesLikeASubscription(this.deadlines.hasOutlivedTheTimeout(request.started()))) {
 				old.merge(response.endpoint(), 1, Integer::sum);
 			}
 		});
@@ -144,21 +154,20 @@ public final class Streams implements Drainable {
 	}
 
 	private void report(List<TrackedRequest> answers, List<TrackedRequest> unknown, Instant now) {
-		Settings settings = this.progress.settings();
+		Settings settings = this.settings.get();
 		if (!answers.isEmpty()) {
 			String text = "has " + answers.size() + " in the middle of an answer: "
 					+ TrackedRequest.describe(answers, now);
 			String advice = "Set " + settings.subscribing(TrackedRequest.patternsOf(answers)) + " if it may be cut. "
 					+ settings.adviceToWaitLonger(group());
-			this.progress.fail(new Failure.Abandoned(NAME, group(), this.progress.deadlines().elapsed(),
+			this.findings.fail(new Failure.Abandoned(NAME, group(), this.deadlines.elapsed(),
 					new DrainBacklog(answers.size(), text, List.of(), advice), Map.of()));
 		}
 		if (!unknown.isEmpty()) {
 			String text = "event streams that were cut and may have had more to send: "
 					+ TrackedRequest.describe(unknown, now);
-			this.progress.findings()
-				.add(text, group(), new Doubt(text, settings.adviceToWaitLonger(group()),
-						settings.subscribing(TrackedRequest.patternsOf(unknown))));
+			this.findings.add(text, group(), new Doubt(text, settings.adviceToWaitLonger(group()),
+					settings.subscribing(TrackedRequest.patternsOf(unknown))));
 		}
 	}
 

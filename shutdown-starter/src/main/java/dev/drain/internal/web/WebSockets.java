@@ -11,15 +11,19 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 import dev.drain.DrainBacklog;
 import dev.drain.DrainGroup;
 import dev.drain.Drainable;
 import dev.drain.internal.engine.Callers;
+import dev.drain.internal.engine.Deadlines;
 import dev.drain.internal.engine.Doubt;
 import dev.drain.internal.engine.Failure;
-import dev.drain.internal.engine.Progress;
+import dev.drain.internal.engine.Findings;
+import dev.drain.internal.engine.Members;
+import dev.drain.internal.engine.Settings;
 import dev.drain.internal.process.ManagedProcess;
 import dev.drain.internal.support.InFlight;
 import dev.drain.internal.support.Poll;
@@ -53,7 +57,13 @@ public final class WebSockets implements Drainable {
 
 	private final Requests requests;
 
-	private final Progress progress;
+	private final Supplier<Settings> settings;
+
+	private final Deadlines deadlines;
+
+	private final Members members;
+
+	private final Findings findings;
 
 	private final PendingAnswers pendingAnswers;
 
@@ -61,14 +71,17 @@ public final class WebSockets implements Drainable {
 
 	private long choresBegunBefore = -1;
 
-	public WebSockets(ManagedProcess process, Progress progress, Callers callers, EmbeddedServer server,
-			Requests requests) {
+	public WebSockets(ManagedProcess process, Supplier<Settings> settings, Deadlines deadlines, Members members,
+			Findings findings, Callers callers, EmbeddedServer server, Requests requests) {
 		this.process = process;
 		this.callers = callers;
 		this.server = server;
 		this.requests = requests;
-		this.progress = progress;
-		this.pendingAnswers = new PendingAnswers(requests, this.progress);
+		this.settings = settings;
+		this.deadlines = deadlines;
+		this.members = members;
+		this.findings = findings;
+		this.pendingAnswers = new PendingAnswers(requests, this.settings, this.members);
 		// A handshake in flight may yet open one
 		requests.whileDraining(this::sweep);
 	}
@@ -107,8 +120,8 @@ public final class WebSockets implements Drainable {
 	@Override
 	public void drain(Duration timeLeft) throws InterruptedException {
 		if (this.server.isGraceful()) {
-			ConnectionDeadlines deadlines = new ConnectionDeadlines(this.process.now(),
-					this.progress.deadlines().elapsed(), timeLeft);
+			ConnectionDeadlines deadlines = new ConnectionDeadlines(this.process.now(), this.deadlines.elapsed(),
+					timeLeft);
 			this.server.closePort();
 			Poll.whileTrue(() -> {
 				sweep(deadlines, this.process.now());
@@ -139,10 +152,9 @@ public final class WebSockets implements Drainable {
 				this.process.spawn("drain-websocket", socket::drop);
 			}
 		}
-		if (!unanswered.isEmpty() && !this.progress.settings().ignores(NAME)) {
-			this.progress.findings()
-				.add(NAME, group(), new Doubt("WebSockets with a message unanswered: " + pathsOf(unanswered),
-						this.progress.settings().adviceToWaitLonger(group()), this.progress.settings().ignoring(NAME)));
+		if (!unanswered.isEmpty() && !this.settings.get().ignores(NAME)) {
+			this.findings.add(NAME, group(), new Doubt("WebSockets with a message unanswered: " + pathsOf(unanswered),
+					this.settings.get().adviceToWaitLonger(group()), this.settings.get().ignoring(NAME)));
 		}
 		startChores();
 	}

@@ -122,8 +122,8 @@ final class RedisAdapter implements DrainAdapter {
 		@Override
 		public void drain(Duration timeLeft) throws InterruptedException {
 			this.cancel.run();
-			Instant end = Instant.now().plus(timeLeft.dividedBy(2));
-			this.support.awaitWhile(() -> this.active.getAsBoolean() && Instant.now().isBefore(end));
+			Instant end = this.support.now().plus(timeLeft.dividedBy(2));
+			this.support.awaitWhile(() -> this.active.getAsBoolean() && this.support.now().isBefore(end));
 		}
 
 	}

@@ -55,7 +55,7 @@ final class SqsAdapter implements DrainAdapter {
 								"Declare it with @SqsListener, or as a bean");
 					}
 				}
-				stopEach(messagesOf(bean), (messages) -> messages.stop(SqsAdapter.this.support));
+				stopEach(messagesOf(bean), SqsMessages::stop);
 				super.stop();
 			}
 
@@ -87,7 +87,7 @@ final class SqsAdapter implements DrainAdapter {
 	public void beforeStart(Object bean) {
 		for (Object candidate : containersOf(bean)) {
 			if (candidate instanceof AbstractMessageListenerContainer<?, ?, ?> container && !container.isRunning()) {
-				this.watched.computeIfAbsent(container, (key) -> SqsMessages.watch(container));
+				this.watched.computeIfAbsent(container, (key) -> SqsMessages.watch(container, this.support));
 			}
 		}
 	}

@@ -21,6 +21,7 @@ import org.springframework.messaging.Message;
 import org.springframework.util.Assert;
 
 import dev.drain.internal.adapter.AdapterSupport;
+import dev.drain.internal.adapter.OwnLimit;
 
 /**
  * The messages that one container has in progress.
@@ -35,20 +36,23 @@ final class SqsMessages<T> implements AsyncMessageInterceptor<T> {
 
 	private final AbstractMessageListenerContainer<T, ?, ?> container;
 
+	private final AdapterSupport support;
+
 	private final AtomicInteger inProgress = new AtomicInteger();
 
 	private final Set<Thread> threads = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
-	private volatile Instant lastFinished = Instant.EPOCH;
+	private volatile Instant lastFinished = Instant.EPOCH.minus(OwnLimit.NONE);
 
 	private volatile boolean cut;
 
-	private SqsMessages(AbstractMessageListenerContainer<T, ?, ?> container) {
+	private SqsMessages(AbstractMessageListenerContainer<T, ?, ?> container, AdapterSupport support) {
 		this.container = container;
+		this.support = support;
 	}
 
-	static <T> SqsMessages<T> watch(AbstractMessageListenerContainer<T, ?, ?> container) {
-		SqsMessages<T> messages = new SqsMessages<>(container);
+	static <T> SqsMessages<T> watch(AbstractMessageListenerContainer<T, ?, ?> container, AdapterSupport support) {
+		SqsMessages<T> messages = new SqsMessages<>(container, support);
 		container.addMessageInterceptor(messages);
 		return messages;
 	}
@@ -100,9 +104,9 @@ final class SqsMessages<T> implements AsyncMessageInterceptor<T> {
 		return limit.equals(DEFAULT_LIMIT) ? Duration.ZERO : limit;
 	}
 
-	void stop(AdapterSupport support) {
+	void stop() {
 		if (this.container.isRunning() && SqsLibrary.SOURCES.of(this.container) instanceof Collection<?> sources) {
-			sources.forEach((source) -> SqsPermits.install(source, this, support));
+			sources.forEach((source) -> SqsPermits.install(source, this, this.support));
 		}
 		this.container.stop();
 		Assert.state(!this.cut && inProgress() == 0, () -> "The container " + this.container.getId()
@@ -114,7 +118,7 @@ final class SqsMessages<T> implements AsyncMessageInterceptor<T> {
 	}
 
 	void noteActivity() {
-		this.lastFinished = Instant.now();
+		this.lastFinished = this.support.now();
 	}
 
 	void noteCut() {
@@ -125,7 +129,7 @@ final class SqsMessages<T> implements AsyncMessageInterceptor<T> {
 		ContainerOptions<?, ?> options = this.container.getContainerOptions();
 		Duration interval = Objects.requireNonNullElse(options.getAcknowledgementInterval(),
 				DEFAULT_ACKNOWLEDGEMENT_INTERVAL);
-		Duration left = Duration.between(Instant.now(), this.lastFinished.plus(interval).plusMillis(100));
+		Duration left = Duration.between(this.support.now(), this.lastFinished.plus(interval).plusMillis(100));
 		return left.isNegative() ? Duration.ZERO : left;
 	}
 

@@ -58,17 +58,17 @@ final class SqsPermits {
 	// An open poll may yet bring messages, which would be hidden from other instances for
 	// their visibility timeout. That is worth half of the time, but not all.
 	private void await(Method drain, Duration limit) throws InterruptedException {
-		Instant end = Instant.now().plus(limit);
-		Instant endOfPolls = Instant.now().plus(this.support.untilCutOff(DrainGroup.WORKERS).dividedBy(2));
-		this.support.awaitWhile(
-				() -> !areAllReturned(drain) && Instant.now().isBefore(end) && (Instant.now().isBefore(endOfPolls)
-						|| this.messages.inProgress() > 0 || !this.messages.untilAcknowledged().isZero()));
+		Instant end = this.support.now().plus(limit);
+		Instant endOfPolls = this.support.now().plus(this.support.untilCutOff(DrainGroup.WORKERS).dividedBy(2));
+		this.support.awaitWhile(() -> !areAllReturned(drain) && this.support.now().isBefore(end)
+				&& (this.support.now().isBefore(endOfPolls) || this.messages.inProgress() > 0
+						|| !this.messages.untilAcknowledged().isZero()));
 		if (!this.allReturned && this.messages.inProgress() > 0) {
 			this.messages.noteCut();
 		}
 		if (this.messages.areAcknowledgedByHand()) {
 			// A task that the listener has left behind may be the one to do that
-			while (Instant.now().isBefore(end) && this.support.anyHasWork(BusyMember::isWorking)) {
+			while (this.support.now().isBefore(end) && this.support.anyHasWork(BusyMember::isWorking)) {
 				Thread.sleep(50);
 				this.messages.noteActivity();
 			}

@@ -9,6 +9,7 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.http.client.ReactorResourceFactory;
 
 import dev.drain.DrainGroup;
+import dev.drain.internal.engine.Deadlines;
 import dev.drain.internal.engine.Progress;
 import dev.drain.internal.support.Durations;
 
@@ -24,12 +25,16 @@ public final class QuietPeriod implements SmartLifecycle {
 
 	private final ConfigurableApplicationContext context;
 
+	private final Deadlines deadlines;
+
 	private final Progress progress;
 
 	private final BooleanSupplier loopsStopLast;
 
-	public QuietPeriod(ConfigurableApplicationContext context, Progress progress, BooleanSupplier loopsStopLast) {
+	public QuietPeriod(ConfigurableApplicationContext context, Deadlines deadlines, Progress progress,
+			BooleanSupplier loopsStopLast) {
 		this.context = context;
+		this.deadlines = deadlines;
 		this.progress = progress;
 		this.loopsStopLast = loopsStopLast;
 	}
@@ -67,10 +72,8 @@ public final class QuietPeriod implements SmartLifecycle {
 
 	private Duration fitted(Duration period, DrainGroup group) {
 		// A period that the user has raised is a wait for work, and is honoured
-		return (this.progress.deadlines().isProcessEnding() && period.compareTo(DEFAULT) <= 0)
-				? Durations.min(this.progress.deadlines().fitAheadOfCallbacks(period),
-						this.progress.deadlines().untilLimit(group).dividedBy(2))
-				: period;
+		return (this.deadlines.isProcessEnding() && period.compareTo(DEFAULT) <= 0) ? Durations
+			.min(this.deadlines.fitAheadOfCallbacks(period), this.deadlines.untilLimit(group).dividedBy(2)) : period;
 	}
 
 	private static void sleep(Duration duration) {

@@ -14,7 +14,7 @@ import org.springframework.web.reactive.socket.adapter.ReactorNettyWebSocketSess
 import org.springframework.web.reactive.socket.server.support.WebSocketHandlerAdapter;
 import org.springframework.web.server.ServerWebExchange;
 
-import dev.drain.internal.engine.Progress;
+import dev.drain.internal.engine.Settings;
 import dev.drain.internal.process.ManagedProcess;
 import dev.drain.internal.web.WebSockets;
 
@@ -29,14 +29,14 @@ public final class ReactiveWebSocketAdapter implements HandlerAdapter, Ordered {
 
 	private final ManagedProcess process;
 
-	private final Progress progress;
+	private final Supplier<Settings> settings;
 
 	public ReactiveWebSocketAdapter(Supplier<WebSocketHandlerAdapter> delegate, WebSockets webSockets,
-			ManagedProcess process, Progress progress) {
+			ManagedProcess process, Supplier<Settings> settings) {
 		this.delegate = delegate;
 		this.webSockets = webSockets;
 		this.process = process;
-		this.progress = progress;
+		this.settings = settings;
 	}
 
 	@Override
@@ -75,8 +75,8 @@ public final class ReactiveWebSocketAdapter implements HandlerAdapter, Ordered {
 		if (connection == null) {
 			return handler.handle(session);
 		}
-		return new NettySocket(session, connection, this.process, this.progress.settings().timeout()).serve(handler,
-				proxy, this.webSockets);
+		return new NettySocket(session, connection, this.process, this.settings.get().timeout()).serve(handler, proxy,
+				this.webSockets);
 	}
 
 }
