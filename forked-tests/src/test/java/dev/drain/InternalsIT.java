@@ -101,6 +101,11 @@ class InternalsIT {
 				RawClient stream = new RawClient(app, Transport.CLEAR).get("/subscription");
 				RawClient socket = new RawClient(app, Transport.CLEAR).upgrade("/socket")) {
 			assertThat(Http.get(app.port(), "/busy").get().body()).as(app::output).isEqualTo("done");
+			if (declaration.equals("SESSION_DELEGATE")) {
+				// A socket that is not tracked holds up the server, as on plain Spring
+				// Boot
+				socket.close();
+			}
 			app.awaitEvent("subscribed").awaitOutput("Not watched in a drain").sigterm();
 			assertThat(app.assertExit(143).output()).contains("Cannot vouch for");
 		}

@@ -1,9 +1,11 @@
 package dev.drain;
 
 import java.lang.management.ManagementFactory;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 
 import io.micrometer.context.ContextRegistry;
 import org.junit.jupiter.api.AfterEach;
@@ -24,7 +26,9 @@ import reactor.util.context.Context;
 import org.springframework.context.event.EventListener;
 import org.springframework.context.event.SimpleApplicationEventMulticaster;
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
+import org.springframework.test.util.ReflectionTestUtils;
 
+import dev.drain.internal.pending.ReactorInternals;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.NulledApp;
 
@@ -77,6 +81,26 @@ class ReactorTests {
 		this.answer.asMono().subscribe();
 		assertThat(wrapped).hasValue(1);
 		assertThat(signalAndAnswer()).isZero();
+	}
+
+	@Test
+	void subscriberOfAnotherShapeLeavesTheCallAloneAndRulesOutExitCodeZero() throws Exception {
+		this.app.start();
+		// It passes for one of the wrappers of context propagation, but has no subscriber
+		// inside
+		Object wrapper = ReflectionTestUtils.getField(ReactorInternals.class, "MONO_WRAPPER");
+		Object owner = ReflectionTestUtils.getField(wrapper, "owner");
+		ReflectionTestUtils.setField(wrapper, "owner", (Supplier<?>) () -> Optional.of(Disposable.class));
+		try {
+			this.answer.asMono().subscribe(null, null, this.app.note("completed"));
+			this.answer.tryEmitEmpty();
+		}
+		finally {
+			ReflectionTestUtils.setField(wrapper, "owner", owner);
+		}
+		assertThat(this.app.events()).containsExactly("completed");
+		assertThat(this.app.sigterm().exits.awaitCode(Fixtures.TIMEOUT)).isEqualTo(143);
+		assertThat(this.app.summary()).contains("Not watched: Reactor's subscriptions");
 	}
 
 	@Test

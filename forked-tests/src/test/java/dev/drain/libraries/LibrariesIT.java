@@ -1,9 +1,6 @@
 package dev.drain.libraries;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -14,7 +11,6 @@ import java.util.stream.Stream;
 import io.awspring.cloud.sqs.config.SqsMessageListenerContainerFactory;
 import org.apache.kafka.common.TopicPartition;
 import org.awaitility.Awaitility;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,8 +53,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 class LibrariesIT {
 
 	private static final int BACKLOG = 40;
-
-	private static final String FORKED_JAVA = "forked.java.home";
 
 	@AutoClose
 	private static final Servers servers = new Servers();
@@ -215,21 +209,25 @@ class LibrariesIT {
 
 	@Test
 	void temporalActivityOnAVirtualThreadHeartbeatsUntilItIsDone() throws Exception {
-		String configured = System.getProperty(FORKED_JAVA);
-		String home = Objects.requireNonNullElse(System.getenv("JAVA_25_HOME"),
-				System.getProperty(FORKED_JAVA, System.getProperty("java.home")));
-		Assumptions.assumeTrue(
-				Files.readString(Path.of(home, "release")).matches("(?s).*JAVA_VERSION=\"(2[1-9]|[3-9]\\d).*"),
-				"Set JAVA_25_HOME to a JDK that has virtual threads");
-		System.setProperty(FORKED_JAVA, home);
 		try (ForkedApp app = Library.TEMPORAL.fork(servers)
+			.onNewestJava()
 			.properties("virtual-threads=true", "jobs=1", "into-the-stop=true", "millis=2000")
 			.start()) {
 			app.open(Ledger.ARRIVAL).awaitEvent("accepted 0").sigterm().assertExit(0);
 			assertThat(app.events()).contains("heartbeat 0");
 		}
-		finally {
-			System.getProperties().compute(FORKED_JAVA, (name, value) -> configured);
+
+	}
+
+	@Test
+	void temporalServerThatCompletesPollsOnShutdownDoesNotHoldUpTheStop() throws Exception {
+		try (ForkedApp app = Library.TEMPORAL.fork(servers)
+			.properties("spring.temporal.connection.target=127.0.0.1:" + servers.portOf("newer-temporal"), "jobs=1",
+					"into-the-stop=true", "millis=1000")
+			.start()) {
+			app.open(Ledger.ARRIVAL).awaitEvent("accepted 0").sigterm().assertExit(0);
+			assertThat(app.events()).contains("heartbeat 0");
+			assertThat(app.signalToExit()).isLessThan(Duration.ofSeconds(12));
 		}
 	}
 

@@ -23,7 +23,11 @@ public final class Servers implements AutoCloseable {
 	private final Queue<ServerProcess> started = new ConcurrentLinkedQueue<>();
 
 	public String[] propertiesOf(Store store) {
-		return store.properties(server(store.name(), store::start).port()).toArray(String[]::new);
+		return store.properties(of(store).port()).toArray(String[]::new);
+	}
+
+	ServerProcess of(Store store) {
+		return server(store.name(), store::start);
 	}
 
 	int portOf(String javaServer) {

@@ -1,11 +1,13 @@
 package dev.drain.stores;
 
 import java.net.InetSocketAddress;
+import java.util.List;
 
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import de.bwaldvogel.mongo.MongoServer;
 import de.bwaldvogel.mongo.backend.memory.MemoryBackend;
+import io.grpc.ServerInterceptor;
 import io.grpc.netty.NettyServerBuilder;
 import io.temporal.internal.testservice.GRPCServerHelper;
 import io.temporal.internal.testservice.TestServicesStarter;
@@ -32,7 +34,8 @@ public final class JavaServers {
 			case "kafka" -> kafka();
 			case "artemis" -> artemis();
 			case "sqs" -> sqs();
-			case "temporal" -> temporal();
+			case "temporal" -> temporal(List.of());
+			case "newer-temporal" -> temporal(List.of(new PollsCompleteOnShutdown()));
 			default -> mongo();
 		});
 		// Until the test ends, however it does
@@ -69,9 +72,10 @@ public final class JavaServers {
 	}
 
 	// Its own launcher would listen on every interface
-	private static int temporal() throws Exception {
+	private static int temporal(List<ServerInterceptor> interceptors) throws Exception {
 		NettyServerBuilder server = NettyServerBuilder.forAddress(new InetSocketAddress("127.0.0.1", 0));
 		GRPCServerHelper.registerServicesAndHealthChecks(new TestServicesStarter(true, 0).getServices(), server);
+		interceptors.forEach(server::intercept);
 		return server.build().start().getPort();
 	}
 

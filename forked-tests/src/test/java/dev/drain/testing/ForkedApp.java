@@ -2,7 +2,6 @@ package dev.drain.testing;
 
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,6 +15,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+
+import org.junit.jupiter.api.Assumptions;
+
+import org.springframework.util.StringUtils;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -249,6 +252,8 @@ public final class ForkedApp implements AutoCloseable {
 
 		private boolean ownOptions;
 
+		private String java = java();
+
 		private Builder(List<String> sources, String ownClassPath) {
 			this.ownClassPath = ownClassPath;
 			this.jvmOptions.add("-Dsources=" + String.join(",", sources));
@@ -268,12 +273,22 @@ public final class ForkedApp implements AutoCloseable {
 			copy.mainClass = this.mainClass;
 			copy.ownOptions = this.ownOptions;
 			copy.container = this.container;
+			copy.java = this.java;
 			return copy;
 		}
 
+		public Builder withoutSources() {
+			this.jvmOptions.replaceAll((option) -> option.replaceFirst("^-Dsources=.*", "-Dsources="));
+			return this;
+		}
+
 		public Builder sources(Class<?>... more) {
-			this.jvmOptions.replaceAll((option) -> option.startsWith("-Dsources=")
-					? option + "," + Stream.of(more).map(Class::getName).collect(Collectors.joining(",")) : option);
+			this.jvmOptions
+				.replaceAll(
+						(option) -> option.startsWith("-Dsources=")
+								? option + (option.endsWith("=") ? "" : ",")
+										+ Stream.of(more).map(Class::getName).collect(Collectors.joining(","))
+								: option);
 			return this;
 		}
 
@@ -320,6 +335,17 @@ public final class ForkedApp implements AutoCloseable {
 			return this;
 		}
 
+		/**
+		 * Run it on Java 25, or skip the test if that is not installed.
+		 * @return this builder
+		 */
+		public Builder onNewestJava() {
+			String home = System.getenv("JAVA_25_HOME");
+			Assumptions.assumeTrue(StringUtils.hasText(home), "Set JAVA_25_HOME");
+			this.java = Path.of(home, "bin", "java").toString();
+			return jvmOptions();
+		}
+
 		public Builder jvmOptions(String... options) {
 			this.jvmOptions.addAll(List.of(options));
 			this.ownOptions = true;
@@ -343,10 +369,10 @@ public final class ForkedApp implements AutoCloseable {
 
 		public ForkedApp launch() throws IOException, InterruptedException {
 			List<String> command = new ArrayList<>(this.container);
-			if (ignoresSigint()) {
+			if (Signals.isSigintIgnored()) {
 				command.addAll(List.of("env", "--default-signal=INT"));
 			}
-			command.add(java());
+			command.add(this.java);
 			// Benchmarks, like all that choose options, get the JVM as it comes
 			if (!this.ownOptions && this.ownClassPath == null) {
 				command.addAll(ClassArchives.optionsFor(this.stacks));
@@ -362,15 +388,6 @@ public final class ForkedApp implements AutoCloseable {
 				.removeIf((name) -> name.matches("KUBERNETES_.*|K_SERVICE|CLOUD_RUN_.*|DRAIN_.*"));
 			builder.environment().putAll(this.environment);
 			return new ForkedApp(builder.start(), !this.container.isEmpty());
-		}
-
-		// A build that a script runs in the background does, and so do its children
-		private static boolean ignoresSigint() throws IOException {
-			Path status = Path.of("/proc/self/status");
-			return Files.exists(status) && Files.readAllLines(status)
-				.stream()
-				.anyMatch((line) -> line.startsWith("SigIgn:")
-						&& (Character.digit(line.charAt(line.length() - 1), 16) & 2) != 0);
 		}
 
 	}

@@ -44,6 +44,19 @@ class AxonIT {
 		IdleStop.assertNoSlowerThanPlainBoot(orders("tracking"));
 	}
 
+	@Test
+	@Slow
+	void versionThatHasMovedItsClassesGivesAWarningAndExitCode143() throws Exception {
+		try (ForkedApp app = LibraryProject.named("axon5")
+			.fork()
+			.onNewestJava()
+			.jvmOptions("-Duser.home=" + this.home, "-Daxoniq.update-checker.disabled=true")
+			.properties("axon.axonserver.enabled=false", "axon.update-check.disabled=true", "spring.docker.compose.enabled=false").start()) {
+			assertThat(app.awaitOutput("Not watched in a drain").sigterm().assertExit(143).output())
+				.contains("Axon has no class", "Cannot vouch for drainAxonAdapter");
+		}
+	}
+
 	private ForkedApp.Builder orders(String mode) throws Exception {
 		return LibraryProject.named("axon")
 			.fork("Orders")

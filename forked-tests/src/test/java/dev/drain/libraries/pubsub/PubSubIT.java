@@ -7,6 +7,7 @@ import java.util.function.BiConsumer;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 import dev.drain.stores.ServerProcess;
@@ -55,13 +56,36 @@ class PubSubIT {
 				(server, stop) -> assertThat(stop.finished()).contains("m5", "task"));
 	}
 
+	@ParameterizedTest
+	@CsvSource({ "WAIT_FOR_PROCESSING, 6000, 1", "NACK_IMMEDIATELY, 500, 1", "WAIT_FOR_PROCESSING, 500, 0" })
+	@Slow
+	void subscribersOwnLimitStandsAndWhatItRejectsIsAFailure(String mode, int millis, int code) throws Exception {
+		int port = ServerProcess.freePort();
+		try (ForkedApp server = startServer(port);
+				ForkedApp app = fork("Project", "ImpatientSubscriber")
+					.properties("spring.cloud.gcp.pubsub.emulator-host=127.0.0.1:" + port, "trial=impatient",
+							"mode=" + mode, "millis=" + millis)
+					.start()) {
+			server.awaitEvent("impatient received m99");
+			assertThat(app.awaitEvent("handling")
+				.sigterm()
+				.assertExit(code)
+				.output()
+				.contains("Raise its SubscriberShutdownSettings")).isEqualTo(code == 1);
+		}
+	}
+
+	private static ForkedApp startServer(int port) throws Exception {
+		return fork("StandInServer")
+			.properties("grpc-port=" + port, "backlog=100", "drain.enabled=false",
+					"spring.cloud.gcp.pubsub.enabled=false")
+			.start();
+	}
+
 	private static void withABacklog(ForkedApp.Builder subscriber, String event, BiConsumer<ForkedApp, Trial> check)
 			throws Exception {
 		int port = ServerProcess.freePort();
-		try (ForkedApp server = fork("StandInServer")
-			.properties("grpc-port=" + port, "backlog=100", "drain.enabled=false",
-					"spring.cloud.gcp.pubsub.enabled=false")
-			.start()) {
+		try (ForkedApp server = startServer(port)) {
 			subscriber.properties("spring.cloud.gcp.pubsub.emulator-host=127.0.0.1:" + port,
 					"drain.stall-timeout=500ms");
 			check.accept(server, BesidePlainBoot.stop(subscriber, (trial) -> {

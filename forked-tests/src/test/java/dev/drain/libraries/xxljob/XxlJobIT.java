@@ -23,6 +23,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+import org.springframework.util.ObjectUtils;
 
 import dev.drain.internal.support.Poll;
 import dev.drain.stores.ServerProcess;
@@ -31,6 +35,7 @@ import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.LibraryProject;
 import dev.drain.testing.OwnClassPath;
+import dev.drain.testing.Slow;
 import dev.drain.testing.Trial;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -68,12 +73,7 @@ class XxlJobIT {
 	@Test
 	void executorDeregistersAtTheSignalAndReportsItsRunningAndQueuedJobsAsDone() throws Exception {
 		int port = ServerProcess.freePort();
-		ForkedApp.Builder executor = LibraryProject.named("xxl-job")
-			.fork("Jobs")
-			.jvmOptions("-Dio.netty.bootstrap.extensions=serviceload")
-			.properties("admin=http://127.0.0.1:" + this.admin.getAddress().getPort(), "executor-port=" + port,
-					"logs=" + this.logs, "drain.stall-timeout=500ms");
-		Trial stop = BesidePlainBoot.stop(executor, (trial) -> {
+		Trial stop = BesidePlainBoot.stop(executor(port), (trial) -> {
 			trial.app().awaitEvent("on loopback");
 			awaitCall("/api/registry ");
 			assertThat(trigger(port, 1, 3000)).isTrue();
@@ -91,6 +91,39 @@ class XxlJobIT {
 		});
 		assertThat(stop.finished()).containsExactly("1", "2");
 		stop.assertExit(0).assertFasterThan(Duration.ofSeconds(8));
+	}
+
+	@Test
+	@Slow
+	void jobThatIsCutIsReportedToTheAdmin() throws Exception {
+		int port = ServerProcess.freePort();
+		try (ForkedApp app = executor(port).properties("drain.grace-period=5s").start()) {
+			awaitCall("/api/registry ");
+			assertThat(trigger(port, 1, 600_000)).isTrue();
+			app.awaitEvent("running").sigterm().assertExit(1);
+			assertThat(this.calls).anyMatch((call) -> call.startsWith("/api/callback") && call.contains("killed"));
+		}
+	}
+
+	@ParameterizedTest
+	@CsvSource({ "5, 0", "10, 143" })
+	@Slow
+	void jobThatTheAdminMayHaveFailedForItsAgeIsUnconfirmed(int minutes, int code) throws Exception {
+		int port = ServerProcess.freePort();
+		try (ForkedApp app = executor(port, "FastClock").properties("minutes=" + minutes).start()) {
+			awaitCall("/api/registry ");
+			assertThat(trigger(port, 1, 500)).isTrue();
+			app.awaitEvent("running").open("clock").awaitOutput("EVENT exit ");
+			assertThat(app.events()).contains("exit " + code);
+		}
+	}
+
+	private ForkedApp.Builder executor(int port, String... sources) throws Exception {
+		return LibraryProject.named("xxl-job")
+			.fork(ObjectUtils.addObjectToArray(sources, "Jobs"))
+			.jvmOptions("-Dio.netty.bootstrap.extensions=serviceload")
+			.properties("admin=http://127.0.0.1:" + this.admin.getAddress().getPort(), "executor-port=" + port,
+					"logs=" + this.logs, "drain.stall-timeout=500ms");
 	}
 
 	private List<String> succeeded() {

@@ -67,6 +67,12 @@ public interface AdapterSupport {
 	boolean isInAGroup();
 
 	/**
+	 * Return whether the wait for the workers is over, tasks and threads included.
+	 * @return whether it is
+	 */
+	boolean haveWorkersFinished();
+
+	/**
 	 * Note that the application serves calls from other services, and so needs the delay.
 	 */
 	void noteServer();
@@ -102,18 +108,6 @@ public interface AdapterSupport {
 	 * @return whether one has
 	 */
 	boolean anyHasWork(Predicate<BusyMember> among);
-
-	/**
-	 * Return whether any other work is running, which may be waiting for a library's
-	 * jobs.
-	 * @param job the library's code that runs a job
-	 * @return whether there is such work
-	 */
-	default boolean hasWorkOutside(Frame job) {
-		return anyHasWork((member) -> member.threads()
-			.stream()
-			.anyMatch((thread) -> !isCaller(thread) && !job.isOnTheStackOf(thread)));
-	}
 
 	/**
 	 * Block while a condition holds. The drain ends the wait with an interrupt.

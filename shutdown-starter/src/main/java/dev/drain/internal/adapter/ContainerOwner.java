@@ -28,6 +28,12 @@ public final class ContainerOwner extends ListenerIntake {
 	}
 
 	@Override
+	protected boolean pause() {
+		this.containers.drain();
+		return this.containers.isAnyPaused();
+	}
+
+	@Override
 	protected void stop() throws Exception {
 		this.containers.drain();
 		super.stop();

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 
@@ -31,11 +32,13 @@ public abstract class Declaration<D extends Declaration<D>> {
 
 	/**
 	 * Expect it only where an optional module of the library is present.
-	 * @param marker a class of that module which is unlikely ever to move
+	 * @param markers classes of that module, and of those it needs, which are unlikely
+	 * ever to move
 	 * @return this declaration
 	 */
-	public final D onlyWith(String marker) {
-		return expectedIf(() -> ClassUtils.isPresent(marker, Declaration.class.getClassLoader()));
+	public final D onlyWith(String... markers) {
+		return expectedIf(() -> Stream.of(markers)
+			.allMatch((marker) -> ClassUtils.isPresent(marker, Declaration.class.getClassLoader())));
 	}
 
 	/**

@@ -46,6 +46,11 @@ public final class HeldContainers {
 		ListenerIntake.stopEach(this.stopping, (container) -> container.drain(OwnLimit.NONE), this.name, this.support);
 	}
 
+	boolean isAnyPaused() {
+		return this.stopping.stream()
+			.anyMatch((container) -> container instanceof ListenerIntake intake && intake.isPaused());
+	}
+
 	public List<Thread> busyThreads() {
 		return this.stopping.stream()
 			.filter(ListenerIntake.class::isInstance)

@@ -40,6 +40,8 @@ public class LibraryDrainable implements Drainable {
 
 	private volatile List<Thread> handlers = List.of();
 
+	private volatile boolean otherWorkEnded;
+
 	/**
 	 * Create one.
 	 * @param name the bean's name
@@ -84,6 +86,21 @@ public class LibraryDrainable implements Drainable {
 		}
 	}
 
+	/**
+	 * Return whether the application's other work has ended at some point. Until then it
+	 * may be waiting for the library's jobs.
+	 * @param job the library's code that runs a job
+	 * @return whether it has
+	 */
+	protected final boolean hasOtherWorkEnded(Frame job) {
+		if (!this.otherWorkEnded && !this.support.anyHasWork((member) -> member.threads()
+			.stream()
+			.anyMatch((thread) -> !this.support.isCaller(thread) && !job.isOnTheStackOf(thread)))) {
+			this.otherWorkEnded = true;
+		}
+		return this.otherWorkEnded;
+	}
+
 	@Override
 	public final DrainTurn drainTurn() {
 		return this.turn;
@@ -104,8 +121,7 @@ public class LibraryDrainable implements Drainable {
 
 	@Override
 	public void drain(Duration timeLeft) throws Exception {
-		this.support.awaitStop(this.stop,
-				() -> this.handler != null && this.support.countCallersInside(this.handler) > 0);
+		this.support.awaitStop(this.stop, () -> findHandlers().stream().anyMatch(this.support::isCaller));
 		while (isBusy()) {
 			// Not more often, since reading the stacks pauses the JVM
 			Thread.sleep(100);
@@ -114,8 +130,13 @@ public class LibraryDrainable implements Drainable {
 
 	// The library counts a handler that has called System.exit, but that never returns
 	private boolean isBusy() {
+		List<Thread> handlers = findHandlers();
+		return !this.support.areAllCallers(handlers) || remaining() > handlers.size();
+	}
+
+	private List<Thread> findHandlers() {
 		this.handlers = (this.handler != null) ? this.handler.threads() : List.of();
-		return !this.support.areAllCallers(this.handlers) || remaining() > this.handlers.size();
+		return this.handlers;
 	}
 
 	@Override

@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,9 @@ import dev.drain.Drainable;
 import dev.drain.internal.support.Durations;
 
 /**
- * Drains a listener container, or a registry of them, by stopping it and waiting.
+ * Drains a listener container, or a registry of them, by stopping it and waiting. One
+ * whose messages are acknowledged by hand is only paused until the workers have finished,
+ * since a task may be the one to do that.
  * <p>
  * Only the container's own consumer threads are inspected, and none is interrupted: an
  * error handler could take the interrupt for a bad message, and discard that.
@@ -25,6 +28,8 @@ import dev.drain.internal.support.Durations;
 public class ListenerIntake extends PhasedDrainable<SmartLifecycle> {
 
 	private volatile @Nullable Thread stopper;
+
+	private volatile boolean paused;
 
 	/**
 	 * Read before the stop, since a container forgets its consumers as that begins.
@@ -40,7 +45,10 @@ public class ListenerIntake extends PhasedDrainable<SmartLifecycle> {
 		this.support.awaitStop(() -> {
 			this.stopper = Thread.currentThread();
 			this.consumers = consumerThreads().toList();
-			stop();
+			this.paused = !this.support.haveWorkersFinished() && pause();
+			if (!this.paused) {
+				stop();
+			}
 			return true;
 		}, this::isBusyOnlyWithCallers);
 		// A container that was already stopping calls back at once
@@ -50,6 +58,38 @@ public class ListenerIntake extends PhasedDrainable<SmartLifecycle> {
 	private boolean isBusyOnlyWithCallers() {
 		List<Thread> busy = busyThreads();
 		return !busy.isEmpty() && this.support.areAllCallers(busy);
+	}
+
+	/**
+	 * Have the containers whose messages are acknowledged by hand take no more, and stop
+	 * the others.
+	 * @return {@code false} if there is no such container, and nothing has been done
+	 * @throws Exception if work was lost
+	 */
+	protected boolean pause() throws Exception {
+		return false;
+	}
+
+	/**
+	 * Do that for a bean's containers, side by side.
+	 * @param <C> the type of container
+	 * @param containers the containers
+	 * @param manual tells those whose messages are acknowledged by hand
+	 * @param pause pauses one, and waits until its listener has returned
+	 * @param stop stops one
+	 * @return what {@link #pause()} returns
+	 */
+	protected final <C> boolean pauseOrStopEach(Collection<C> containers, Predicate<C> manual,
+			ThrowingConsumer<C> pause, ThrowingConsumer<C> stop) {
+		if (containers.stream().noneMatch(manual)) {
+			return false;
+		}
+		stopEach(containers, (container) -> (manual.test(container) ? pause : stop).accept(container));
+		return true;
+	}
+
+	final boolean isPaused() {
+		return this.paused;
 	}
 
 	/**
@@ -107,7 +147,15 @@ public class ListenerIntake extends PhasedDrainable<SmartLifecycle> {
 
 	@Override
 	public final boolean needsDraining(int left) {
-		return false;
+		return this.paused && this.support.haveWorkersFinished();
+	}
+
+	// No second call of drain will come
+	@Override
+	public final void onDrainGivenUp(boolean dropWork) {
+		if (this.paused && !this.support.isProcessEnding()) {
+			this.support.spawn("drain-stop-" + this.name, this.bean::stop);
+		}
 	}
 
 	@Override

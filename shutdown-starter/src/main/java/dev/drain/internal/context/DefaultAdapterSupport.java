@@ -91,6 +91,11 @@ public final class DefaultAdapterSupport implements AdapterSupport {
 	}
 
 	@Override
+	public boolean haveWorkersFinished() {
+		return this.progress.haveWorkersFinished();
+	}
+
+	@Override
 	public void noteServer() {
 		this.members.noteServer();
 	}

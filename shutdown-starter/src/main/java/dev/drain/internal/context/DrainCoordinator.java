@@ -105,6 +105,7 @@ public final class DrainCoordinator implements SmartLifecycle {
 		steps.drain(DrainGroup.WORKERS);
 		steps.add("end periodic tasks", this.actions::endPeriodicTasksAfterTheOtherWork);
 		steps.add("await threads", this.wait::forWorkers);
+		steps.add("stop paused listeners", this::stopPausedListeners);
 		// Nacos's own hook would make its registry's close() throw
 		steps.close(DestroyOrder.ofRegistries(beans));
 		steps.add("start shutdown hooks", this.actions::startHooksAndAwaitTheApplicationsOwn);
@@ -133,6 +134,12 @@ public final class DrainCoordinator implements SmartLifecycle {
 		if (Boolean.TRUE.equals(this.wasReady.get())) {
 			this.delay.await();
 		}
+	}
+
+	// They have stayed for the acknowledgements of tasks, and now ask to be drained again
+	private void stopPausedListeners() {
+		this.progress.noteWorkersFinished();
+		this.members.awaitIdle();
 	}
 
 	private Plan planFor(ContextBeans beans) {

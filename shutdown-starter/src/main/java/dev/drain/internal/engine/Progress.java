@@ -27,6 +27,8 @@ public final class Progress {
 
 	private Duration delay = Duration.ZERO;
 
+	private volatile boolean workersFinished;
+
 	private volatile Stage stage = Stage.RUNNING;
 
 	public Progress(Deadlines deadlines, Findings findings, Observers observers) {
@@ -42,6 +44,14 @@ public final class Progress {
 
 	synchronized void noteDelay(Duration delay) {
 		this.delay = delay;
+	}
+
+	public void noteWorkersFinished() {
+		this.workersFinished = true;
+	}
+
+	public boolean haveWorkersFinished() {
+		return this.workersFinished;
 	}
 
 	public boolean hasBegun() {

@@ -43,7 +43,7 @@ final class FlowableJobs extends LibraryDrainable {
 
 	// Other work may be waiting for a process, and nobody else sees a database in memory
 	private boolean givesJobsBack() {
-		return !this.support.hasWorkOutside(FlowableLibrary.JOB) && !this.inMemory.get();
+		return hasOtherWorkEnded(FlowableLibrary.JOB) && !this.inMemory.get();
 	}
 
 }

@@ -31,6 +31,7 @@ import dev.drain.Drainable;
 import dev.drain.internal.adapter.AdapterSupport;
 import dev.drain.internal.adapter.ContainerOwner;
 import dev.drain.internal.adapter.HeldContainers;
+import dev.drain.internal.adapter.LibraryAdapter;
 
 /**
  * Spring Integration, which would drop what its channels hold. What brings messages in is
@@ -74,6 +75,9 @@ final class IntegrationFlowsAdapter implements DrainAdapter {
 		// Again, since the application may have replaced its interceptors or its advice
 		this.messages.watch(bean);
 		Lifecycle container = BrokerEndpoints.containerOf(bean);
+		if (container != null) {
+			LibraryAdapter.listenersAmong(this.adapters).forEach((adapter) -> adapter.beforeStart(container));
+		}
 		if (container != null && bean instanceof SmartLifecycle owner && !hasDefaultPhase(owner)) {
 			HeldContainers containers = new HeldContainers(name, () -> List.of(container), this.adapters, this.support);
 			return new ContainerOwner(name, owner, containers, this.support);

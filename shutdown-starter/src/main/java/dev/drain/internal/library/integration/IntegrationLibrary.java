@@ -10,11 +10,14 @@ import dev.drain.internal.adapter.ReflectedMember;
  */
 final class IntegrationLibrary extends Library {
 
-	private static final String AMQP = "org.springframework.integration.amqp.support.AmqpHeaderMapper";
+	private static final String[] AMQP = { "org.springframework.integration.amqp.support.AmqpHeaderMapper",
+			"org.springframework.amqp.rabbit.annotation.RabbitListener" };
 
-	private static final String KAFKA = "org.springframework.integration.kafka.dsl.Kafka";
+	private static final String[] KAFKA = { "org.springframework.integration.kafka.dsl.Kafka",
+			"org.springframework.kafka.annotation.KafkaListener" };
 
-	private static final String JMS = "org.springframework.integration.jms.dsl.Jms";
+	private static final String[] JMS = { "org.springframework.integration.jms.dsl.Jms",
+			"org.springframework.jms.annotation.JmsListener", "jakarta.jms.Message" };
 
 	static final NamedClass CHANNEL = new NamedClass("org.springframework.integration.channel.AbstractMessageChannel");
 

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 import org.springframework.context.SmartLifecycle;
 import org.springframework.jms.config.JmsListenerEndpointRegistry;
+import org.springframework.jms.listener.AbstractMessageListenerContainer;
+import org.springframework.jms.listener.DefaultMessageListenerContainer;
 import org.springframework.jms.listener.MessageListenerContainer;
 
 import dev.drain.DrainAdapter;
@@ -15,6 +17,7 @@ import dev.drain.Drainable;
 import dev.drain.internal.adapter.AdapterSupport;
 import dev.drain.internal.adapter.ConsumerThread;
 import dev.drain.internal.adapter.ListenerIntake;
+import dev.drain.internal.adapter.OwnLimit;
 
 /**
  * JMS listener containers, which finish the message in progress by themselves.
@@ -35,6 +38,13 @@ final class JmsAdapter implements DrainAdapter {
 		return new ListenerIntake("jmsListeners", (SmartLifecycle) bean, SmartLifecycle.DEFAULT_PHASE, this.support) {
 
 			@Override
+			protected boolean pause() {
+				return pauseOrStopEach(containersOf(bean), JmsAdapter::isAcknowledgedByHand,
+						JmsLibrary.STOP_DELIVERY::call,
+						(container) -> Drainable.stopping(container).drain(OwnLimit.NONE));
+			}
+
+			@Override
 			protected Stream<ConsumerThread> consumerThreads() {
 				return containersOf(bean).stream()
 					.flatMap((container) -> ConsumerThread.in(container, JmsLibrary.CONSUMERS, JmsLibrary.THREAD,
@@ -44,9 +54,17 @@ final class JmsAdapter implements DrainAdapter {
 		};
 	}
 
-	private static Collection<?> containersOf(Object bean) {
+	// Only a connection that the container shares among its consumers can be paused
+	private static boolean isAcknowledgedByHand(MessageListenerContainer container) {
+		return container instanceof AbstractMessageListenerContainer known && known.isRunning()
+				&& !known.isSessionTransacted() && !known.isAcknowledgeAfterListener()
+				&& !(known instanceof DefaultMessageListenerContainer polling
+						&& polling.getCacheLevel() < DefaultMessageListenerContainer.CACHE_CONSUMER);
+	}
+
+	private static Collection<MessageListenerContainer> containersOf(Object bean) {
 		return (bean instanceof JmsListenerEndpointRegistry registry) ? registry.getListenerContainers()
-				: List.of(bean);
+				: List.of((MessageListenerContainer) bean);
 	}
 
 }

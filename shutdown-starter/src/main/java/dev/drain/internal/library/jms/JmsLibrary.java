@@ -20,6 +20,9 @@ final class JmsLibrary extends Library {
 	static final ReflectedMember THREAD = new ReflectedMember("Thread currentReceiveThread",
 			"org.springframework.jms.listener.DefaultMessageListenerContainer$AsyncMessageListenerInvoker");
 
+	static final ReflectedMember STOP_DELIVERY = new ReflectedMember("void stopSharedConnection()",
+			"org.springframework.jms.listener.AbstractJmsListeningContainer");
+
 	static final Frame LISTENER = new Frame("org.springframework.jms.listener.AbstractMessageListenerContainer",
 			"doExecuteListener");
 

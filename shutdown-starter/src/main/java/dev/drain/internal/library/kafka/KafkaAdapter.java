@@ -70,6 +70,7 @@ final class KafkaAdapter implements ListenerAdapter {
 				&& KafkaCommits.followTheRecordsHandled(container, this.context)) {
 			properties.setStopImmediate(true);
 		}
+		pauseAsItWouldStop(container);
 		if (KafkaStop.CAN_AWAIT_FUTURES && KafkaCommits.isAsynchronous(container) && awaitsFutures()) {
 			properties.setAwaitAsyncResultsOnStop(true);
 		}
@@ -81,6 +82,14 @@ final class KafkaAdapter implements ListenerAdapter {
 	public void beforeBinding(Object bean) {
 		if (bean instanceof MessageListenerContainer container && setting("immediate-stop", false)) {
 			container.getContainerProperties().setStopImmediate(true);
+			pauseAsItWouldStop(container);
+		}
+	}
+
+	private static void pauseAsItWouldStop(MessageListenerContainer container) {
+		ContainerProperties properties = container.getContainerProperties();
+		if (properties.isStopImmediate() && KafkaCommits.areManual(container)) {
+			properties.setPauseImmediate(true);
 		}
 	}
 
@@ -123,11 +132,20 @@ final class KafkaAdapter implements ListenerAdapter {
 			}
 
 			@Override
+			protected boolean pause() {
+				return pauseOrStopEach(containersOf(bean),
+						(container) -> container.isRunning() && KafkaCommits.areManual(container),
+						(container) -> KafkaStop.pause(container, this.support), this::stop);
+			}
+
+			@Override
 			protected void stop() throws Exception {
-				stopEach(containersOf(bean),
-						(container) -> new KafkaStop(container, awaitsFutures(), () -> reportUnseenFutures(container))
-							.run());
+				stopEach(containersOf(bean), this::stop);
 				super.stop();
+			}
+
+			private void stop(MessageListenerContainer container) throws InterruptedException {
+				new KafkaStop(container, awaitsFutures(), () -> reportUnseenFutures(container)).run();
 			}
 
 			private void reportUnseenFutures(MessageListenerContainer container) {

@@ -51,6 +51,15 @@ final class KafkaCommits {
 				&& !hasStoppingEventListener(context);
 	}
 
+	/**
+	 * Return whether the application acknowledges the records itself.
+	 */
+	static boolean areManual(MessageListenerContainer container) {
+		ContainerProperties.AckMode mode = container.getContainerProperties().getAckMode();
+		return (mode == ContainerProperties.AckMode.MANUAL || mode == ContainerProperties.AckMode.MANUAL_IMMEDIATE)
+				&& !isAsynchronous(container);
+	}
+
 	static boolean handsOutTheConsumer(MessageListenerContainer container) {
 		return reachesTheConsumer(listenerOf(container));
 	}

@@ -1,13 +1,18 @@
 package dev.drain.internal.library.kafka;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
+
+import org.apache.kafka.common.TopicPartition;
 
 import org.springframework.kafka.listener.ConcurrentMessageListenerContainer;
 import org.springframework.kafka.listener.ContainerProperties;
 import org.springframework.kafka.listener.MessageListenerContainer;
 import org.springframework.util.CollectionUtils;
 
+import dev.drain.internal.adapter.AdapterSupport;
 import dev.drain.internal.adapter.OwnLimit;
 
 /**
@@ -34,6 +39,29 @@ final class KafkaStop {
 		this.consumers = KafkaConsumer.in(container).toList();
 		this.awaitsFutures = awaitsFutures;
 		this.onUnseenFutures = onUnseenFutures;
+	}
+
+	/**
+	 * Have a container take no more records, while it goes on committing.
+	 */
+	static void pause(MessageListenerContainer container, AdapterSupport support) throws InterruptedException {
+		// The partitions too, since an application's tasks may resume a container that it
+		// has paused itself
+		Stream.ofNullable(container.getAssignedPartitions())
+			.flatMap(Collection::stream)
+			.forEach(container::pausePartition);
+		container.pause();
+		support.awaitWhile(() -> !hasPaused(container));
+	}
+
+	// A consumer pauses between two polls, and so once its listener has returned
+	private static boolean hasPaused(MessageListenerContainer container) {
+		if (container instanceof ConcurrentMessageListenerContainer<?, ?> concurrent) {
+			return concurrent.getContainers().stream().allMatch(KafkaStop::hasPaused);
+		}
+		Collection<TopicPartition> partitions = container.getAssignedPartitions();
+		return !container.isRunning() || container.isContainerPaused() || partitions == null
+				|| List.copyOf(partitions).stream().allMatch(container::isPartitionPaused);
 	}
 
 	void run() throws InterruptedException {

@@ -50,6 +50,17 @@ final class PubSubLibrary extends Library {
 			"MessageReceiverWithAckResponse receiverWithAckResponse", CLIENT + "MessageDispatcher")
 		.intercepted();
 
+	static final ReflectedMember PENDING = new ReflectedMember("Map pendingMessages", CLIENT + "MessageDispatcher");
+
+	static final ReflectedMember SHUTDOWN_SETTINGS = new ReflectedMember(
+			"SubscriberShutdownSettings subscriberShutdownSettings", CLIENT + "Subscriber");
+
+	static final ReflectedMember SHUTDOWN_MODE = new ReflectedMember("ShutdownMode getMode()",
+			CLIENT + "SubscriberShutdownSettings");
+
+	static final ReflectedMember SHUTDOWN_TIMEOUT = new ReflectedMember("Duration getTimeout()",
+			CLIENT + "SubscriberShutdownSettings");
+
 	PubSubLibrary() {
 		super("Google Pub/Sub", SUBSCRIBER, ADAPTER);
 		isIn("com.google.cloud.pubsub", "com.google.cloud.spring.pubsub");

@@ -1,15 +1,19 @@
 package dev.drain.internal.library.pubsub;
 
 import java.lang.reflect.Method;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.aop.support.AopUtils;
+import org.springframework.util.CollectionUtils;
 
 import dev.drain.internal.adapter.AdapterSupport;
 import dev.drain.internal.adapter.LibraryDrainable;
+import dev.drain.internal.adapter.OwnLimit;
 
 /**
  * A Pub/Sub subscriber that is stopping still handles all that it has fetched, which is
@@ -28,24 +32,62 @@ final class PubSubSubscriber extends LibraryDrainable {
 
 	@Override
 	protected void stop() throws Exception {
-		for (Object connection : connections()) {
-			Object dispatcher = PubSubLibrary.DISPATCHER.require(connection, Object.class);
-			PubSubLibrary.RECEIVER.intercept(dispatcher, "receiveMessage", this::receive);
-			PubSubLibrary.RECEIVER_WITH_RESPONSE.intercept(dispatcher, "receiveMessage", this::receive);
-			// The subscriber stops them one by one, and each stop waits for its messages.
-			// The
-			// others would go on fetching meanwhile, and get the rejected messages back.
-			this.support.spawn("drain-stop-pubsub", () -> PubSubLibrary.STOP.call(connection));
-		}
+		List<?> connections = connections();
+		boolean hadMessages = hasMessages(connections);
+		Duration limit = ownLimit();
+		OwnLimit own = new OwnLimit(limit.toMillis());
+		// Before the stop, whose own tasks would pass for other work
+		hasOtherWorkEnded(PubSubLibrary.DELIVERY);
+		connections.forEach(this::stop);
 		if (PubSubLibrary.SUBSCRIBER.isInstance(this.bean)) {
 			PubSubLibrary.STOP.call(this.bean);
 		}
 		super.stop();
+		own.await(() -> !hasMessages(connections), () -> limit.isZero() ? hadMessages : hasMessages(connections));
+		own.assertNothingWasCut("The subscriber", "SubscriberShutdownSettings");
+	}
+
+	private void stop(Object connection) {
+		Object dispatcher = PubSubLibrary.DISPATCHER.require(connection, Object.class);
+		PubSubLibrary.RECEIVER.intercept(dispatcher, "receiveMessage", this::receive);
+		PubSubLibrary.RECEIVER_WITH_RESPONSE.intercept(dispatcher, "receiveMessage", this::receive);
+		// The subscriber stops them one by one, and each stop waits for its messages. The
+		// others would go on fetching meanwhile, and get the rejected messages back.
+		this.support.spawn("drain-stop-pubsub", () -> PubSubLibrary.STOP.call(connection));
+	}
+
+	private static boolean hasMessages(List<?> connections) {
+		return connections.stream()
+			.map(PubSubLibrary.DISPATCHER::of)
+			.anyMatch((dispatcher) -> !CollectionUtils.isEmpty(PubSubLibrary.PENDING.of(dispatcher, Map.class)));
+	}
+
+	/**
+	 * Return how long the subscriber's own stop waits before it rejects the messages in
+	 * progress.
+	 */
+	private Duration ownLimit() {
+		if ("NACK_IMMEDIATELY".equals(String.valueOf(PubSubLibrary.SHUTDOWN_MODE.of(settings())))) {
+			return Duration.ZERO;
+		}
+		Duration timeout = PubSubLibrary.SHUTDOWN_TIMEOUT.of(settings(), Duration.class);
+		// It keeps the last second for sending the rejections
+		return (timeout == null || timeout.isNegative()) ? OwnLimit.LIFTED
+				: Duration.ofMillis(Math.max(timeout.toMillis() - 1000, 0));
+	}
+
+	@Override
+	public Duration configuredDrainWait() {
+		return ownLimit().equals(OwnLimit.LIFTED) ? Duration.ZERO : ownLimit();
+	}
+
+	private @Nullable Object settings() {
+		return PubSubLibrary.SHUTDOWN_SETTINGS.of(subscriber());
 	}
 
 	// Other work may be waiting for a message that has been fetched
 	private @Nullable Object receive(Object receiver, Method method, Object[] arguments) throws Throwable {
-		if (this.support.hasWorkOutside(PubSubLibrary.DELIVERY)) {
+		if (!hasOtherWorkEnded(PubSubLibrary.DELIVERY)) {
 			return AopUtils.invokeJoinpointUsingReflection(receiver, method, arguments);
 		}
 		return (PubSubLibrary.REJECT.isIn(arguments[1]) ? PubSubLibrary.REJECT : PubSubLibrary.REJECT_WITH_RESPONSE)

@@ -3,9 +3,7 @@ package dev.drain.internal.library.rabbit;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 
@@ -35,8 +33,6 @@ final class RabbitAdapter implements ListenerAdapter {
 
 	private final AdapterSupport support;
 
-	private final Map<Object, RabbitFutures> futures = new ConcurrentHashMap<>();
-
 	RabbitAdapter(AdapterSupport support) {
 		this.support = support;
 	}
@@ -49,8 +45,18 @@ final class RabbitAdapter implements ListenerAdapter {
 
 	@Override
 	public void beforeStart(Object bean) {
-		containersOf(bean).forEach(
-				(container) -> this.futures.computeIfAbsent(container, (key) -> new RabbitFutures()).watch(container));
+		for (AbstractMessageListenerContainer container : containersOf(bean)) {
+			if (RabbitFutures.isMissingFrom(container)) {
+				AdviceChains.add(container, new RabbitFutures());
+			}
+			else if (RabbitGate.isNeededBy(container) && !hasGate(container)) {
+				AdviceChains.add(container, new RabbitGate());
+			}
+		}
+	}
+
+	private static boolean hasGate(AbstractMessageListenerContainer container) {
+		return AdviceChains.find(container, RabbitGate.class).isPresent();
 	}
 
 	private Drainable listeners(SmartLifecycle bean) {
@@ -72,17 +78,31 @@ final class RabbitAdapter implements ListenerAdapter {
 			}
 
 			@Override
+			protected boolean pause() {
+				containersOf(bean).forEach(this::reportIfAddedLater);
+				return pauseOrStopEach(containersOf(bean), (container) -> container.isRunning() && hasGate(container),
+						(container) -> AdviceChains.find(container, RabbitGate.class).orElseThrow().close(this.support),
+						RabbitAdapter.this::stop);
+			}
+
+			@Override
 			protected void stop() throws Exception {
-				for (AbstractMessageListenerContainer container : containersOf(bean)) {
-					if (container.isActive() && futuresOf(container).isMissingFrom(container)) {
-						reportUnseen(
-								"the futures of the RabbitMQ listener " + container.getListenerId()
-										+ ", which was added after start-up",
-								"Declare it with @RabbitListener, or as a bean");
-					}
-				}
+				containersOf(bean).forEach(this::reportIfAddedLater);
 				stopEach(containersOf(bean), RabbitAdapter.this::stop);
 				super.stop();
+			}
+
+			private void reportIfAddedLater(AbstractMessageListenerContainer container) {
+				boolean futures = RabbitFutures.isMissingFrom(container);
+				boolean acknowledgements = RabbitGate.isNeededBy(container) && !hasGate(container)
+						&& this.support.anyHasWork((member) -> member.group() == DrainGroup.WORKERS
+								&& !member.threads().stream().allMatch(RabbitLibrary.LISTENER::isOnTheStackOf));
+				if (container.isActive() && (futures || acknowledgements)) {
+					reportUnseen(
+							"the " + (futures ? "futures" : "acknowledgements") + " of the RabbitMQ listener "
+									+ container.getListenerId() + ", which was added after start-up",
+							"Declare it with @RabbitListener, or as a bean");
+				}
 			}
 
 			@Override
@@ -106,12 +126,8 @@ final class RabbitAdapter implements ListenerAdapter {
 			.toList();
 	}
 
-	private RabbitFutures futuresOf(AbstractMessageListenerContainer container) {
-		return Objects.requireNonNullElseGet(this.futures.get(container), RabbitFutures::new);
-	}
-
 	private void stop(AbstractMessageListenerContainer container) throws InterruptedException {
-		RabbitFutures futures = futuresOf(container);
+		RabbitFutures futures = AdviceChains.find(container, RabbitFutures.class).orElseGet(RabbitFutures::new);
 		long timeout = liftShutdownTimeout(container);
 		List<ConsumerThread> consumers = threadsOf(container).toList();
 		OwnLimit forFutures = new OwnLimit(timeout);

@@ -7,7 +7,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 import com.rabbitmq.client.Channel;
-import org.aopalliance.aop.Advice;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +15,6 @@ import org.springframework.amqp.core.Message;
 import org.springframework.amqp.core.MessageListener;
 import org.springframework.amqp.rabbit.listener.AbstractMessageListenerContainer;
 import org.springframework.aop.framework.ProxyFactory;
-import org.springframework.util.ObjectUtils;
 
 /**
  * The open messages of a listener that returns futures. Its container would close the
@@ -32,24 +30,12 @@ final class RabbitFutures implements MethodInterceptor {
 	private volatile boolean stopping;
 
 	/**
-	 * Add this to the advice of a container that needs it, and is about to start.
+	 * Return whether a container's listener returns futures that are not watched.
 	 */
-	void watch(AbstractMessageListenerContainer container) {
-		Advice[] chain = RabbitLibrary.ADVICE.of(container, Advice[].class);
-		if (chain != null && !container.isActive() && isMissingFrom(container)) {
-			container.setAdviceChain(ObjectUtils.addObjectToArray(chain, this));
-			// So that it reads the chain again as it starts
-			container.shutdown();
-		}
-	}
-
-	/**
-	 * Return whether a container's listener returns futures that this does not see.
-	 */
-	boolean isMissingFrom(AbstractMessageListenerContainer container) {
+	static boolean isMissingFrom(AbstractMessageListenerContainer container) {
 		MessageListener listener = container.getMessageListener();
 		return listener != null && listener.isAsyncReplies()
-				&& !ObjectUtils.containsElement(RabbitLibrary.ADVICE.of(container, Advice[].class), this);
+				&& AdviceChains.find(container, RabbitFutures.class).isEmpty();
 	}
 
 	/**

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 
 import io.temporal.internal.worker.ShutdownManager;
 import io.temporal.internal.worker.Shutdownable;
+import io.temporal.worker.Worker;
 import io.temporal.worker.WorkerFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -121,23 +122,28 @@ final class TemporalAdapter implements DrainAdapter {
 		private boolean shutDown() throws InterruptedException {
 			this.shuttingDown = true;
 			this.factory.suspendPolling();
-			awaitQuietPeriod();
+			// A poller that was waiting for a slot polls once more, even when suspended
+			awaitQuietPeriod(() -> false);
 			try (ShutdownManager manager = new ShutdownManager()) {
 				Future<?> activities = CompletableFuture
 					.allOf(activityWorkers().map((worker) -> worker.shutdown(manager, false))
 						.toArray(CompletableFuture[]::new));
-				awaitUnlessOnlyExitCallersAreLeft(activities::isDone);
+				// A server that completes polls on shutdown keeps them open until the
+				// factory's
+				awaitQuietPeriod(activities::isDone);
 			}
 			// Workflow tasks and local activities send no heartbeats, and finish now
 			this.factory.shutdown();
-			awaitUnlessOnlyExitCallersAreLeft(this.factory::isTerminated);
+			while (!this.factory.isTerminated() && exitCallers() < Math.max(remaining(), 1)) {
+				wakeSuspendedPollers();
+				Thread.sleep(20);
+			}
 			return true;
 		}
 
-		// A poller that was waiting for a slot polls once more, even when suspended
-		private void awaitQuietPeriod() throws InterruptedException {
+		private void awaitQuietPeriod(BooleanSupplier done) throws InterruptedException {
 			long quietSince = System.nanoTime();
-			while (System.nanoTime() - quietSince < QUIET_PERIOD.toNanos()) {
+			while (!done.getAsBoolean() && System.nanoTime() - quietSince < QUIET_PERIOD.toNanos()) {
 				Thread.sleep(20);
 				if (remaining() > exitCallers()) {
 					quietSince = System.nanoTime();
@@ -145,9 +151,12 @@ final class TemporalAdapter implements DrainAdapter {
 			}
 		}
 
-		private void awaitUnlessOnlyExitCallersAreLeft(BooleanSupplier done) throws InterruptedException {
-			while (!done.getAsBoolean() && exitCallers() < Math.max(remaining(), 1)) {
-				Thread.sleep(20);
+		// With such a server they are not interrupted, and end only once they are resumed
+		private void wakeSuspendedPollers() {
+			for (Worker worker : workers()) {
+				if (TemporalLibrary.WORKFLOW_WORKER.require(worker, Shutdownable.class).isShutdown()) {
+					worker.resumePolling();
+				}
 			}
 		}
 
@@ -169,13 +178,15 @@ final class TemporalAdapter implements DrainAdapter {
 		}
 
 		private Stream<Shutdownable> activityWorkers() {
+			return workers().stream()
+				.map((worker) -> TemporalLibrary.ACTIVITY_WORKER.of(TemporalLibrary.SYNC_WORKER.of(worker),
+						Shutdownable.class))
+				.filter(Objects::nonNull);
+		}
 
+		private List<Worker> workers() {
 			synchronized (this.factory) {
-				return List.copyOf(this.workers.values())
-					.stream()
-					.map((worker) -> TemporalLibrary.ACTIVITY_WORKER.of(TemporalLibrary.SYNC_WORKER.of(worker),
-							Shutdownable.class))
-					.filter(Objects::nonNull);
+				return this.workers.values().stream().map(Worker.class::cast).toList();
 			}
 		}
 

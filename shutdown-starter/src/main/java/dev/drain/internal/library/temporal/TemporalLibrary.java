@@ -14,6 +14,9 @@ final class TemporalLibrary extends Library {
 
 	static final ReflectedMember WORKERS = new ReflectedMember("Map workers", "io.temporal.worker.WorkerFactory");
 
+	static final ReflectedMember WORKFLOW_WORKER = new ReflectedMember("SyncWorkflowWorker workflowWorker",
+			"io.temporal.worker.Worker");
+
 	static final ReflectedMember SYNC_WORKER = new ReflectedMember("SyncActivityWorker activityWorker",
 			"io.temporal.worker.Worker");
 

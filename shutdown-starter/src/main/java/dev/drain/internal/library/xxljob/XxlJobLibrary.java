@@ -18,6 +18,9 @@ final class XxlJobLibrary extends Library {
 	static final ReflectedMember JOB_THREADS = new ReflectedMember("Map jobThreadRepository",
 			"com.xxl.job.core.executor.XxlJobExecutor");
 
+	static final ReflectedMember END_JOB_THREAD = new ReflectedMember("JobThread removeJobThread(int, String)",
+			"com.xxl.job.core.executor.XxlJobExecutor");
+
 	static final ReflectedMember IS_BUSY = new ReflectedMember("boolean isRunningOrHasQueue()",
 			"com.xxl.job.core.thread.JobThread");
 

@@ -8,6 +8,7 @@ import reactor.netty.Connection;
 
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
+import org.springframework.http.server.reactive.AbstractServerHttpResponse;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
@@ -106,7 +107,11 @@ final class ReactiveStream {
 	}
 
 	private @Nullable Connection nettyConnection() {
-		Object response = ServerHttpResponseDecorator.getNativeResponse(this.response);
+		ServerHttpResponse inner = this.response;
+		while (inner instanceof ServerHttpResponseDecorator decorator) {
+			inner = decorator.getDelegate();
+		}
+		Object response = (inner instanceof AbstractServerHttpResponse known) ? known.getNativeResponse() : null;
 		return (NETTY_PRESENT && response instanceof Connection connection) ? connection : null;
 	}
 

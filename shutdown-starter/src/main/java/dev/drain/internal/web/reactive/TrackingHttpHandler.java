@@ -3,11 +3,13 @@ package dev.drain.internal.web.reactive;
 import java.util.Objects;
 import java.util.function.Supplier;
 
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
+import org.springframework.http.server.reactive.AbstractServerHttpRequest;
 import org.springframework.http.server.reactive.HttpHandler;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
@@ -76,10 +78,17 @@ public final class TrackingHttpHandler implements HttpHandler {
 
 	// The header would spoil an upgrade. On HTTP/2 only Tomcat fails to take it out.
 	private static boolean mayClose(ServerHttpRequest request) {
-		String protocol = TomcatInternals.PROTOCOL.of(ServerHttpRequestDecorator.getNativeRequest(request),
-				String.class);
+		String protocol = TomcatInternals.PROTOCOL.of(nativeOf(request), String.class);
 		return !"websocket".equalsIgnoreCase(request.getHeaders().getUpgrade())
 				&& (protocol == null || protocol.startsWith("HTTP/1"));
+	}
+
+	private static @Nullable Object nativeOf(ServerHttpRequest request) {
+		if (request instanceof ServerHttpRequestDecorator decorator) {
+			return nativeOf(decorator.getDelegate());
+		}
+		// Spring's own method for this throws if a request is of any other class
+		return (request instanceof AbstractServerHttpRequest known) ? known.getNativeRequest() : null;
 	}
 
 }
