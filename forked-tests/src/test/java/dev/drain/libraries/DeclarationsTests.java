@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 import org.aopalliance.intercept.MethodInterceptor;
@@ -24,6 +25,7 @@ import org.springframework.aot.hint.predicate.ReflectionHintsPredicates;
 import org.springframework.aot.hint.predicate.RuntimeHintsPredicates;
 import org.springframework.objenesis.SpringObjenesis;
 import org.springframework.test.util.ReflectionTestUtils;
+import org.springframework.util.function.ThrowingFunction;
 
 import dev.drain.internal.adapter.Declaration;
 import dev.drain.internal.adapter.Library;
@@ -99,8 +101,12 @@ class DeclarationsTests {
 
 	@Test
 	void manualGivesTheTestedVersions() throws IOException {
+		String pages;
+		try (Stream<Path> files = Files.list(Path.of("../docs/libraries"))) {
+			pages = files.map(ThrowingFunction.<Path, String>of(Files::readString)).collect(Collectors.joining());
+		}
 		List<String> documented = Pattern.compile("`([a-z][\\w-]+)` (\\d+\\.\\d+(?: to \\d+\\.\\d+)?)")
-			.matcher(Files.readString(Path.of("../docs/libraries.md")))
+			.matcher(pages)
 			.results()
 			.map((claim) -> claim.group(1) + " " + claim.group(2))
 			.toList();

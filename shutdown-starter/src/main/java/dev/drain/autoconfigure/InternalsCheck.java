@@ -44,13 +44,13 @@ final class InternalsCheck implements Observer {
 		this.findings = findings;
 	}
 
-	void warn() {
-		this.mismatches.get();
+	Map<String, LinkageError> warn() {
+		return this.mismatches.get();
 	}
 
 	@Override
 	public void began(String cause, Duration untilDeadline) {
-		this.mismatches.get().forEach((name, error) -> this.members.couldNotCount(name, error));
+		warn().forEach((name, error) -> this.members.couldNotCount(name, error));
 	}
 
 	private Map<String, LinkageError> check() {

@@ -51,7 +51,9 @@ class AxonIT {
 			.fork()
 			.onNewestJava()
 			.jvmOptions("-Duser.home=" + this.home, "-Daxoniq.update-checker.disabled=true")
-			.properties("axon.axonserver.enabled=false", "axon.update-check.disabled=true", "spring.docker.compose.enabled=false").start()) {
+			.properties("axon.axonserver.enabled=false", "axon.update-check.disabled=true",
+					"spring.docker.compose.enabled=false")
+			.start()) {
 			assertThat(app.awaitOutput("Not watched in a drain").sigterm().assertExit(143).output())
 				.contains("Axon has no class", "Cannot vouch for drainAxonAdapter");
 		}

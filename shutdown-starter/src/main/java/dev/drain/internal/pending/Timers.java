@@ -145,7 +145,7 @@ final class Timers extends PendingWork {
 	private Stream<Future<?>> dueWithin(long nanos) {
 		Supplier<Set<Object>> firings = SingletonSupplier.of(this.triggers::nextFirings);
 		return schedulers().<Future<?>>flatMap((scheduler) -> scheduler.dueWithin(nanos).stream())
-			.filter((task) -> !firings.get().contains(task) && !codeOf(task).equals(TRIGGER));
+			.filter((task) -> !firings.get().contains((Object) task) && !codeOf(task).equals(TRIGGER));
 	}
 
 	private Stream<ScheduledPool> schedulers() {

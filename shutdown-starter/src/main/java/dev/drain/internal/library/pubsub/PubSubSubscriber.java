@@ -9,7 +9,6 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.aop.support.AopUtils;
-import org.springframework.util.CollectionUtils;
 
 import dev.drain.internal.adapter.AdapterSupport;
 import dev.drain.internal.adapter.LibraryDrainable;
@@ -59,7 +58,8 @@ final class PubSubSubscriber extends LibraryDrainable {
 	private static boolean hasMessages(List<?> connections) {
 		return connections.stream()
 			.map(PubSubLibrary.DISPATCHER::of)
-			.anyMatch((dispatcher) -> !CollectionUtils.isEmpty(PubSubLibrary.PENDING.of(dispatcher, Map.class)));
+			.anyMatch((dispatcher) -> PubSubLibrary.PENDING.of(dispatcher) instanceof Map<?, ?> pending
+					&& !pending.isEmpty());
 	}
 
 	/**
