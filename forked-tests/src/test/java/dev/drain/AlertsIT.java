@@ -10,6 +10,7 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 
@@ -29,9 +30,9 @@ import dev.drain.testing.Stack;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
- * The shipped alert rules, on a real Prometheus that scrapes every five seconds and a
- * real Pushgateway. The gateway is scraped both with and without {@code honor_labels},
- * and its grouping key is not {@code instance}.
+ * The shipped alert rules and dashboard, on a real Prometheus that scrapes every five
+ * seconds and a real Pushgateway. The gateway is scraped both with and without
+ * {@code honor_labels}, and its grouping key is not {@code instance}.
  */
 @Slow
 class AlertsIT {
@@ -68,6 +69,10 @@ class AlertsIT {
 			gateway.freeze();
 			await(prometheus, "up{job=~'.*honor'}==0", 2);
 			gateway.thaw();
+			try (ForkedApp app = service.copy().properties("name=dry", "millis=600000", "drain.dry-run=true").start()) {
+				await(prometheus, "process_uptime_seconds{application='dry'}", 3);
+				app.sigterm().assertExit(143);
+			}
 			try (ForkedApp app = service.properties("name=clean", "millis=0", "drain.delay=8s").start()) {
 				await(prometheus, "drain_stage{application='clean',stage='running'}==1", 3);
 				app.sigterm().assertExit(0);
@@ -88,7 +93,21 @@ class AlertsIT {
 				.contains("A stop of pushed ended as failed")
 				// A scrape can fall between the failure and the exit
 				.isSubsetOf("A stop of pushed ended as failed", "A stop of scraped ended as failed");
+			assertDashboardShowsTheTwoStops(prometheus);
 		}
+	}
+
+	private static void assertDashboardShowsTheTwoStops(ServerProcess prometheus) throws Exception {
+		List<String> queries = JsonPath.<List<String>>read(Path.of("../docs/drain-dashboard.json").toFile(), "$..expr")
+			.stream()
+			.map((query) -> query.replace("$job", "pushed").replace("$__range_s", "3600"))
+			.toList();
+		assertThat(queries).hasSize(5);
+		await(prometheus, "(" + queries.get(0) + ") == 1", 1);
+		await(prometheus, "(" + queries.get(1) + ") == 1 and on (outcome) drain_outcome{outcome='failed'}", 1);
+		await(prometheus, "(" + queries.get(2) + ") > 13 and on (group) drain_work_remaining{group='workers'}", 1);
+		await(prometheus, "max_over_time((" + queries.get(3) + ")[10m:1s]) == 15", 1);
+		await(prometheus, "max_over_time((" + queries.get(4) + ")[10m:1s]) == 3", 1);
 	}
 
 	private static void start(ServerProcess prometheus, ServerProcess gateway, int scraped) throws IOException {
@@ -144,6 +163,11 @@ class AlertsIT {
 		@Override
 		public void drain(Duration timeLeft) throws InterruptedException {
 			Thread.sleep(this.millis);
+		}
+
+		@Override
+		public int remaining() {
+			return 3;
 		}
 
 	}

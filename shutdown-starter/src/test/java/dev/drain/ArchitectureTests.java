@@ -33,7 +33,9 @@ class ArchitectureTests {
 				Map.entry("executors", plus(base, "scan")), Map.entry("pending", plus(base, "scan", "executors")),
 				Map.entry("waiting", plus(base, "scan", "executors", "pending")),
 				Map.entry("context", plus(base, "scan", "executors", "waiting")),
-				Map.entry("web", plus(base, "executors")));
+				Map.entry("web", plus(base, "executors")),
+				Map.entry("dryrun", plus(base, "scan", "executors", "pending", "waiting", "context", "web", "observe")),
+				Map.entry("rehearsal", plus(base, "web", "observe")));
 		Architectures.LayeredArchitecture layers = Architectures.layeredArchitecture()
 			.consideringOnlyDependenciesInLayers()
 			.layer("api")

@@ -42,12 +42,12 @@ class OrderService {
 	/**
 	 * Describe an instance, and create its tables.
 	 */
-	static ForkedApp.Builder fork(ServerProcess postgres, Class<?>... more) {
+	static ForkedApp.Builder fork(ServerProcess postgres, Stack server, Class<?>... more) {
 		database(postgres).execute("create unlogged table if not exists orders (id bigserial); "
 				+ "create unlogged table if not exists shipped (id bigint)");
 		return Store.POSTGRES
 			.fork(postgres, Stream.concat(Stream.of(OrderService.class), Stream.of(more)).toArray(Class<?>[]::new))
-			.with(Stack.TOMCAT)
+			.with(server)
 			.jvmOptions("-Ddeaf=true")
 			.properties("spring.task.execution.pool.core-size=16", "spring.mvc.servlet.load-on-startup=1");
 	}

@@ -43,11 +43,12 @@ record Shape(Set<Way> ways, Set<Companion> companions) {
 		return way.name().startsWith("ASYNC");
 	}
 
-	ForkedApp.Builder fork(ServerProcess postgres) {
+	ForkedApp.Builder fork(ServerProcess postgres, Stack server) {
 		Stream<Class<?>> sources = Stream.concat(this.ways.stream().map((way) -> way.source),
 				this.companions.stream().map((companion) -> companion.source));
 		return OrderService
-			.fork(postgres, Stream.concat(Stream.of(Faults.class, Flush.class), sources).toArray(Class<?>[]::new))
+			.fork(postgres, server,
+					Stream.concat(Stream.of(Faults.class, Flush.class), sources).toArray(Class<?>[]::new))
 			.with(Stack.REACTOR, Stack.KOTLIN)
 			.properties("millis=2",
 					"spring.task.execution.mode=" + (this.ways.contains(Way.ASYNC_BOOT) ? "force" : "auto"));

@@ -26,6 +26,7 @@ import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
 import dev.drain.testing.Slow;
+import dev.drain.testing.Stack;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -53,10 +54,9 @@ class SoakIT {
 
 	private static final int SIDE_BY_SIDE = 3;
 
-	private static final List<String> FAULTS = List.of("hang request", "hang task", "hang listener", "hang web",
-			"hang job", "hang workers", "hang destroy", "hang store", "hang hook", "throw listener", "throw web",
-			"throw job", "throw workers", "throw destroy", "throw store", "frozen store", "second signal",
-			"blocked output");
+	static final List<String> FAULTS = List.of("hang request", "hang task", "hang listener", "hang web", "hang job",
+			"hang workers", "hang destroy", "hang store", "hang hook", "throw listener", "throw web", "throw job",
+			"throw workers", "throw destroy", "throw store", "frozen store", "second signal", "blocked output");
 
 	private final AtomicLong nextSeed = new AtomicLong(FIRST_SEED);
 
@@ -99,7 +99,7 @@ class SoakIT {
 	}
 
 	private void stop(ServerProcess postgres, Shape shape, String fault, SplittableRandom random) throws Exception {
-		try (ForkedApp app = shape.fork(postgres)
+		try (ForkedApp app = shape.fork(postgres, Stack.TOMCAT)
 			.properties("drain.timeout=" + TIMEOUT, "drain.groups.stores.beans=replica", "fault=" + fault)
 			.start()) {
 			app.stopReadingAt("flooding");

@@ -206,8 +206,12 @@ public final class ForkedApp implements AutoCloseable {
 		}
 	}
 
+	public boolean hasExitedAfter(Duration time) throws InterruptedException {
+		return this.process.waitFor(time.toMillis(), TimeUnit.MILLISECONDS);
+	}
+
 	public int awaitExit() throws InterruptedException {
-		if (!this.process.waitFor(Fixtures.TIMEOUT.toSeconds(), TimeUnit.SECONDS)) {
+		if (!hasExitedAfter(Fixtures.TIMEOUT)) {
 			throw new AssertionError("Still alive after:\n" + output());
 		}
 		this.mayRead.complete(null);
@@ -262,7 +266,7 @@ public final class ForkedApp implements AutoCloseable {
 					"spring.threads.virtual.enabled=" + hasVirtualThreads());
 		}
 
-		Builder copy() {
+		public Builder copy() {
 			Builder copy = new Builder(List.of(), this.ownClassPath);
 			copy.jvmOptions.clear();
 			copy.jvmOptions.addAll(this.jvmOptions);

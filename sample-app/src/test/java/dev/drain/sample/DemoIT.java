@@ -27,6 +27,15 @@ class DemoIT {
 	}
 
 	@Test
+	void dryRunLosesWorkAndNamesIt() throws Exception {
+		assertThat(demo("dry-run"))
+			.containsSubsequence("Dry run: ", "A drain would have waited for", "Labels.order", "20 orders sent",
+					"Exit code 143")
+			.contains("Receipts")
+			.doesNotContain("20 receipts", "20 labels");
+	}
+
+	@Test
 	void hangIsNamedAndTheOutboxIsStillFlushed() throws Exception {
 		assertThat(demo("hang")).containsSubsequence("Gave up on applicationTaskExecutor", "Partners.ship",
 				"19 shipped, 19 notices", "Exit code 1");

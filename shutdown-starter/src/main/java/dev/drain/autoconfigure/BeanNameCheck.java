@@ -56,6 +56,7 @@ final class BeanNameCheck {
 	}
 
 	private void requireBean(String property, String name) {
+		// The bean may be a child's, which has the same settings
 		if (!this.beanFactory.containsBean(name) && !isStartingAsAParent()) {
 			String similar = Arrays.stream(this.beanFactory.getBeanDefinitionNames())
 				.filter((candidate) -> candidate.equalsIgnoreCase(name.replace("-", "")))
@@ -67,8 +68,7 @@ final class BeanNameCheck {
 		}
 	}
 
-	// The bean may be its child's, which has the same settings
-	private static boolean isStartingAsAParent() {
+	static boolean isStartingAsAParent() {
 		return Stacks.isInside(Thread.currentThread(), SpringApplicationBuilder.class.getName() + ".configureAsChild");
 	}
 

@@ -16,7 +16,7 @@ import dev.drain.internal.adapter.AdapterSupport;
 class DrainLibrariesConfiguration {
 
 	@Bean
-	AdapterSupport drainAdapterSupport(DrainRuntime runtime) {
+	AdapterSupport drainAdapterSupport(ContextRuntime runtime) {
 		return runtime.adapterSupport();
 	}
 

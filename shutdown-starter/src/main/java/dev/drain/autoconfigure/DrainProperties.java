@@ -16,6 +16,11 @@ import dev.drain.DrainGroup;
  *
  * @param enabled Whether to drain on shutdown. When false, Spring Boot behaves as it does
  * without the starter.
+ * @param dryRun Whether to stop as plain Spring Boot does, and only log what a drain
+ * would have done.
+ * @param rehearse Time after which a service that is ready sends itself SIGTERM, so that
+ * its exit code shows how a stop goes. Taken only from the command line or a system
+ * property.
  * @param gracePeriod Time from the signal to SIGKILL, less any preStop hook. Defaults to
  * 30s, or to the limit of Cloud Run, Railway or Azure App Service.
  * @param timeout Deadline for the whole stop, at which the watchdog ends the process.
@@ -36,7 +41,8 @@ import dev.drain.DrainGroup;
  * @param web Settings of the web server's drain.
  */
 @ConfigurationProperties("drain")
-public record DrainProperties(@DefaultValue("true") @Nullable Boolean enabled, @Nullable Duration gracePeriod,
+public record DrainProperties(@DefaultValue("true") @Nullable Boolean enabled,
+		@DefaultValue("false") @Nullable Boolean dryRun, @Nullable Duration rehearse, @Nullable Duration gracePeriod,
 		@Nullable Duration timeout, @Nullable Duration delay, @Nullable Duration stallTimeout,
 		@DefaultValue Groups groups, @DefaultValue List<String> ignore, @Nullable SecondSignal secondSignal,
 		@Nullable String terminationLog, @DefaultValue Web web) {

@@ -1,5 +1,6 @@
 package dev.drain.autoconfigure;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
@@ -17,7 +18,7 @@ import dev.drain.ProcessWrapper;
 import dev.drain.internal.adapter.AdapterSupport;
 import dev.drain.internal.context.BeanCallbacks;
 import dev.drain.internal.context.ContextApplication;
-import dev.drain.internal.context.DefaultAdapterSupport;
+import dev.drain.internal.context.ContextEvents;
 import dev.drain.internal.context.DrainActions;
 import dev.drain.internal.context.DrainCoordinator;
 import dev.drain.internal.context.JvmOwnership;
@@ -46,14 +47,16 @@ import dev.drain.internal.waiting.ApplicationWork;
 import dev.drain.internal.waiting.ScannedThreads;
 import dev.drain.internal.waiting.ThreadReport;
 import dev.drain.internal.waiting.WaitLoop;
+import dev.drain.internal.web.EmbeddedServer;
+import dev.drain.internal.web.Requests;
 import dev.drain.internal.web.WebServers;
 
 /**
  * The parts of one context's drain, put together by hand because they are needed before
  * Spring creates ordinary beans.
  */
-final class DrainRuntime
-		implements SmartInitializingSingleton, ApplicationListener<ContextRefreshedEvent>, DisposableBean {
+final class DrainRuntime implements ContextRuntime, SmartInitializingSingleton,
+		ApplicationListener<ContextRefreshedEvent>, DisposableBean {
 
 	private final ConfigurableApplicationContext context;
 
@@ -83,7 +86,12 @@ final class DrainRuntime
 		ManagedProcess process = (parent != null) ? parent.shared.process()
 				: Objects.requireNonNullElseGet(supplied, RealProcess::new);
 		SharedRuntime shared = new SharedRuntime(context, ownsJvm, process,
-				ThreadScope.of(ownsJvm, context.getParent() != null, supplied != null));
+				ThreadScope.of(ownsJvm, context.getParent() != null, supplied != null), "");
+		if (Boolean.TRUE.equals(shared.properties().dryRun())) {
+			throw new InvalidDrainPropertyException("drain.dry-run",
+					"is true, but the application was built with Spring AOT for a real drain",
+					"Set drain.dry-run when the application is built, or start it without spring.aot.enabled.");
+		}
 		Deadlines deadlines = shared.deadlines();
 		Progress progress = shared.progress();
 		Members members = shared.members();
@@ -117,14 +125,14 @@ final class DrainRuntime
 				members, findings, runner);
 		this.coordinator = new DrainCoordinator(context, shared.beans(), callbacks, memberDrain, wait, actions,
 				this.delay, this.policy, progress, findings, runner);
-		this.application = new ContextApplication(context, this.policy, this.coordinator, work, this::onReady);
+		this.application = new ContextApplication(context, this.policy, this.coordinator, work);
 		this.forecaster = shared.forecaster(this.coordinator::steps);
 
 		members.add(null, this.holds);
 		members.add(null, scannedThreads);
 		work.pendingWork().forEach((kind) -> members.add(null, kind));
 		observers.add(threadReport);
-		context.addApplicationListener(this.application);
+		context.addApplicationListener(new ContextEvents(context, work, this.application, this::onReady));
 		if (parent != null) {
 			this.policy.ownership().succeed(parent.policy);
 		}
@@ -175,12 +183,25 @@ final class DrainRuntime
 	}
 
 	private List<String> notes() {
+		List<String> notes = new ArrayList<>();
+		List<String> absent = new BeanNameCheck(this.context.getBeanFactory())
+			.absentOf(this.shared.settings().ignored(), this.shared.members().all());
+		if (!absent.isEmpty()) {
+			notes.add("these entries of drain.ignore match no bean, so they apply only to thread names: "
+					+ String.join(", ", absent));
+		}
 		if (!this.policy.ownership().isOwner()) {
-			return List.of("drains on close() only, as this application does not own the JVM "
+			notes.add("drains on close() only, as this application does not own the JVM "
 					+ "(as in a test or a WAR, beside another application, or with Spring Boot's shutdown hook off)");
 		}
-		return this.shared.process().signals().contains(ProcessWrapper.Signal.SIGTERM) ? List.of()
-				: List.of("SIGTERM is left to the JVM or to the library that handles it");
+		else if (!handlesSigterm()) {
+			notes.add("SIGTERM is left to the JVM or to the library that handles it");
+		}
+		if (WebServers.isEmbeddedIn(this.context) && this.context.containsBean("metricsEndpoint")
+				&& !this.context.containsLocalBean(SharedRuntime.MANAGEMENT_CONTEXT)) {
+			notes.add("set management.server.port=8081 to keep Actuator reachable during a stop");
+		}
+		return notes;
 	}
 
 	@Override
@@ -192,10 +213,21 @@ final class DrainRuntime
 		return this.application;
 	}
 
-	AdapterSupport adapterSupport() {
-		SharedRuntime shared = this.shared;
-		return new DefaultAdapterSupport(shared.process(), shared::settings, shared.deadlines(), shared.progress(),
-				shared.members(), shared.findings(), this.callers, this.context.getBeanFactory());
+	@Override
+	public AdapterSupport adapterSupport() {
+		return this.shared.adapterSupport(this.callers);
+	}
+
+	@Override
+	public Requests track(EmbeddedServer server) {
+		Requests requests = this.shared.requests(this.callers, server);
+		this.delay.follow(requests::lastArrival);
+		return requests;
+	}
+
+	boolean handlesSigterm() {
+		return this.policy.ownership().isOwner()
+				&& this.shared.process().signals().contains(ProcessWrapper.Signal.SIGTERM);
 	}
 
 	DrainEndpoint endpoint() {
@@ -204,7 +236,8 @@ final class DrainRuntime
 				shared.findings(), shared::plan, this.reports::awaited, this.forecaster::forecast);
 	}
 
-	SharedRuntime shared() {
+	@Override
+	public SharedRuntime shared() {
 		return this.shared;
 	}
 
@@ -214,10 +247,6 @@ final class DrainRuntime
 
 	Callers callers() {
 		return this.callers;
-	}
-
-	Delay delay() {
-		return this.delay;
 	}
 
 	Holds holds() {

@@ -17,6 +17,7 @@ import org.springframework.core.type.AnnotatedTypeMetadata;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.reactive.socket.server.support.WebSocketHandlerAdapter;
 
+import dev.drain.internal.adapter.ConditionalOnSteering;
 import dev.drain.internal.web.EmbeddedServer;
 import dev.drain.internal.web.ListedPaths;
 import dev.drain.internal.web.Requests;
@@ -44,17 +45,15 @@ class DrainWebConfiguration {
 
 	@Bean
 	@Lazy(false)
-	Requests drainRequests(DrainRuntime runtime, EmbeddedServer server) {
-		Requests requests = runtime.shared().requests(runtime.callers(), server);
-		runtime.delay().follow(requests::lastArrival);
-		return requests;
+	Requests drainRequests(ContextRuntime runtime, EmbeddedServer server) {
+		return runtime.track(server);
 	}
 
 	// By a provider, here and below, or the requests would wait for their dependents to
 	// drain
 	@Bean
 	@Lazy(false)
-	Streams drainStreams(DrainRuntime runtime, ObjectProvider<Requests> requests, Environment environment) {
+	Streams drainStreams(ContextRuntime runtime, ObjectProvider<Requests> requests, Environment environment) {
 		SharedRuntime shared = runtime.shared();
 		ListedPaths listed = new ListedPaths(environment);
 		for (String pattern : shared.settings().subscriptions()) {
@@ -73,6 +72,7 @@ class DrainWebConfiguration {
 
 	@Bean
 	@Lazy
+	@ConditionalOnSteering
 	WebSockets drainWebSockets(DrainRuntime runtime, EmbeddedServer server, ObjectProvider<Requests> requests) {
 		SharedRuntime shared = runtime.shared();
 		return new WebSockets(shared.process(), shared::settings, shared.deadlines(), shared.members(),
@@ -94,6 +94,7 @@ class DrainWebConfiguration {
 	@ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
 	@ConditionalOnClass(name = { "org.springframework.web.socket.WebSocketHandler",
 			"org.springframework.web.servlet.DispatcherServlet" })
+	@ConditionalOnSteering
 	static class ServletWebSocketConfiguration {
 
 		@Bean
@@ -119,6 +120,7 @@ class DrainWebConfiguration {
 	@ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
 	@ConditionalOnClass(
 			name = { "org.springframework.web.reactive.DispatcherHandler", "reactor.netty.http.server.HttpServer" })
+	@ConditionalOnSteering
 	static class ReactiveWebSocketConfiguration {
 
 		@Bean

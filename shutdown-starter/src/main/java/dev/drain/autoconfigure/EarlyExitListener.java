@@ -5,6 +5,7 @@ import org.springframework.boot.context.event.ApplicationPreparedEvent;
 import org.springframework.boot.context.event.SpringApplicationEvent;
 import org.springframework.context.ApplicationListener;
 
+import dev.drain.internal.adapter.OnSteeringCondition;
 import dev.drain.internal.process.EarlyExitHook;
 
 /**
@@ -17,7 +18,8 @@ final class EarlyExitListener implements ApplicationListener<SpringApplicationEv
 	@Override
 	public void onApplicationEvent(SpringApplicationEvent event) {
 		if (event instanceof ApplicationPreparedEvent prepared
-				&& OnDrainEnabledCondition.isEnabled(prepared.getApplicationContext().getEnvironment())) {
+				&& OnDrainEnabledCondition.isEnabled(prepared.getApplicationContext().getEnvironment())
+				&& !OnSteeringCondition.isDryRun(prepared.getApplicationContext().getEnvironment())) {
 			this.hook.install();
 			// Spring runs this one after the scan, and just before the starter's own
 			prepared.getApplicationContext().addBeanFactoryPostProcessor((beanFactory) -> this.hook.uninstall());

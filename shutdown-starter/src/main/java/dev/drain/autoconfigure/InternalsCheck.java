@@ -13,7 +13,6 @@ import org.springframework.util.function.SingletonSupplier;
 import dev.drain.internal.adapter.Library;
 import dev.drain.internal.engine.Findings;
 import dev.drain.internal.engine.Internals;
-import dev.drain.internal.engine.LinkageErrorGuard;
 import dev.drain.internal.engine.Members;
 import dev.drain.internal.engine.Observer;
 import dev.drain.internal.observe.LastPublication;
@@ -71,7 +70,7 @@ final class InternalsCheck implements Observer {
 
 	private Optional<LinkageError> check(Library library) {
 		Optional<LinkageError> mismatch = library.findMismatch();
-		mismatch.ifPresent(new LinkageErrorGuard(this.members, this.findings)::report);
+		mismatch.ifPresent(this.findings::unsupportedVersion);
 		return mismatch;
 	}
 

@@ -23,7 +23,9 @@ import org.springframework.util.StringUtils;
 import dev.drain.DrainGroup;
 import dev.drain.Drainable;
 import dev.drain.autoconfigure.SettingsResolver.Server;
+import dev.drain.internal.adapter.AdapterSupport;
 import dev.drain.internal.context.ContextBeans;
+import dev.drain.internal.context.DefaultAdapterSupport;
 import dev.drain.internal.context.LateBeans;
 import dev.drain.internal.context.Stores;
 import dev.drain.internal.engine.Callers;
@@ -96,7 +98,8 @@ final class SharedRuntime {
 
 	private volatile Settings settings;
 
-	SharedRuntime(ConfigurableApplicationContext context, boolean ownsJvm, ManagedProcess process, ThreadScope scope) {
+	SharedRuntime(ConfigurableApplicationContext context, boolean ownsJvm, ManagedProcess process, ThreadScope scope,
+			String marker) {
 		ConfigurableListableBeanFactory beanFactory = context.getBeanFactory();
 		this.context = context;
 		this.ownsJvm = ownsJvm;
@@ -120,7 +123,7 @@ final class SharedRuntime {
 		this.work = new ApplicationWork(threads, () -> new ThreadScanner(threads, process, this::settings,
 				this.deadlines, this.progress, this.members, this.findings), executors, pendingWork, process,
 				this.findings);
-		this.log = createLog();
+		this.log = createLog(marker);
 		// Ahead of the log, which may be what hangs
 		terminationLog().map(TerminationLog::new).ifPresent(this.observers::add);
 		this.observers.add(this.log);
@@ -138,7 +141,7 @@ final class SharedRuntime {
 					this.context.getBeanFactory());
 	}
 
-	private DrainLog createLog() {
+	private DrainLog createLog(String marker) {
 		Object system = this.context.getBeanFactory().getSingleton(LoggingApplicationListener.LOGGING_SYSTEM_BEAN_NAME);
 		Runnable handler = (system instanceof LoggingSystem logging) ? logging.getShutdownHandler() : null;
 		// Flushing ends the logging system, which must outlive a nulled process
@@ -146,7 +149,7 @@ final class SharedRuntime {
 		LoggingBackend backend = LoggingBackend.of(system);
 		// Without the delay that the hook may have, which only lets others log first
 		this.process.postponeHook(backend::shutdownHook, (hook) -> flush.run());
-		return new DrainLog(flush, this.ownsJvm && system instanceof JavaLoggingSystem, backend);
+		return new DrainLog(flush, this.ownsJvm && system instanceof JavaLoggingSystem, backend, marker);
 	}
 
 	private Optional<Path> terminationLog() {
@@ -183,19 +186,7 @@ final class SharedRuntime {
 	void afterRefresh(List<String> notes) {
 		this.growth.fit();
 		this.observers.add(this.growth);
-		List<String> all = new ArrayList<>();
-		List<String> absent = new BeanNameCheck(this.context.getBeanFactory()).absentOf(this.settings.ignored(),
-				this.members.all());
-		if (!absent.isEmpty()) {
-			all.add("these entries of drain.ignore match no bean, so they apply only to thread names: "
-					+ String.join(", ", absent));
-		}
-		all.addAll(notes);
-		if (WebServers.isEmbeddedIn(this.context) && this.context.containsBean("metricsEndpoint")
-				&& !this.context.containsLocalBean(MANAGEMENT_CONTEXT)) {
-			all.add("set management.server.port=8081 to keep Actuator reachable during a stop");
-		}
-		this.log.plan(this.settings, plan(), all);
+		this.log.plan(this.settings, plan(), notes);
 		InternalsCheck check = new InternalsCheck(this.context, this.members, this.findings);
 		this.observers.add(check);
 		// The check loads classes that start-up has no need of
@@ -230,6 +221,11 @@ final class SharedRuntime {
 	ExecutorAdapter executorAdapter() {
 		return new ExecutorAdapter(this.context, this.work.executors(), this.periodicTasks, this.work.scanner(),
 				this.process, this::settings, this.deadlines, this.progress);
+	}
+
+	AdapterSupport adapterSupport(Callers callers) {
+		return new DefaultAdapterSupport(this.process, this::settings, this.deadlines, this.progress, this.members,
+				this.findings, callers, this.context.getBeanFactory());
 	}
 
 	Forecaster forecaster(Supplier<List<Step>> steps) {

@@ -61,13 +61,13 @@ final class StrictBinding extends AbstractBindHandler {
 		if (target.getType().resolve() == Duration.class) {
 			String text = this.binder.bind(name, Bindable.of(String.class)).orElse("");
 			if (StringUtils.hasLength(text)) {
-				checkDuration(name.toString(), text);
+				parseDuration(name.toString(), text);
 			}
 		}
 		return target;
 	}
 
-	private static void checkDuration(String name, String text) {
+	static Duration parseDuration(String name, String text) {
 		Duration duration;
 		try {
 			duration = DurationStyle.detectAndParse(text);
@@ -85,6 +85,7 @@ final class StrictBinding extends AbstractBindHandler {
 					"is " + text + " without a unit, which would mean milliseconds",
 					"Write " + text + "s for seconds, or " + text + "ms for milliseconds.");
 		}
+		return duration;
 	}
 
 	/**

@@ -5,6 +5,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.autoconfigure.context.LifecycleAutoConfiguration;
 import org.springframework.context.support.AbstractApplicationContext;
 import org.springframework.context.support.DefaultLifecycleProcessor;
 
@@ -49,10 +50,16 @@ final class TimeoutGrowth implements Observer {
 
 	private Duration ownProcessorsPhase() {
 		Object processor = this.beanFactory.getSingleton(AbstractApplicationContext.LIFECYCLE_PROCESSOR_BEAN_NAME);
-		Long millis = (processor instanceof DefaultLifecycleProcessor
-				&& !(processor instanceof DrainLifecycleProcessor)) ? Internals.PHASE_TIMEOUT.of(processor, Long.class)
-						: null;
+		Long millis = (processor instanceof DefaultLifecycleProcessor && !(processor instanceof DrainLifecycleProcessor)
+				&& !isSpringBoots()) ? Internals.PHASE_TIMEOUT.of(processor, Long.class) : null;
 		return Duration.ofMillis(Objects.requireNonNullElse(millis, 0L));
+	}
+
+	// A dry run keeps that one
+	private boolean isSpringBoots() {
+		String name = AbstractApplicationContext.LIFECYCLE_PROCESSOR_BEAN_NAME;
+		return !this.beanFactory.containsBeanDefinition(name) || LifecycleAutoConfiguration.class.getName()
+			.equals(this.beanFactory.getBeanDefinition(name).getFactoryBeanName());
 	}
 
 }

@@ -36,7 +36,7 @@ public final class Demo {
 	public static void main(String[] args) throws Exception {
 		Scenario scenario = Scenario.named((args.length > 1) ? args[1] : "clean");
 		if (scenario == null || args.length == 0 || args.length > 2) {
-			System.err.println("Usage: ./demo [stock | hang | second-signal]");
+			System.err.println("Usage: ./demo [stock | dry-run | hang | second-signal]");
 			System.exit(2);
 		}
 		else {
@@ -48,7 +48,7 @@ public final class Demo {
 		Path folder = Files.createTempDirectory("drain-demo");
 		String databaseUrl = "jdbc:h2:" + folder.resolve("orders") + ";WRITE_DELAY=0;DB_CLOSE_ON_EXIT=FALSE";
 		System.out.println("Starting the order service");
-		try (Service service = new Service(jar, databaseUrl, scenario != Scenario.STOCK)) {
+		try (Service service = new Service(jar, databaseUrl, "--" + scenario.setting)) {
 			Demo demo = new Demo(scenario, service);
 			service.awaitReady();
 			List<CompletableFuture<Boolean>> orders = demo.load();
@@ -60,6 +60,7 @@ public final class Demo {
 			return switch (scenario) {
 				case CLEAN -> exitCode == 0 && complete;
 				case STOCK -> exitCode == 143 && !complete;
+				case DRY_RUN -> exitCode == 143 && !complete && service.hasLogged("A drain would have waited for");
 				case HANG, SECOND_SIGNAL -> exitCode == 1;
 			};
 		}
@@ -76,7 +77,7 @@ public final class Demo {
 		List<CompletableFuture<Boolean>> inFlight = Stream.generate(() -> this.service.order("biscuits"))
 			.limit(ORDERS_AT_A_TIME)
 			.toList();
-		if (this.scenario == Scenario.STOCK) {
+		if (!this.scenario.drains()) {
 			// It has no meter that shows them arrive, and each takes longer than this
 			Thread.sleep(500);
 		}
@@ -89,8 +90,8 @@ public final class Demo {
 	}
 
 	private void stopAndWatch() throws InterruptedException {
-		System.out.println("Sending SIGTERM under load" + ((this.scenario == Scenario.STOCK)
-				? ", with drain.enabled=false" : ", and reading /actuator/metrics"));
+		System.out.println("Sending SIGTERM under load"
+				+ (this.scenario.drains() ? ", and reading /actuator/metrics" : ", with " + this.scenario.setting));
 		this.service.sigterm();
 		boolean signalAgain = this.scenario == Scenario.SECOND_SIGNAL;
 		String shown = "";
@@ -137,7 +138,21 @@ public final class Demo {
 
 	private enum Scenario {
 
-		CLEAN, STOCK, HANG, SECOND_SIGNAL;
+		CLEAN, STOCK("drain.enabled=false"), DRY_RUN("drain.dry-run=true"), HANG, SECOND_SIGNAL;
+
+		private final String setting;
+
+		Scenario() {
+			this("drain.enabled=true");
+		}
+
+		Scenario(String setting) {
+			this.setting = setting;
+		}
+
+		boolean drains() {
+			return this != STOCK && this != DRY_RUN;
+		}
 
 		static @Nullable Scenario named(String name) {
 			return Stream.of(values())

@@ -8,8 +8,10 @@ import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -38,13 +40,15 @@ final class Service implements AutoCloseable {
 
 	private final Thread log = new Thread(this::relayLog);
 
+	private final List<String> lines = new CopyOnWriteArrayList<>();
+
 	private int port;
 
 	private int managementPort;
 
-	Service(Path jar, String databaseUrl, boolean drains) throws IOException {
+	Service(Path jar, String databaseUrl, String mode) throws IOException {
 		this.process = new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-jar",
-				jar.toString(), "--drain.enabled=" + drains, "--server.port=0", "--management.server.port=0",
+				jar.toString(), mode, "--server.port=0", "--management.server.port=0",
 				"--spring.datasource.url=" + databaseUrl, "--spring.main.banner-mode=off",
 				"--logging.pattern.console=%level %logger %message%n", "--logging.level.root=warn",
 				"--logging.level.dev.drain=info", "--logging.level.dev.drain.sample=warn",
@@ -61,9 +65,14 @@ final class Service implements AutoCloseable {
 				this.announcedPorts.add(Integer.valueOf(port.group(1)));
 			}
 			else if (!line.contains("TomcatWebServer")) {
+				this.lines.add(line);
 				System.out.println("   log | " + line.replaceFirst("^\\w+ dev\\.drain ", ""));
 			}
 		});
+	}
+
+	boolean hasLogged(String text) {
+		return this.lines.stream().anyMatch((line) -> line.contains(text));
 	}
 
 	void awaitReady() throws InterruptedException {

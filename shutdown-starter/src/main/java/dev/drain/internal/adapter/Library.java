@@ -98,21 +98,21 @@ public abstract class Library implements RuntimeHintsRegistrar {
 	}
 
 	/**
-	 * Create the library's adapter, or one that reports why its version does not fit.
-	 * @param adapter a lambda, since a constructor reference would link too early
+	 * Return the library's adapter, which reports it if the version does not fit.
+	 * @param adapter a lambda, since a constructor reference would link too early. It is
+	 * called when a drain first needs the adapter, and never in a dry run
 	 * @return the adapter
 	 */
 	public final DrainAdapter adapter(Supplier<DrainAdapter> adapter) {
-		try {
-			LinkageError mismatch = findMismatch().orElse(null);
-			return (mismatch != null) ? new LibraryAdapter(this, mismatch) : new LibraryAdapter(this, adapter.get());
-		}
-		catch (LinkageError ex) {
-			return new LibraryAdapter(this, ex);
-		}
+		return new LibraryAdapter(this, adapter);
 	}
 
-	boolean isUsedBy(Object bean) {
+	/**
+	 * Return whether a bean shows that the library is in use.
+	 * @param bean the bean
+	 * @return whether it does
+	 */
+	public final boolean isUsedBy(Object bean) {
 		return this.beanClasses.stream().anyMatch((type) -> type.isInstance(bean))
 				|| (this.beanClasses.stream().anyMatch(Declaration::isMissing)
 						&& this.packages.stream().anyMatch(AopUtils.getTargetClass(bean).getName()::startsWith));

@@ -1,10 +1,12 @@
 package dev.drain.internal.adapter;
 
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.util.function.SingletonSupplier;
 
 import dev.drain.DrainAdapter;
 import dev.drain.Drainable;
@@ -15,22 +17,28 @@ import dev.drain.Drainable;
  */
 public final class LibraryAdapter implements DrainAdapter {
 
+	private static final DrainAdapter NONE = (name, bean) -> null;
+
 	private final Library library;
 
-	private final DrainAdapter delegate;
+	private final Supplier<DrainAdapter> delegate;
 
-	private final @Nullable LinkageError mismatch;
+	private volatile @Nullable LinkageError mismatch;
 
-	LibraryAdapter(Library library, DrainAdapter delegate) {
+	LibraryAdapter(Library library, Supplier<DrainAdapter> adapter) {
 		this.library = library;
-		this.delegate = delegate;
-		this.mismatch = null;
+		this.delegate = SingletonSupplier.of(() -> create(adapter));
 	}
 
-	LibraryAdapter(Library library, LinkageError mismatch) {
-		this.library = library;
-		this.delegate = (name, bean) -> null;
-		this.mismatch = mismatch;
+	private DrainAdapter create(Supplier<DrainAdapter> adapter) {
+		try {
+			this.mismatch = this.library.findMismatch().orElse(null);
+			return (this.mismatch == null) ? adapter.get() : NONE;
+		}
+		catch (LinkageError ex) {
+			this.mismatch = ex;
+			return NONE;
+		}
 	}
 
 	/**
@@ -40,32 +48,27 @@ public final class LibraryAdapter implements DrainAdapter {
 	 */
 	public static Stream<ListenerAdapter> listenersAmong(ObjectProvider<DrainAdapter> adapters) {
 		return adapters.stream()
-			.map((adapter) -> (adapter instanceof LibraryAdapter own) ? own.delegate : adapter)
+			.map((adapter) -> (adapter instanceof LibraryAdapter own) ? own.delegate.get() : adapter)
 			.filter(ListenerAdapter.class::isInstance)
 			.map(ListenerAdapter.class::cast);
 	}
 
-	public @Nullable LinkageError mismatch() {
-		return this.mismatch;
+	public Library library() {
+		return this.library;
 	}
 
-	/**
-	 * Return whether a bean shows that the library is in use.
-	 * @param bean the bean
-	 * @return whether it does
-	 */
-	public boolean isUsedBy(Object bean) {
-		return this.library.isUsedBy(bean);
+	public @Nullable LinkageError mismatch() {
+		return (this.delegate.get() == NONE) ? this.mismatch : null;
 	}
 
 	@Override
 	public @Nullable Drainable adapt(String beanName, Object bean) {
-		return this.delegate.adapt(beanName, bean);
+		return this.delegate.get().adapt(beanName, bean);
 	}
 
 	@Override
 	public void beforeStart(Object bean) {
-		this.delegate.beforeStart(bean);
+		this.delegate.get().beforeStart(bean);
 	}
 
 }

@@ -91,7 +91,7 @@ final class AdapterBean {
 			return true;
 		}
 		catch (LinkageError ex) {
-			return (this.adapter instanceof LibraryAdapter library) ? library.isUsedBy(bean)
+			return (this.adapter instanceof LibraryAdapter library) ? library.library().isUsedBy(bean)
 					: requiredClasses().anyMatch((type) -> type.isInstance(bean));
 		}
 	}

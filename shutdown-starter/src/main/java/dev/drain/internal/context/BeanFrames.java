@@ -14,7 +14,7 @@ import org.springframework.util.ClassUtils;
  * Names the bean whose code a hung thread is inside of, or else the class, without
  * blocking.
  */
-final class BeanFrames {
+public final class BeanFrames {
 
 	private static final List<String> FRAMEWORK = List.of("java.", "jdk.", "sun.", "io.micrometer.",
 			"org.springframework.", "dev.drain.internal.");
@@ -22,7 +22,7 @@ final class BeanFrames {
 	private BeanFrames() {
 	}
 
-	static Optional<String> innermost(ConfigurableListableBeanFactory beanFactory, Thread thread) {
+	public static Optional<String> innermost(ConfigurableListableBeanFactory beanFactory, Thread thread) {
 		Map<String, String> beans = new HashMap<>();
 		for (String name : beanFactory.getSingletonNames()) {
 			Object bean = beanFactory.getSingleton(name);

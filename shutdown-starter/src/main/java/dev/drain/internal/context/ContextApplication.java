@@ -9,17 +9,9 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.SpringApplication;
-import org.springframework.boot.availability.AvailabilityChangeEvent;
 import org.springframework.boot.builder.ParentContextCloserApplicationListener;
-import org.springframework.boot.context.event.ApplicationReadyEvent;
-import org.springframework.boot.context.event.ApplicationStartedEvent;
-import org.springframework.context.ApplicationEvent;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.context.event.ContextClosedEvent;
-import org.springframework.context.event.ContextRefreshedEvent;
-import org.springframework.context.event.SmartApplicationListener;
-import org.springframework.core.PriorityOrdered;
 
 import dev.drain.internal.engine.Application;
 import dev.drain.internal.engine.Internals;
@@ -29,10 +21,9 @@ import dev.drain.internal.waiting.ApplicationWork;
 
 /**
  * An application context as the policy sees it, and the events that the policy must be
- * notified of. It is the first listener, so the delay leaves the application untouched.
+ * notified of.
  */
-public final class ContextApplication
-		implements Application, SmartApplicationListener, PriorityOrdered, DisposableBean {
+public final class ContextApplication implements Application, ContextEvents.Listener, DisposableBean {
 
 	private final ConfigurableApplicationContext context;
 
@@ -42,19 +33,14 @@ public final class ContextApplication
 
 	private final ApplicationWork work;
 
-	private final Runnable whenReady;
-
 	private final Runnable afterContextsClosed;
 
 	private volatile @Nullable Thread startingThread = Thread.currentThread();
 
-	private volatile boolean ready;
-
 	private volatile boolean attached;
 
 	public ContextApplication(ConfigurableApplicationContext context, ShutdownPolicy policy,
-			DrainCoordinator coordinator, ApplicationWork work, Runnable whenReady) {
-		this.whenReady = whenReady;
+			DrainCoordinator coordinator, ApplicationWork work) {
 		this.context = context;
 		this.policy = policy;
 		this.coordinator = coordinator;
@@ -89,52 +75,20 @@ public final class ContextApplication
 	}
 
 	@Override
-	public boolean supportsEventType(Class<? extends ApplicationEvent> type) {
-		return type == ContextRefreshedEvent.class || type == ApplicationStartedEvent.class
-				|| type == ApplicationReadyEvent.class || type == AvailabilityChangeEvent.class
-				|| type == ContextClosedEvent.class;
+	public void onStarted() {
+		this.startingThread = null;
 	}
 
 	@Override
-	public void onApplicationEvent(ApplicationEvent event) {
-		// The events of child contexts come here too
-		if (event instanceof ContextClosedEvent && event.getSource() == this.context) {
-			this.startingThread = null;
-			this.coordinator.onClosed(this.ready);
-		}
-		else if (event instanceof ApplicationStartedEvent started && started.getApplicationContext() == this.context) {
-			this.startingThread = null;
-			this.work.threads().code().addMainAndSources(started.getSpringApplication());
-		}
-		else if (isReady(event)) {
-			this.startingThread = null;
-			this.ready = true;
-			this.policy.onReady();
-
-		}
-		// Spring Boot's last event follows the listeners for ready, which start many a
-		// loop
-		if (this.ready && event.getSource() == this.context && !this.coordinator.hasBegun() && this.work.onReady()) {
-			this.whenReady.run();
-		}
-	}
-
-	private boolean isReady(ApplicationEvent event) {
-		if (event instanceof ApplicationReadyEvent readyEvent) {
-			return readyEvent.getApplicationContext() == this.context;
-		}
-		// Without SpringApplication, nothing follows the refresh
-		return event.getSource() == this.context && !this.context.containsLocalBean("springApplicationArguments");
+	public void onReady() {
+		this.startingThread = null;
+		this.policy.onReady();
 	}
 
 	@Override
-	public boolean supportsAsyncExecution() {
-		return false;
-	}
-
-	@Override
-	public int getOrder() {
-		return HIGHEST_PRECEDENCE;
+	public void onClosed(boolean wasReady) {
+		this.startingThread = null;
+		this.coordinator.onClosed(wasReady);
 	}
 
 	@Override

@@ -2,6 +2,7 @@ package dev.drain.internal.context;
 
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 
 import org.jspecify.annotations.Nullable;
@@ -78,7 +79,7 @@ public final class DrainCoordinator implements SmartLifecycle {
 		this.progress = progress;
 		this.findings = findings;
 		this.runner = runner;
-		this.swallowedFailures = new SwallowedFailures(context, runner, progress, findings);
+		this.swallowedFailures = new SwallowedFailures(context, runner::isClosingThread, this::onSwallowedFailure);
 		this.plan = planFor(beans);
 	}
 
@@ -208,6 +209,12 @@ public final class DrainCoordinator implements SmartLifecycle {
 				takeOverDestruction();
 			}
 		}
+	}
+
+	private void onSwallowedFailure(String culprit, String message, @Nullable Throwable cause) {
+		String current = this.runner.isClosingThread(Thread.currentThread()) ? this.runner.currentBean() : null;
+		this.findings.fail(
+				new Failure.Threw(Objects.requireNonNullElse(current, culprit), this.progress.group(), message, cause));
 	}
 
 	private void takeOverDestruction() {

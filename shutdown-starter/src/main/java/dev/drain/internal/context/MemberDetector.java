@@ -8,6 +8,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BiConsumer;
 
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +42,7 @@ public final class MemberDetector implements BeanPostProcessor, SmartLifecycle {
 	 */
 	private final Map<String, Object> products = new ConcurrentHashMap<>();
 
-	private volatile @Nullable Members members;
+	private volatile @Nullable BiConsumer<String, Object> detection;
 
 	private volatile List<AdapterBean> adapters = List.of();
 
@@ -60,14 +61,24 @@ public final class MemberDetector implements BeanPostProcessor, SmartLifecycle {
 		this.adapters = names.stream()
 			.map((name) -> new AdapterBean(name, this.beanFactory, members, findings))
 			.toList();
-		this.members = members;
+		detectWith((name, bean) -> (bean instanceof Drainable own) ? own : adapt(name, bean), members);
+	}
+
+	/**
+	 * Do the same with one adapter alone, which also decides on {@code Drainable} beans.
+	 * @param adapter the adapter
+	 * @param members where to add what takes part
+	 */
+	public void detectWith(DrainAdapter adapter, Members members) {
+		BiConsumer<String, Object> detection = (name, bean) -> detect(name, bean, adapter, members);
+		this.detection = detection;
 		for (String name : this.beanFactory.getSingletonNames()) {
 			Object bean = this.beanFactory.getSingleton(name);
 			if (bean != null) {
-				detect(name, bean, members);
+				detection.accept(name, bean);
 			}
 		}
-		this.products.forEach((name, product) -> detect(name, product, members));
+		this.products.forEach(detection);
 		this.products.clear();
 	}
 
@@ -79,13 +90,13 @@ public final class MemberDetector implements BeanPostProcessor, SmartLifecycle {
 
 	@Override
 	public Object postProcessAfterInitialization(Object bean, String name) {
-		Members members = this.members;
+		BiConsumer<String, Object> detection = this.detection;
 		if (!this.beanFactory.containsBeanDefinition(name)
 				|| !this.beanFactory.getMergedBeanDefinition(name).isSingleton()) {
 			return bean;
 		}
-		if (members != null) {
-			detect(name, bean, members);
+		if (detection != null) {
+			detection.accept(name, bean);
 		}
 		else if (this.beanFactory.containsSingleton(name)) {
 			this.products.put(name, bean);
@@ -93,10 +104,10 @@ public final class MemberDetector implements BeanPostProcessor, SmartLifecycle {
 		return bean;
 	}
 
-	private void detect(String name, Object bean, Members members) {
+	private void detect(String name, Object bean, DrainAdapter adapter, Members members) {
 		// A scoped proxy stands for instances that come and go
 		if (!this.detected.contains(name) && !(bean instanceof ScopedObject)) {
-			Drainable drainable = (bean instanceof Drainable own) ? own : adapt(name, bean);
+			Drainable drainable = adapter.adapt(name, bean);
 			if (drainable != null && this.detected.add(name)) {
 				members.add(name, drainable);
 			}

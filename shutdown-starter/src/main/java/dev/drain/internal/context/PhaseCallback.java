@@ -12,7 +12,7 @@ public final class PhaseCallback implements SmartLifecycle {
 
 	private final Runnable action;
 
-	PhaseCallback(int phase, Runnable action) {
+	public PhaseCallback(int phase, Runnable action) {
 		this.phase = phase;
 		this.action = action;
 	}

@@ -6,10 +6,10 @@ import org.springframework.scheduling.concurrent.ExecutorConfigurationSupport;
 /**
  * The places of the groups among Spring's phases.
  */
-final class Phases {
+public final class Phases {
 
 	// Spring Boot's constants for these two moved between 3.5 and 4
-	static final int WEB_SERVER_DRAIN = SmartLifecycle.DEFAULT_PHASE - 1024;
+	public static final int WEB_SERVER_DRAIN = SmartLifecycle.DEFAULT_PHASE - 1024;
 
 	static final int WEB_SERVER_STOP = SmartLifecycle.DEFAULT_PHASE - 2048;
 

@@ -80,7 +80,7 @@ public final class Deadlines {
 	 * Start the clock, unless it runs already.
 	 * @return when it started
 	 */
-	Instant start() {
+	public Instant start() {
 		this.times.compareAndSet(null, times());
 		return times().start();
 	}

@@ -32,9 +32,10 @@ public sealed interface Failure {
 	 * @param after how far into the drain it was given up
 	 * @param backlog what it had in progress
 	 * @param stacks where its threads were, by thread name
+	 * @param cause what ended the wait
 	 */
 	record Abandoned(String name, @Nullable DrainGroup group, Duration after, DrainBacklog backlog,
-			Map<String, List<StackTraceElement>> stacks) implements Failure {
+			Map<String, List<StackTraceElement>> stacks, Limit.Cause cause) implements Failure {
 
 		static Abandoned of(Awaited culprit, Duration after) {
 			DrainBacklog backlog = culprit.backlog();
@@ -43,13 +44,13 @@ public sealed interface Failure {
 				.stream()
 				.limit(SHOWN)
 				.forEach((thread) -> stacks.put(thread.getName(), List.of(thread.getStackTrace())));
-			return new Abandoned(culprit.name(), culprit.group(), after, backlog, stacks);
+			return new Abandoned(culprit.name(), culprit.group(), after, backlog, stacks, Limit.Cause.DEADLINE);
 		}
 
-		Abandoned advising(String advice) {
+		Abandoned advising(String advice, Limit.Cause cause) {
 			return new Abandoned(this.name, this.group, this.after,
 					new DrainBacklog(this.backlog.count(), this.backlog.text(), this.backlog.threads(), advice),
-					this.stacks);
+					this.stacks, cause);
 		}
 
 	}

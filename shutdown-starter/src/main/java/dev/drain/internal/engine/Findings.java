@@ -73,9 +73,12 @@ public final class Findings {
 		}
 	}
 
+	public void unsupportedVersion(Throwable error) {
+		notWatched("a version of a library that the starter does not support (" + error + ")");
+	}
+
 	void couldNotCount(String name, @Nullable DrainGroup group, ListSetting ignoring, Throwable cause) {
-		Doubt doubt = new Doubt(name + ", whose work could not be counted", "Fix the cause that the log shows",
-				ignoring);
+		Doubt doubt = Doubt.ofUncounted(name, ignoring);
 		if (add(List.of("count", name), group, doubt)) {
 			this.observers.tellWithin(LOGGING_LIMIT, (observer) -> observer.couldNotCount(name, cause));
 		}

@@ -104,7 +104,7 @@ public final class LinkageErrorGuard {
 
 	public void report(Throwable error) {
 		this.failure = error;
-		this.findings.notWatched("a version of a library that the starter does not support (" + error + ")");
+		this.findings.unsupportedVersion(error);
 	}
 
 }

@@ -2,6 +2,7 @@ package dev.drain.internal.engine;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 
 import dev.drain.DrainGroup;
 import dev.drain.DrainSnapshot;
@@ -52,6 +53,15 @@ public interface Observer {
 	}
 
 	/**
+	 * A dry run has ended.
+	 * @param summary what to say of it
+	 * @param fields the same for structured logging
+	 * @param outcome how a drain might have ended
+	 */
+	default void dryRunEnded(String summary, Map<String, Object> fields, Outcome outcome) {
+	}
+
+	/**
 	 * The logging system is about to be shut down, while the process lives on.
 	 */
 	default void loggingEnds() {
@@ -67,6 +77,12 @@ public interface Observer {
 	 * The process is about to halt, and some observer has not finished its flush.
 	 */
 	default void flushIsLate(Summary summary) {
+	}
+
+	/**
+	 * The logs are flushed, and the process ends right after this call.
+	 */
+	default void processEnds() {
 	}
 
 }

@@ -30,7 +30,7 @@ public final class Observers {
 		this.observers.add(observer);
 	}
 
-	void tell(Consumer<Observer> news) {
+	public void tell(Consumer<Observer> news) {
 		for (Observer observer : this.observers) {
 			tell(observer, news);
 		}

@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +45,8 @@ public record Settings(Duration gracePeriod, Duration timeout, @Nullable Duratio
 	 * The longest time that is left by default between the deadline and SIGKILL.
 	 */
 	public static final Duration LONGEST_MARGIN = Duration.ofSeconds(5);
+
+	public static final String GRACE_PERIOD = "drain.grace-period";
 
 	public List<String> beans(DrainGroup group) {
 		return this.beans.getOrDefault(group, List.of());
@@ -98,26 +102,45 @@ public record Settings(Duration gracePeriod, Duration timeout, @Nullable Duratio
 	}
 
 	/**
-	 * Say how to give a group about twice the time.
+	 * Return the properties that give a group about twice the time.
 	 * @param group the group that has run out of time
-	 * @return a sentence with the exact settings
+	 * @return the values, by property
 	 */
-	public String adviceToWaitLonger(@Nullable DrainGroup group) {
+	public Map<String, Duration> toWaitLonger(@Nullable DrainGroup group) {
 		Duration cap = (group != null) ? this.caps.get(group) : null;
 		if (group != null && cap != null && cap.compareTo(this.timeout.minus(reserve())) < 0) {
-			return "To wait longer, set drain.groups." + group.name().toLowerCase(Locale.ROOT) + ".timeout="
-					+ Durations.print(Durations.max(cap.multipliedBy(2), Duration.ofSeconds(1)));
+			return Map.of("drain.groups." + group.name().toLowerCase(Locale.ROOT) + ".timeout",
+					Durations.max(cap.multipliedBy(2), Duration.ofSeconds(1)));
 		}
-		return "To wait longer, " + adviceToAllow(this.timeout.plus(this.gracePeriod));
+		return toAllow(this.timeout.plus(this.gracePeriod));
+	}
+
+	/**
+	 * Return the same for the time that the user has given each of Spring's phases.
+	 * @param group the group that has run out of time
+	 * @return the value, if that time applies
+	 */
+	public Map<String, Duration> toRaiseSpringsWait(@Nullable DrainGroup group) {
+		Duration phase = phaseTimeout(group);
+		return (phase == null) ? Map.of() : Map.of("spring.lifecycle.timeout-per-shutdown-phase",
+				Durations.max(phase, Duration.ofSeconds(1)).multipliedBy(2));
+	}
+
+	private Map<String, Duration> toAllow(Duration timeout) {
+		Map<String, Duration> values = new TreeMap<>(Map.of(GRACE_PERIOD, timeout.plus(LONGEST_MARGIN)));
+		if (this.sources.timeout().equals(Sources.CONFIGURED)) {
+			values.put("drain.timeout", timeout);
+		}
+		return values;
+	}
+
+	public String adviceToWaitLonger(@Nullable DrainGroup group) {
+		return "To wait longer, " + adviceToSet(toWaitLonger(group));
 	}
 
 	String adviceToRaiseSpringsWait(@Nullable DrainGroup group) {
-		Duration phase = phaseTimeout(group);
-		return "To wait longer, "
-				+ ((phase != null)
-						? "set spring.lifecycle.timeout-per-shutdown-phase="
-								+ Durations.print(Durations.max(phase, Duration.ofSeconds(1)).multipliedBy(2)) + " or "
-						: "")
+		Map<String, Duration> values = toRaiseSpringsWait(group);
+		return "To wait longer, " + (values.isEmpty() ? "" : adviceToSet(values) + " or ")
 				+ "raise its own limit, such as an executor's await-termination period";
 	}
 
@@ -127,10 +150,16 @@ public record Settings(Duration gracePeriod, Duration timeout, @Nullable Duratio
 	 * @return a clause with the exact settings
 	 */
 	public String adviceToAllow(Duration timeout) {
-		String gracePeriod = Durations.print(timeout.plus(LONGEST_MARGIN));
-		return "allow " + gracePeriod + " on the platform and set drain.grace-period=" + gracePeriod
-				+ (this.sources.timeout().equals(Sources.CONFIGURED) ? " and drain.timeout=" + Durations.print(timeout)
-						: "");
+		return adviceToSet(toAllow(timeout));
+	}
+
+	private static String adviceToSet(Map<String, Duration> values) {
+		Duration gracePeriod = values.get(GRACE_PERIOD);
+		return ((gracePeriod != null) ? "allow " + Durations.print(gracePeriod) + " on the platform and set " : "set ")
+				+ values.entrySet()
+					.stream()
+					.map((value) -> value.getKey() + "=" + Durations.print(value.getValue()))
+					.collect(Collectors.joining(" and "));
 	}
 
 	/**

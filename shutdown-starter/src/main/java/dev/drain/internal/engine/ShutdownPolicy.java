@@ -232,6 +232,7 @@ public final class ShutdownPolicy implements ManagedProcess.Owner {
 	@Override
 	public void beforeTheEnd() {
 		this.exit.correct();
+		this.observers.tell(Observer::processEnds);
 	}
 
 	/**

@@ -190,7 +190,7 @@ public final class Waits {
 				this.abandon.accept(cause);
 			}
 			finally {
-				Waits.this.findings.fail(failure.advising(advice(cause, failure.backlog().advice())));
+				Waits.this.findings.fail(failure.advising(advice(cause, failure.backlog().advice()), cause));
 			}
 		}
 

@@ -120,6 +120,7 @@ final class Watchdog {
 			this.process.spawn("drain-halt", () -> {
 				try {
 					report.run();
+					this.observers.tell(Observer::processEnds);
 				}
 				finally {
 					haltNow();

@@ -9,14 +9,12 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ExecutorService;
 
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.aop.scope.ScopedObject;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.beans.factory.support.AbstractBeanDefinition;
 import org.springframework.beans.factory.support.RootBeanDefinition;
 
 import dev.drain.internal.scan.Pool;
@@ -44,14 +42,6 @@ public final class ExecutorBeans implements BeanPostProcessor {
 		RootBeanDefinition definition = (bean instanceof Executor) ? definitionOf(name) : null;
 		if (definition != null && definition.isSingleton()) {
 			poolsOf(name, bean);
-
-			if (bean instanceof ExecutorService && bean.getClass().getName().startsWith("java.")
-					&& !this.beanFactory.isFactoryBean(name)
-					&& AbstractBeanDefinition.INFER_METHOD.equals(definition.getDestroyMethodName())) {
-				// Its close() would wait for what the drain has let go, such as a task
-				// that is exiting
-				definition.setDestroyMethodName("shutdown");
-			}
 		}
 		return bean;
 	}

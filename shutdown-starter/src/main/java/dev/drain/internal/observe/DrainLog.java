@@ -20,6 +20,7 @@ import dev.drain.DrainSnapshot;
 import dev.drain.internal.engine.Awaited;
 import dev.drain.internal.engine.Failure;
 import dev.drain.internal.engine.Observer;
+import dev.drain.internal.engine.Outcome;
 import dev.drain.internal.engine.Settings;
 import dev.drain.internal.engine.Summary;
 import dev.drain.internal.engine.Warning;
@@ -38,6 +39,8 @@ public final class DrainLog implements Observer {
 
 	private final Runnable flush;
 
+	private final String marker;
+
 	private final boolean endsWithHooks;
 
 	private volatile boolean loggingEnded;
@@ -49,8 +52,10 @@ public final class DrainLog implements Observer {
 	 * @param flush writes out what the logging system has buffered, and may end it
 	 * @param endsWithHooks whether the logging system has a JVM shutdown hook of its own
 	 * @param backend the logging system
+	 * @param marker what follows the beginning of each line from start-up
 	 */
-	public DrainLog(Runnable flush, boolean endsWithHooks, LoggingBackend backend) {
+	public DrainLog(Runnable flush, boolean endsWithHooks, LoggingBackend backend, String marker) {
+		this.marker = marker;
 		this.backend = backend;
 		this.endsWithHooks = endsWithHooks;
 		this.flush = flush;
@@ -70,7 +75,8 @@ public final class DrainLog implements Observer {
 		}
 		groups.forEach((group, names) -> order.add(Sentences.of(group)
 				+ (names.isEmpty() ? "" : " (" + Sentences.list(names, Function.identity(), ", ") + ")")));
-		StringBuilder line = new StringBuilder("Drain plan: " + order + "; timeout " + Sentences.of(settings.timeout())
+		StringBuilder line = new StringBuilder("Drain plan: " + this.marker + order + "; timeout "
+				+ Sentences.of(settings.timeout())
 				+ (settings.sources().gracePeriod().equals(Settings.Sources.CONFIGURED) ? " of a " : " of an assumed ")
 				+ Sentences.of(settings.gracePeriod()) + " grace period");
 		notes.forEach((note) -> line.append("; ").append(Sentences.escape(note)));
@@ -79,14 +85,14 @@ public final class DrainLog implements Observer {
 
 	public void warnings(List<Warning> warnings) {
 		if (!warnings.isEmpty()) {
-			warn("Drain warnings: "
+			warn("Drain warnings: " + this.marker
 					+ Sentences.list(warnings, (warning) -> warning.problem() + ". " + warning.advice(), ". "));
 		}
 	}
 
 	@Override
 	public void notWatched(String what) {
-		warn("Not watched in a drain: " + Sentences.escape(what) + ". A stop may cut that work. "
+		warn("Not watched in a drain: " + this.marker + Sentences.escape(what) + ". A stop may cut that work. "
 				+ "If a library is named, use a version that the starter is tested with. Otherwise fix the cause in brackets");
 	}
 
@@ -137,7 +143,15 @@ public final class DrainLog implements Observer {
 		}
 		fields.put("drain.duration_ms", summary.elapsed().toMillis());
 		fields.put("drain.at_fault", Sentences.atFault(summary));
+		fields.put("drain.culprits",
+				Sentences.culprits(summary.failures().stream().map(Failure::name), summary.doubts()));
 		write(level, Sentences.of(summary), (line) -> this.backend.log(logger, level, line, fields));
+	}
+
+	@Override
+	public void dryRunEnded(String summary, Map<String, Object> fields, Outcome outcome) {
+		LogLevel level = (outcome == Outcome.FINISHED) ? LogLevel.INFO : LogLevel.WARN;
+		write(level, summary, (line) -> this.backend.log(logger, level, line, fields));
 	}
 
 	@Override

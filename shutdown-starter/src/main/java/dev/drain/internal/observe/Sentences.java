@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 import org.springframework.util.StringUtils;
 
@@ -26,7 +27,7 @@ import dev.drain.internal.support.Stacks;
 /**
  * The words for a drain, written for someone who has been paged at night.
  */
-final class Sentences {
+public final class Sentences {
 
 	private static final int FRAMES = 40;
 
@@ -100,7 +101,7 @@ final class Sentences {
 			separator = ", ";
 		}
 		if (!summary.failures().isEmpty()) {
-			text.append(". ").append(culprits(summary));
+			text.append(". ").append(failures(summary));
 		}
 		if (!summary.doubts().isEmpty()) {
 			text.append(". Cannot vouch for ").append(doubts(summary.doubts()));
@@ -121,7 +122,19 @@ final class Sentences {
 				: list(names.stream().distinct().toList(), Function.identity(), ", ");
 	}
 
-	private static String doubts(List<Doubt> doubts) {
+	/**
+	 * Return short names for what spoiled a stop, with commas between them and none
+	 * inside.
+	 */
+	public static String culprits(Stream<String> failed, List<Doubt> doubts) {
+		return Stream.concat(failed, doubts.stream().map(Doubt::culprit))
+			.distinct()
+			.limit(NAMES)
+			.map((name) -> escape(name).replace(",", ""))
+			.collect(Collectors.joining(","));
+	}
+
+	public static String doubts(List<Doubt> doubts) {
 		StringJoiner text = new StringJoiner(". ").add(list(doubts, Doubt::subject, "; "));
 		doubts.stream()
 			.map(Doubt::advice)
@@ -136,7 +149,7 @@ final class Sentences {
 		return text.toString();
 	}
 
-	private static String culprits(Summary summary) {
+	private static String failures(Summary summary) {
 		return "At fault: " + list(summary.failures(),
 				(failure) -> culprit(failure) + ((failure instanceof Failure.Threw) ? " threw" : " abandoned"), ", ");
 	}
@@ -156,7 +169,7 @@ final class Sentences {
 		return escape(failure.name()) + ((group != null) ? " (" + of(group) + ")" : "");
 	}
 
-	static <T> String list(List<T> items, Function<T, String> words, String separator) {
+	public static <T> String list(List<T> items, Function<T, String> words, String separator) {
 		String shown = items.stream()
 			.limit(NAMES)
 			.map(words)
@@ -165,11 +178,11 @@ final class Sentences {
 		return (items.size() > NAMES) ? shown + " and " + (items.size() - NAMES) + " more" : shown;
 	}
 
-	static String of(Enum<?> value) {
+	public static String of(Enum<?> value) {
 		return value.name().toLowerCase(Locale.ROOT);
 	}
 
-	static String of(Duration duration) {
+	public static String of(Duration duration) {
 		long tenths = (duration.toMillis() + 50) / 100;
 		return (tenths / 10) + ((tenths % 10 != 0) ? "." + tenths % 10 : "") + "s";
 	}
@@ -177,7 +190,7 @@ final class Sentences {
 	/**
 	 * Keep text from clients on one line, and from steering a terminal.
 	 */
-	static String escape(String text) {
+	public static String escape(String text) {
 		StringBuilder escaped = new StringBuilder();
 		for (int i = 0; i < text.length(); i++) {
 			char c = text.charAt(i);

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -18,6 +19,7 @@ import dev.drain.DrainSnapshot;
 import dev.drain.internal.engine.Awaited;
 import dev.drain.internal.engine.Failure;
 import dev.drain.internal.engine.Observer;
+import dev.drain.internal.engine.Outcome;
 import dev.drain.internal.engine.Summary;
 
 /**
@@ -71,6 +73,12 @@ public final class TerminationLog implements Observer {
 		this.progress = "";
 		this.failures.clear();
 		this.failures.addAll(summary.failures());
+		write();
+	}
+
+	@Override
+	public synchronized void dryRunEnded(String summary, Map<String, Object> fields, Outcome outcome) {
+		this.summary = summary + "\n";
 		write();
 	}
 

@@ -169,6 +169,12 @@ public abstract sealed class ManagedProcess extends ProcessWrapper permits RealP
 	public abstract void awaitOtherHooks();
 
 	/**
+	 * Send the process a signal, which must be one of its {@link #signals()}.
+	 * @param signal the signal
+	 */
+	public abstract void raise(Signal signal);
+
+	/**
 	 * Run the shutdown hooks and end the process.
 	 * @param code the exit code
 	 */

@@ -295,6 +295,14 @@ public final class NullProcess extends ManagedProcess {
 	}
 
 	@Override
+	public void raise(Signal signal) {
+		Owner owner = this.owner;
+		if (owner != null) {
+			spawn(signal + " handler", () -> owner.onSignal(signal));
+		}
+	}
+
+	@Override
 	public void exit(int code) {
 		this.trackers.forEach((tracker) -> tracker.record(code));
 	}

@@ -230,6 +230,11 @@ public final class RealProcess extends ManagedProcess {
 	}
 
 	@Override
+	public void raise(Signal signal) {
+		SignalHandlers.raise(signal);
+	}
+
+	@Override
 	public void exit(int code) {
 		this.hooks.beforeExitOf(Thread.currentThread());
 		System.exit(code);

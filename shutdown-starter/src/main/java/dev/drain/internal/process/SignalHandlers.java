@@ -32,6 +32,14 @@ final class SignalHandlers {
 		}
 	}
 
+	static void raise(Signal signal) {
+		sun.misc.Signal.raise(jvmSignalOf(signal));
+	}
+
+	private static sun.misc.Signal jvmSignalOf(Signal signal) {
+		return new sun.misc.Signal(signal.name().substring("SIG".length()));
+	}
+
 	synchronized Set<Signal> handled() {
 		return Set.copyOf(this.installed.keySet());
 	}
@@ -55,7 +63,7 @@ final class SignalHandlers {
 
 		Handler(Signal signal, Consumer<Signal> listener) {
 			this.signal = signal;
-			this.jvmSignal = new sun.misc.Signal(signal.name().substring("SIG".length()));
+			this.jvmSignal = jvmSignalOf(signal);
 			this.listener = listener;
 		}
 

@@ -164,7 +164,7 @@ public final class Activity {
 					.allMatch((type) -> type.startsWith("java.lang.") || type.startsWith("kotlin.concurrent."));
 	}
 
-	boolean isPeriodicRun() {
+	public boolean isPeriodicRun() {
 		return this.periodicRun;
 	}
 

@@ -291,6 +291,10 @@ public final class ThreadScanner {
 			.toList();
 	}
 
+	public static boolean carriesVirtualThreads(Thread thread) {
+		return thread.getClass().getName().equals("jdk.internal.misc.CarrierThread");
+	}
+
 	public void close() {
 		this.virtualThreads.deleteFile();
 	}

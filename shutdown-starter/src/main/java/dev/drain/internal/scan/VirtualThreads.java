@@ -28,8 +28,6 @@ import dev.drain.internal.process.ManagedProcess;
  */
 final class VirtualThreads {
 
-	private static final String CARRIER = "jdk.internal.misc.CarrierThread";
-
 	private final ManagedProcess process;
 
 	private final Deadlines deadlines;
@@ -102,7 +100,7 @@ final class VirtualThreads {
 	private static Map<Long, Long> processorTimesOfCarriers(List<Thread> threads) {
 		Map<Long, Long> times = new HashMap<>();
 		for (Thread thread : threads) {
-			if (thread.getClass().getName().equals(CARRIER)) {
+			if (ThreadScanner.carriesVirtualThreads(thread)) {
 				times.put(thread.getId(), ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getId()));
 			}
 		}
@@ -128,7 +126,7 @@ final class VirtualThreads {
 		}
 		// The JDK starts these platform threads with the first virtual one
 		boolean inUse = platformThreads.stream()
-			.anyMatch((thread) -> thread.getClass().getName().equals(CARRIER)
+			.anyMatch((thread) -> ThreadScanner.carriesVirtualThreads(thread)
 					|| thread.getName().startsWith("VirtualThread-"));
 		if (inUse) {
 			this.members.couldNotCount("virtual threads", ThreadScanner.RESOURCE, cause);

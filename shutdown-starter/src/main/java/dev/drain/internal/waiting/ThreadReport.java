@@ -65,14 +65,16 @@ public final class ThreadReport implements Observer {
 		for (ClassifiedThread thread : backlog.threads()) {
 			if (!thread.isAsleepWithAnOwner()) {
 				this.findings.add(thread.sample().taskKey(), this.progress.group(),
-						new Doubt(thread.sample().describe(), adviceFor(thread, this.application),
-								this.settings.get().ignoring(thread.entryToIgnore())));
+						doubtOf(thread, this.application, this.settings.get()));
 			}
 		}
 		for (ExecutorBean executor : backlog.executors()) {
 			if (executor.isPostponed()) {
-				doubt(executor, executor.name() + ", whose tasks were still running when the destroy callbacks began",
-						"To wait longer, " + this.settings.get().adviceToAllow(this.settings.get().timeout()));
+				Settings settings = this.settings.get();
+				this.findings.add(executor, this.progress.group(),
+						new Doubt(executor.name() + ", whose tasks were still running when the destroy callbacks began",
+								"To wait longer, " + settings.adviceToAllow(settings.timeout()), null,
+								Doubt.Remedy.MORE_TIME));
 			}
 			// One that has been given up is a failure already
 			else if (!executor.isLetGo()) {
@@ -86,6 +88,12 @@ public final class ThreadReport implements Observer {
 					backlog.queuedTasks() + " queued on a thread pool in a field of one of your beans",
 					"Declare the pool as a bean");
 		}
+	}
+
+	public static Doubt doubtOf(ClassifiedThread thread, ApplicationThreads application, Settings settings) {
+		return new Doubt(thread.sample().describe(), adviceFor(thread, application),
+				settings.ignoring(thread.entryToIgnore()),
+				(thread.kind() == ThreadKind.WORK) ? Doubt.Remedy.MORE_TIME : Doubt.Remedy.SETTING);
 	}
 
 	/**

@@ -296,6 +296,10 @@ public final class Requests implements Drainable {
 			return new DrainBacklog(1, "has a connection that the server is still busy with", List.of());
 		}
 		requests.sort(Comparator.comparing(TrackedRequest::started));
+		return backlogOf(requests);
+	}
+
+	DrainBacklog backlogOf(List<TrackedRequest> requests) {
 		String text = TrackedRequest.describe(requests, this.process.now());
 		return new DrainBacklog(requests.size(), "has " + requests.size() + " in flight: " + text, threadsOf(requests),
 				adviceFor(requests));
@@ -307,6 +311,17 @@ public final class Requests implements Drainable {
 			.toList();
 		return "If a request is stuck, give what it waits for a timeout" + (polls.isEmpty() ? "" : ". Set "
 				+ this.settings.get().subscribing(TrackedRequest.patternsOf(polls)) + " if it is a long poll");
+	}
+
+	/**
+	 * Return the path pattern of each request that waits for an event, as long polls do.
+	 * @return the patterns, one for each request
+	 */
+	public List<String> patternsOfLikelyLongPolls() {
+		return inFlight().stream()
+			.filter((request) -> request.longLived() instanceof LongPoll poll && poll.behavesLikeASubscription(true))
+			.map(TrackedRequest::pathPattern)
+			.toList();
 	}
 
 	@Override

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
@@ -19,6 +20,7 @@ import dev.drain.internal.engine.Deadlines;
 import dev.drain.internal.engine.Doubt;
 import dev.drain.internal.engine.Failure;
 import dev.drain.internal.engine.Findings;
+import dev.drain.internal.engine.Limit;
 import dev.drain.internal.engine.Members;
 import dev.drain.internal.engine.Settings;
 import dev.drain.internal.support.Durations;
@@ -93,6 +95,13 @@ public final class Streams implements Drainable {
 		}
 	}
 
+	void findSubscriptions(List<TrackedRequest> requests) {
+		Map<LongLivedResponse, TrackedRequest> open = new HashMap<>();
+		requests.forEach((request) -> Optional.ofNullable(request.longLived())
+			.ifPresent((response) -> open.put(response, request)));
+		findSubscriptions(open);
+	}
+
 	private void findSubscriptions(Map<LongLivedResponse, TrackedRequest> open) {
 		Map<EndpointHistory, Integer> old = new HashMap<>();
 		open.forEach((response, request) -> {
@@ -161,14 +170,22 @@ public final class Streams implements Drainable {
 			String advice = "Set " + settings.subscribing(TrackedRequest.patternsOf(answers)) + " if it may be cut. "
 					+ settings.adviceToWaitLonger(group());
 			this.findings.fail(new Failure.Abandoned(NAME, group(), this.deadlines.elapsed(),
-					new DrainBacklog(answers.size(), text, List.of(), advice), Map.of()));
+					new DrainBacklog(answers.size(), text, List.of(), advice), Map.of(), Limit.Cause.DEADLINE));
 		}
 		if (!unknown.isEmpty()) {
-			String text = "event streams that were cut and may have had more to send: "
-					+ TrackedRequest.describe(unknown, now);
-			this.findings.add(text, group(), new Doubt(text, settings.adviceToWaitLonger(group()),
-					settings.subscribing(TrackedRequest.patternsOf(unknown))));
+			Doubt doubt = doubtOf("event streams that were cut and may have had more to send: ", unknown, now);
+			this.findings.add(doubt.subject(), group(), doubt);
 		}
+	}
+
+	Doubt doubtOf(String what, List<TrackedRequest> unknown, Instant now) {
+		Settings settings = this.settings.get();
+		return new Doubt(what + TrackedRequest.describe(unknown, now), settings.adviceToWaitLonger(group()),
+				settings.subscribing(TrackedRequest.patternsOf(unknown)));
+	}
+
+	boolean hasTimeout() {
+		return this.timeout != null;
 	}
 
 	@Override

@@ -153,8 +153,10 @@ public final class WebSockets implements Drainable {
 			}
 		}
 		if (!unanswered.isEmpty() && !this.settings.get().ignores(NAME)) {
-			this.findings.add(NAME, group(), new Doubt("WebSockets with a message unanswered: " + pathsOf(unanswered),
-					this.settings.get().adviceToWaitLonger(group()), this.settings.get().ignoring(NAME)));
+			this.findings.add(NAME, group(),
+					new Doubt("WebSockets with a message unanswered: " + pathsOf(unanswered),
+							this.settings.get().adviceToWaitLonger(group()), this.settings.get().ignoring(NAME),
+							Doubt.Remedy.MORE_TIME));
 		}
 		startChores();
 	}

@@ -14,6 +14,7 @@ import org.springframework.core.env.MapPropertySource;
 
 import dev.drain.DrainAdapter;
 import dev.drain.internal.adapter.AdapterSupport;
+import dev.drain.internal.adapter.ConditionalOnSteering;
 
 /**
  * Has Dubbo take part in the drain.
@@ -35,6 +36,7 @@ class DubboDrainAutoConfiguration {
 	 * Dubbo reads its properties.
 	 */
 	@Bean
+	@ConditionalOnSteering
 	static BeanDefinitionRegistryPostProcessor drainDubboDefaults(ConfigurableEnvironment environment) {
 		return (registry) -> {
 			boolean set = Binder.get(environment)

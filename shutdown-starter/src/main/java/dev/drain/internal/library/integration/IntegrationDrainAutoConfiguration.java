@@ -10,6 +10,7 @@ import org.springframework.core.annotation.Order;
 
 import dev.drain.DrainAdapter;
 import dev.drain.internal.adapter.AdapterSupport;
+import dev.drain.internal.adapter.ConditionalOnSteering;
 
 /**
  * Has Spring Integration take part in the drain.
@@ -28,6 +29,7 @@ class IntegrationDrainAutoConfiguration {
 
 	// It changes the flows, so it is left out where the adapter is
 	@Bean
+	@ConditionalOnSteering
 	static BeanPostProcessor drainIntegrationMessages() {
 		return new IntegrationLibrary().findMismatch().isEmpty() ? new IntegrationMessages() : new BeanPostProcessor() {
 		};

@@ -11,6 +11,7 @@ import org.springframework.core.annotation.Order;
 
 import dev.drain.DrainAdapter;
 import dev.drain.internal.adapter.AdapterSupport;
+import dev.drain.internal.adapter.ConditionalOnSteering;
 
 /**
  * Has Spring Cloud Stream take part in the drain.
@@ -28,6 +29,7 @@ class CloudStreamDrainAutoConfiguration {
 
 	@Configuration(proxyBeanMethods = false)
 	@ConditionalOnClass(name = CloudStreamLibrary.BINDER_LISTENER)
+	@ConditionalOnSteering
 	static class BinderConfiguration {
 
 		@Bean
