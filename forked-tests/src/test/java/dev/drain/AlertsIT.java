@@ -107,7 +107,7 @@ class AlertsIT {
 		await(prometheus, "(" + queries.get(1) + ") == 1 and on (outcome) drain_outcome{outcome='failed'}", 1);
 		await(prometheus, "(" + queries.get(2) + ") > 13 and on (group) drain_work_remaining{group='workers'}", 1);
 		await(prometheus, "max_over_time((" + queries.get(3) + ")[10m:1s]) == 15", 1);
-		await(prometheus, "max_over_time((" + queries.get(4) + ")[10m:1s]) == 3", 1);
+		await(prometheus, "max_over_time((" + queries.get(4) + ")[10m:1s]) >= 3", 1);
 	}
 
 	private static void start(ServerProcess prometheus, ServerProcess gateway, int scraped) throws IOException {

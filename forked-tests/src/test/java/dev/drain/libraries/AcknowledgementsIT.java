@@ -1,6 +1,8 @@
 package dev.drain.libraries;
 
 import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -8,8 +10,10 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 import com.rabbitmq.client.Channel;
+import org.aopalliance.intercept.MethodInterceptor;
 import org.apache.activemq.artemis.api.jms.ActiveMQJMSConstants;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -17,17 +21,21 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.amqp.core.AcknowledgeMode;
 import org.springframework.amqp.rabbit.annotation.Queue;
 import org.springframework.amqp.rabbit.annotation.RabbitListener;
+import org.springframework.amqp.rabbit.config.ContainerCustomizer;
 import org.springframework.amqp.rabbit.connection.ConnectionFactory;
+import org.springframework.amqp.rabbit.listener.SimpleMessageListenerContainer;
 import org.springframework.amqp.support.AmqpHeaders;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.cloud.stream.function.StreamBridge;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.support.DefaultLifecycleProcessor;
 import org.springframework.integration.amqp.dsl.Amqp;
 import org.springframework.integration.dsl.IntegrationFlow;
 import org.springframework.jms.annotation.JmsListener;
 import org.springframework.jms.config.DefaultJmsListenerContainerFactory;
+import org.springframework.jms.connection.SingleConnectionFactory;
 import org.springframework.kafka.annotation.KafkaListener;
 import org.springframework.kafka.config.KafkaListenerEndpointRegistry;
 import org.springframework.kafka.support.Acknowledgment;
@@ -90,6 +98,44 @@ class AcknowledgementsIT {
 		try (ForkedApp second = builder.properties("jobs=0", "millis=0").start()) {
 			second.awaitEvent("accepted late").sigterm().assertExit(0);
 			assertThat(second.eventsStartingWith("accepted ")).containsExactly("late");
+		}
+	}
+
+	@Test
+	void consumerThatCannotStayForTheTasksIsUnconfirmed() throws Exception {
+		for (ForkedApp.Builder builder : List.of(fork(Store.ARTEMIS, Jms.class).properties("cached=true"),
+				fork(Store.KAFKA, Kafka.class).sources(OwnProcessor.class)
+					.properties("spring.kafka.listener.ack-mode=manual"))) {
+			try (ForkedApp app = builder.properties("jobs=2", "millis=3000").start()) {
+				assertThat(app.open(Ledger.ARRIVAL).awaitEvents("handed on", 2).sigterm().assertExit(143).output())
+					.contains("Cannot vouch for the acknowledgements of");
+			}
+		}
+	}
+
+	@Test
+	void kafkaConsumerThatSleepsBetweenPollsDoesNotHoldUpTheStop() throws Exception {
+		try (ForkedApp app = fork(Store.KAFKA, Kafka.class)
+			.properties("spring.kafka.listener.ack-mode=manual", "spring.kafka.listener.idle-between-polls=60s",
+					"millis=0")
+			.start()) {
+			assertThat(app.awaitOutput("partitions assigned").sigterm().assertExit(0).signalToExit())
+				.isLessThan(Duration.ofSeconds(12));
+		}
+	}
+
+	@Test
+	void rabbitMessagesThatArriveMeanwhileGoToAnotherInstanceAndReachNoAdvice() throws Exception {
+		ForkedApp.Builder builder = fork(Store.RABBIT, Rabbit.class).sources(OwnAdvice.class)
+			.properties("spring.rabbitmq.listener.simple.acknowledge-mode=manual");
+		try (ForkedApp first = builder.properties("jobs=1", "millis=600000").start()) {
+			first.open(Ledger.ARRIVAL).awaitEvent("handed on");
+			try (ForkedApp second = builder.properties("jobs=10", "millis=0").start()) {
+				first.sigterm().awaitOutput("Still draining workers");
+				second.open(Ledger.ARRIVAL).awaitEvents("handed on", 10);
+				assertThat(first.output()).doesNotContain("Gave up");
+				assertThat(first.events()).containsOnlyOnce("advised");
+			}
 		}
 	}
 
@@ -206,10 +252,11 @@ class AcknowledgementsIT {
 	static class Jms extends Listener {
 
 		@Bean
-		static DefaultJmsListenerContainerFactory jmsListenerContainerFactory(
-				jakarta.jms.ConnectionFactory connections) {
+		static DefaultJmsListenerContainerFactory jmsListenerContainerFactory(jakarta.jms.ConnectionFactory connections,
+				@Value("${cached:false}") boolean cached) {
 			DefaultJmsListenerContainerFactory factory = new DefaultJmsListenerContainerFactory();
-			factory.setConnectionFactory(connections);
+			factory.setConnectionFactory((connections instanceof SingleConnectionFactory cache && !cached)
+					? cache.getTargetConnectionFactory() : connections);
 			factory.setSessionAcknowledgeMode(ActiveMQJMSConstants.INDIVIDUAL_ACKNOWLEDGE);
 			factory.setAcknowledgeAfterListener(false);
 			return factory;
@@ -235,6 +282,27 @@ class AcknowledgementsIT {
 		@Override
 		protected void submit(String id) {
 			this.bridge.getObject().send(this.trial, id);
+		}
+
+	}
+
+	static class OwnProcessor {
+
+		@Bean
+		DefaultLifecycleProcessor lifecycleProcessor() {
+			return new DefaultLifecycleProcessor();
+		}
+
+	}
+
+	static class OwnAdvice {
+
+		@Bean
+		static ContainerCustomizer<SimpleMessageListenerContainer> advice() {
+			return (container) -> container.setAdviceChain((MethodInterceptor) (call) -> {
+				Fixtures.event("advised");
+				return call.proceed();
+			});
 		}
 
 	}

@@ -70,6 +70,7 @@ class DryRunSoakIT {
 				Stack server = (seed % 2 == 0) ? Stack.TOMCAT : Stack.NETTY;
 				ForkedApp.Builder builder = shape.fork(postgres, server)
 					.sources(Jobs.class)
+					.jvmOptions("-Ddeaf=false")
 					.properties("drain.timeout=7s", "drain.stall-timeout=4s", "fault=" + fault,
 							"spring.reactor.netty.shutdown-quiet-period=0s");
 				List<Future<Stop>> stops = lanes

@@ -64,7 +64,9 @@ final class Service implements AutoCloseable {
 			if (port.find()) {
 				this.announcedPorts.add(Integer.valueOf(port.group(1)));
 			}
-			else if (!line.contains("TomcatWebServer")) {
+			// The stack traces of the work that plain Spring Boot cuts would bury the
+			// rest
+			else if (line.matches("\\w+ dev\\.drain .*|  +\\S.*")) {
 				this.lines.add(line);
 				System.out.println("   log | " + line.replaceFirst("^\\w+ dev\\.drain ", ""));
 			}

@@ -14,6 +14,7 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.util.function.ThrowingConsumer;
 
 import dev.drain.DrainBacklog;
+import dev.drain.DrainGroup;
 import dev.drain.Drainable;
 import dev.drain.internal.support.Durations;
 
@@ -31,6 +32,8 @@ public class ListenerIntake extends PhasedDrainable<SmartLifecycle> {
 
 	private volatile boolean paused;
 
+	private volatile boolean pausedForOtherWork;
+
 	/**
 	 * Read before the stop, since a container forgets its consumers as that begins.
 	 */
@@ -45,13 +48,25 @@ public class ListenerIntake extends PhasedDrainable<SmartLifecycle> {
 		this.support.awaitStop(() -> {
 			this.stopper = Thread.currentThread();
 			this.consumers = consumerThreads().toList();
+			if (this.pausedForOtherWork && !this.bean.isRunning()) {
+				reportUnseen(
+						"the acknowledgements of " + this.name + ", which was stopped before the tasks had finished",
+						"If you have a lifecycleProcessor bean, remove it");
+			}
 			this.paused = !this.support.haveWorkersFinished() && pause();
+			this.pausedForOtherWork = this.paused && isOtherWorkRunning();
 			if (!this.paused) {
 				stop();
 			}
 			return true;
 		}, this::isBusyOnlyWithCallers);
-		// A container that was already stopping calls back at once
+		if (!this.paused) {
+			// A container that was already stopping calls back at once
+			awaitListeners();
+		}
+	}
+
+	protected final void awaitListeners() throws InterruptedException {
 		this.support.awaitAllButCallers(this::busyThreads);
 	}
 
@@ -86,6 +101,16 @@ public class ListenerIntake extends PhasedDrainable<SmartLifecycle> {
 		}
 		stopEach(containers, (container) -> (manual.test(container) ? pause : stop).accept(container));
 		return true;
+	}
+
+	/**
+	 * Return whether a task or other work is known to be running, which may acknowledge a
+	 * message.
+	 * @return whether any is
+	 */
+	protected final boolean isOtherWorkRunning() {
+		return this.support.anyHasWork(
+				(member) -> member.group() == DrainGroup.WORKERS && !busyThreads().containsAll(member.threads()));
 	}
 
 	final boolean isPaused() {

@@ -60,8 +60,8 @@ final class DryRunReport {
 		this.threw.add(name);
 	}
 
-	synchronized void doubt(Object key, Doubt doubt) {
-		this.doubts.putIfAbsent(key, doubt);
+	synchronized boolean doubt(Object key, Doubt doubt) {
+		return this.doubts.putIfAbsent(key, doubt) == null;
 	}
 
 	synchronized void subscriptions(String text) {

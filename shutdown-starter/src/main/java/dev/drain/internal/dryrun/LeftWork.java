@@ -128,8 +128,10 @@ final class LeftWork {
 			List<PendingWork.Item> items = kind.awaited();
 			if (!items.isEmpty()) {
 				Doubt doubt = kind.doubtOf(items);
-				this.report.unfinished(kind, kind.name(), doubt.subject() + (when.isEmpty() ? "" : ", pending" + when));
-				this.report.doubt(kind, doubt);
+				if (this.report.doubt(kind, briefly(doubt))) {
+					this.report.unfinished(kind, kind.name(),
+							doubt.subject() + (when.isEmpty() ? "" : ", pending" + when));
+				}
 			}
 		}
 	}
@@ -145,8 +147,13 @@ final class LeftWork {
 		// task
 		if (thread.kind() == ThreadKind.UNSURE && thread.owner() == null
 				&& !thread.sample().activity().isPeriodicRun()) {
-			this.report.doubt(task, ThreadReport.doubtOf(thread, this.work.threads(), this.settings.get()));
+			this.report.doubt(task, briefly(ThreadReport.doubtOf(thread, this.work.threads(), this.settings.get())));
 		}
+	}
+
+	// The summary has described the work already
+	private static Doubt briefly(Doubt doubt) {
+		return new Doubt(doubt.culprit(), "", doubt.setting(), doubt.remedy());
 	}
 
 	private void noteTasks(ExecutorBean executor, String state, int count, String fate) {

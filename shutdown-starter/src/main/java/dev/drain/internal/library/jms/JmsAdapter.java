@@ -11,6 +11,7 @@ import org.springframework.jms.config.JmsListenerEndpointRegistry;
 import org.springframework.jms.listener.AbstractMessageListenerContainer;
 import org.springframework.jms.listener.DefaultMessageListenerContainer;
 import org.springframework.jms.listener.MessageListenerContainer;
+import org.springframework.util.ObjectUtils;
 
 import dev.drain.DrainAdapter;
 import dev.drain.Drainable;
@@ -38,10 +39,22 @@ final class JmsAdapter implements DrainAdapter {
 		return new ListenerIntake("jmsListeners", (SmartLifecycle) bean, SmartLifecycle.DEFAULT_PHASE, this.support) {
 
 			@Override
-			protected boolean pause() {
-				return pauseOrStopEach(containersOf(bean), JmsAdapter::isAcknowledgedByHand,
+			protected boolean pause() throws InterruptedException {
+				if (containersOf(bean).stream()
+					.anyMatch((container) -> isAcknowledgedByHand(container) && !canPause(container))
+						&& isOtherWorkRunning()) {
+					reportUnseen(
+							"the acknowledgements of a JMS listener whose session closes before the tasks have finished",
+							"Give its container the provider's own ConnectionFactory, with no cache or pool around it");
+				}
+				boolean paused = pauseOrStopEach(containersOf(bean),
+						(container) -> isAcknowledgedByHand(container) && canPause(container),
 						JmsLibrary.STOP_DELIVERY::call,
 						(container) -> Drainable.stopping(container).drain(OwnLimit.NONE));
+				if (paused) {
+					awaitListeners();
+				}
+				return paused;
 			}
 
 			@Override
@@ -54,11 +67,17 @@ final class JmsAdapter implements DrainAdapter {
 		};
 	}
 
-	// Only a connection that the container shares among its consumers can be paused
 	private static boolean isAcknowledgedByHand(MessageListenerContainer container) {
 		return container instanceof AbstractMessageListenerContainer known && known.isRunning()
-				&& !known.isSessionTransacted() && !known.isAcknowledgeAfterListener()
-				&& !(known instanceof DefaultMessageListenerContainer polling
+				&& !known.isSessionTransacted() && !known.isAcknowledgeAfterListener();
+	}
+
+	// It takes a connection of its own. A cache or a pool does not pass a stop on while
+	// others use the connection.
+	private static boolean canPause(MessageListenerContainer container) {
+		String factory = ObjectUtils.nullSafeClassName(JmsLibrary.CONNECTION_FACTORY.of(container));
+		return !factory.matches("org\\.springframework\\..*|.*Pool.*")
+				&& !(container instanceof DefaultMessageListenerContainer polling
 						&& polling.getCacheLevel() < DefaultMessageListenerContainer.CACHE_CONSUMER);
 	}
 

@@ -23,6 +23,9 @@ final class JmsLibrary extends Library {
 	static final ReflectedMember STOP_DELIVERY = new ReflectedMember("void stopSharedConnection()",
 			"org.springframework.jms.listener.AbstractJmsListeningContainer");
 
+	static final ReflectedMember CONNECTION_FACTORY = new ReflectedMember("ConnectionFactory getConnectionFactory()",
+			"org.springframework.jms.support.JmsAccessor");
+
 	static final Frame LISTENER = new Frame("org.springframework.jms.listener.AbstractMessageListenerContainer",
 			"doExecuteListener");
 

@@ -27,6 +27,11 @@ record KafkaConsumer(Object loop) {
 			.map((thread) -> new ConsumerThread(thread, KafkaLibrary.LISTENER));
 	}
 
+	boolean isInTheListener() {
+		return thread().map((consumer) -> consumer.thread().getStackTrace())
+			.anyMatch((stack) -> KafkaLibrary.ON_RECORD.isIn(stack) || KafkaLibrary.ON_BATCH.isIn(stack));
+	}
+
 	/**
 	 * Return the offsets of its last poll that are not yet acknowledged, by partition.
 	 * @return the offsets, or {@code null} if it does not know its listener to be

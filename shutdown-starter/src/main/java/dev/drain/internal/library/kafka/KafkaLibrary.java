@@ -45,6 +45,13 @@ final class KafkaLibrary extends Library {
 	static final Frame LISTENER = new Frame(
 			"org.springframework.kafka.listener.KafkaMessageListenerContainer$ListenerConsumer", "invokeListener");
 
+	static final Frame ON_RECORD = new Frame(
+			"org.springframework.kafka.listener.KafkaMessageListenerContainer$ListenerConsumer", "doInvokeOnMessage");
+
+	static final Frame ON_BATCH = new Frame(
+			"org.springframework.kafka.listener.KafkaMessageListenerContainer$ListenerConsumer",
+			"doInvokeBatchOnMessage");
+
 	KafkaLibrary() {
 		super("Kafka", CONTAINER, REGISTRY);
 		isIn("org.springframework.kafka");

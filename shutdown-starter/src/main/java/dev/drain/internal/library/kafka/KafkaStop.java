@@ -5,8 +5,6 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 
-import org.apache.kafka.common.TopicPartition;
-
 import org.springframework.kafka.listener.ConcurrentMessageListenerContainer;
 import org.springframework.kafka.listener.ContainerProperties;
 import org.springframework.kafka.listener.MessageListenerContainer;
@@ -51,17 +49,9 @@ final class KafkaStop {
 			.flatMap(Collection::stream)
 			.forEach(container::pausePartition);
 		container.pause();
-		support.awaitWhile(() -> !hasPaused(container));
-	}
-
-	// A consumer pauses between two polls, and so once its listener has returned
-	private static boolean hasPaused(MessageListenerContainer container) {
-		if (container instanceof ConcurrentMessageListenerContainer<?, ?> concurrent) {
-			return concurrent.getContainers().stream().allMatch(KafkaStop::hasPaused);
-		}
-		Collection<TopicPartition> partitions = container.getAssignedPartitions();
-		return !container.isRunning() || container.isContainerPaused() || partitions == null
-				|| List.copyOf(partitions).stream().allMatch(container::isPartitionPaused);
+		// Not until it has paused, since only a stop ends its sleep for a back-off or a
+		// nack
+		support.awaitWhile(() -> KafkaConsumer.in(container).anyMatch(KafkaConsumer::isInTheListener));
 	}
 
 	void run() throws InterruptedException {

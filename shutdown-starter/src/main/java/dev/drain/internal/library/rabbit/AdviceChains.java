@@ -6,7 +6,6 @@ import java.util.stream.Stream;
 import org.aopalliance.aop.Advice;
 
 import org.springframework.amqp.rabbit.listener.AbstractMessageListenerContainer;
-import org.springframework.util.ObjectUtils;
 
 /**
  * The advice around a container's listener.
@@ -17,12 +16,14 @@ final class AdviceChains {
 	}
 
 	/**
-	 * Add advice to a container that is about to start.
+	 * Add advice to a container that is about to start. The gate comes first, or the
+	 * application's own advice would take a message that it keeps back for handled.
 	 */
-	static void add(AbstractMessageListenerContainer container, Advice advice) {
-		Advice[] chain = RabbitLibrary.ADVICE.of(container, Advice[].class);
-		if (chain != null && !container.isActive()) {
-			container.setAdviceChain(ObjectUtils.addObjectToArray(chain, advice));
+	static void add(AbstractMessageListenerContainer container, RabbitGate gate, Advice... last) {
+		Advice[] own = RabbitLibrary.ADVICE.of(container, Advice[].class);
+		if (own != null && !container.isActive()) {
+			container
+				.setAdviceChain(Stream.of(new Advice[] { gate }, own, last).flatMap(Stream::of).toArray(Advice[]::new));
 			// So that it reads the chain again as it starts
 			container.shutdown();
 		}

@@ -5,10 +5,12 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 
+import org.springframework.amqp.core.MessageListener;
 import org.springframework.amqp.rabbit.AsyncRabbitTemplate;
 import org.springframework.amqp.rabbit.core.RabbitTemplate;
 import org.springframework.amqp.rabbit.listener.AbstractMessageListenerContainer;
@@ -47,12 +49,23 @@ final class RabbitAdapter implements ListenerAdapter {
 	public void beforeStart(Object bean) {
 		for (AbstractMessageListenerContainer container : containersOf(bean)) {
 			if (RabbitFutures.isMissingFrom(container)) {
-				AdviceChains.add(container, new RabbitFutures());
+				AdviceChains.add(container, new RabbitGate(container), new RabbitFutures());
 			}
-			else if (RabbitGate.isNeededBy(container) && !hasGate(container)) {
-				AdviceChains.add(container, new RabbitGate());
+			else if (isAcknowledgedByHand(container) && !hasGate(container)) {
+				AdviceChains.add(container, new RabbitGate(container));
 			}
 		}
+	}
+
+	private static boolean isAcknowledgedByHand(AbstractMessageListenerContainer container) {
+		MessageListener listener = container.getMessageListener();
+		return container.getAcknowledgeMode().isManual() && (listener == null || !listener.isAsyncReplies());
+	}
+
+	private static RabbitGate closeGate(AbstractMessageListenerContainer container) {
+		RabbitGate gate = AdviceChains.find(container, RabbitGate.class).orElseGet(() -> new RabbitGate(container));
+		gate.close();
+		return gate;
 	}
 
 	private static boolean hasGate(AbstractMessageListenerContainer container) {
@@ -80,8 +93,9 @@ final class RabbitAdapter implements ListenerAdapter {
 			@Override
 			protected boolean pause() {
 				containersOf(bean).forEach(this::reportIfAddedLater);
-				return pauseOrStopEach(containersOf(bean), (container) -> container.isRunning() && hasGate(container),
-						(container) -> AdviceChains.find(container, RabbitGate.class).orElseThrow().close(this.support),
+				return pauseOrStopEach(containersOf(bean),
+						(container) -> container.isRunning() && isAcknowledgedByHand(container) && hasGate(container),
+						(container) -> this.support.awaitWhile(closeGate(container)::isListenerRunning),
 						RabbitAdapter.this::stop);
 			}
 
@@ -94,9 +108,8 @@ final class RabbitAdapter implements ListenerAdapter {
 
 			private void reportIfAddedLater(AbstractMessageListenerContainer container) {
 				boolean futures = RabbitFutures.isMissingFrom(container);
-				boolean acknowledgements = RabbitGate.isNeededBy(container) && !hasGate(container)
-						&& this.support.anyHasWork((member) -> member.group() == DrainGroup.WORKERS
-								&& !member.threads().stream().allMatch(RabbitLibrary.LISTENER::isOnTheStackOf));
+				boolean acknowledgements = isAcknowledgedByHand(container) && !hasGate(container)
+						&& isOtherWorkRunning();
 				if (container.isActive() && (futures || acknowledgements)) {
 					reportUnseen(
 							"the " + (futures ? "futures" : "acknowledgements") + " of the RabbitMQ listener "
@@ -131,8 +144,9 @@ final class RabbitAdapter implements ListenerAdapter {
 		long timeout = liftShutdownTimeout(container);
 		List<ConsumerThread> consumers = threadsOf(container).toList();
 		OwnLimit forFutures = new OwnLimit(timeout);
-		futures.takeNoMore();
-		forFutures.await(() -> !futures.hasOpen(), futures::hasOpen);
+		RabbitGate gate = closeGate(container);
+		BooleanSupplier busy = () -> gate.isListenerRunning() || futures.hasOpen();
+		forFutures.await(() -> !busy.getAsBoolean(), busy);
 		OwnLimit forListeners = new OwnLimit(timeout);
 		CountDownLatch stopped = new CountDownLatch(1);
 		container.stop(stopped::countDown);

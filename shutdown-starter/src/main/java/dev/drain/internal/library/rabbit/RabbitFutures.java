@@ -11,7 +11,6 @@ import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 
-import org.springframework.amqp.core.Message;
 import org.springframework.amqp.core.MessageListener;
 import org.springframework.amqp.rabbit.listener.AbstractMessageListenerContainer;
 import org.springframework.aop.framework.ProxyFactory;
@@ -27,8 +26,6 @@ final class RabbitFutures implements MethodInterceptor {
 
 	private final Map<Channel, Deliveries> channels = new ConcurrentHashMap<>();
 
-	private volatile boolean stopping;
-
 	/**
 	 * Return whether a container's listener returns futures that are not watched.
 	 */
@@ -36,14 +33,6 @@ final class RabbitFutures implements MethodInterceptor {
 		MessageListener listener = container.getMessageListener();
 		return listener != null && listener.isAsyncReplies()
 				&& AdviceChains.find(container, RabbitFutures.class).isEmpty();
-	}
-
-	/**
-	 * Keep further messages from the listener. They stay unacknowledged, and so go back
-	 * to their queue when the channel closes.
-	 */
-	void takeNoMore() {
-		this.stopping = true;
 	}
 
 	boolean hasOpen() {
@@ -66,15 +55,10 @@ final class RabbitFutures implements MethodInterceptor {
 			forgetClosedChannels();
 		}
 		Deliveries deliveries = this.channels.computeIfAbsent(channel, Deliveries::new);
-		List<Long> tags = ((arguments[1] instanceof List<?> batch) ? batch : List.of(arguments[1])).stream()
-			.map((message) -> ((Message) message).getMessageProperties().getDeliveryTag())
-			.toList();
-		// In this order, the stop sees the message or the message sees the stop
+		List<Long> tags = Delivery.in(arguments[1]).stream().map(Delivery::tag).toList();
+
 		deliveries.open.addAll(tags);
-		if (this.stopping) {
-			tags.forEach(deliveries.open::remove);
-			return null;
-		}
+
 		arguments[0] = deliveries.reportingChannel;
 		try {
 			return invocation.proceed();
