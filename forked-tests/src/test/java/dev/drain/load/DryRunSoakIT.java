@@ -123,9 +123,14 @@ class DryRunSoakIT {
 		else if (real.code == 1) {
 			check("exit 1", dry.summary.matches(".*would have (cut|exited 1).*"), application, dry, real);
 		}
-		if (real.code == 143) {
+		if (real.code == 143 && real.summary.contains("drain.ignore=")) {
 			check("exit 143", Stream.of(Advice.settingIn(real.summary, "drain.ignore").split("[=,]"))
 				.allMatch(dry.summary::contains), application, dry, real);
+		}
+		else if (real.code == 143) {
+			// Plain Spring Boot ends the feeder at once, so nothing shows that it would
+			// go on
+			count("exit 143 for a feeder, " + (dry.summary.contains(" on fed") ? "named" : "not named"));
 		}
 		if (real.code == 0) {
 			count("exit 0, " + (dry.summary.matches(".*would have (cut|exited 1).*") ? "1 forecast"

@@ -30,6 +30,8 @@ public class ListenerIntake extends PhasedDrainable<SmartLifecycle> {
 
 	private volatile @Nullable Thread stopper;
 
+	private volatile boolean wasRunning;
+
 	private volatile boolean paused;
 
 	private volatile boolean pausedForOtherWork;
@@ -44,6 +46,11 @@ public class ListenerIntake extends PhasedDrainable<SmartLifecycle> {
 	}
 
 	@Override
+	public final void stopIntake() {
+		this.wasRunning = this.bean.isRunning();
+	}
+
+	@Override
 	public final void drain(Duration timeLeft) throws Exception {
 		this.support.awaitStop(() -> {
 			this.stopper = Thread.currentThread();
@@ -54,7 +61,7 @@ public class ListenerIntake extends PhasedDrainable<SmartLifecycle> {
 						"If you have a lifecycleProcessor bean, remove it");
 			}
 			this.paused = !this.support.haveWorkersFinished() && pause();
-			this.pausedForOtherWork = this.paused && isOtherWorkRunning();
+			this.pausedForOtherWork = this.paused && this.wasRunning && isOtherWorkRunning();
 			if (!this.paused) {
 				stop();
 			}

@@ -68,8 +68,8 @@ final class JmsAdapter implements DrainAdapter {
 	}
 
 	private static boolean isAcknowledgedByHand(MessageListenerContainer container) {
-		return container instanceof AbstractMessageListenerContainer known && known.isRunning()
-				&& !known.isSessionTransacted() && !known.isAcknowledgeAfterListener();
+		return container instanceof AbstractMessageListenerContainer known && !known.isSessionTransacted()
+				&& !known.isAcknowledgeAfterListener();
 	}
 
 	// It takes a connection of its own. A cache or a pool does not pass a stop on while

@@ -133,8 +133,7 @@ final class KafkaAdapter implements ListenerAdapter {
 
 			@Override
 			protected boolean pause() {
-				return pauseOrStopEach(containersOf(bean),
-						(container) -> container.isRunning() && KafkaCommits.areManual(container),
+				return pauseOrStopEach(containersOf(bean), KafkaCommits::areManual,
 						(container) -> KafkaStop.pause(container, this.support), this::stop);
 			}
 

@@ -94,7 +94,7 @@ final class RabbitAdapter implements ListenerAdapter {
 			protected boolean pause() {
 				containersOf(bean).forEach(this::reportIfAddedLater);
 				return pauseOrStopEach(containersOf(bean),
-						(container) -> container.isRunning() && isAcknowledgedByHand(container) && hasGate(container),
+						(container) -> isAcknowledgedByHand(container) && hasGate(container),
 						(container) -> this.support.awaitWhile(closeGate(container)::isListenerRunning),
 						RabbitAdapter.this::stop);
 			}
