@@ -62,7 +62,8 @@ class DryRunIT {
 			String summary = summaryOf(app.open(Ledger.ARRIVAL).awaitEvent("arrived").sigterm().assertExit(143));
 			assertThat(summary).contains("12 queued tasks on applicationTaskExecutor",
 					"1 running task on applicationTaskExecutor, which Spring interrupted",
-					"3 queued tasks on pools in the fields");
+					"3 queued tasks on pools in the fields",
+					"exited 1 for applicationTaskExecutor, whose phase timeout ran out");
 			assertThat(app.eventsStartingWith("finished ")).isEmpty();
 			assertThat(file).content().isEqualTo(summary + "\n");
 		}
@@ -128,8 +129,15 @@ class DryRunIT {
 	void callbackThatThrowsOrHangsIsNamedWithoutItsMessage() throws Exception {
 		try (ForkedApp app = dryRun(Callbacks.class).properties("drain.timeout=3s").start()) {
 			assertThat(summaryOf(app.sigterm().awaitOutput("Dry run: ")))
-				.contains("Spring logged of outbox", "archive is stopping")
+				.contains("exited 1 for outbox, which threw", "archive is stopping")
 				.doesNotContain("secret");
+		}
+	}
+
+	@Test
+	void propertyWithoutAValueIsRefused() throws Exception {
+		try (ForkedApp app = ForkedApp.of().properties("drain.dry-run=").launch()) {
+			assertThat(app.assertExit(1).output()).contains("drain.dry-run has no value");
 		}
 	}
 

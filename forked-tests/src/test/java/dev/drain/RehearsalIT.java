@@ -17,7 +17,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 import reactor.core.publisher.Flux;
 
 import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.Environment;
+import org.springframework.util.function.ThrowingSupplier;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.context.request.async.DeferredResult;
@@ -27,6 +31,7 @@ import dev.drain.testing.EveryCase;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
+import dev.drain.testing.Launcher;
 import dev.drain.testing.Ledger;
 import dev.drain.testing.Quick;
 import dev.drain.testing.Stack;
@@ -109,6 +114,20 @@ class RehearsalIT {
 	void jvmThatHandlesNoSignalsExitsTwo() throws Exception {
 		try (ForkedApp app = rehearse().jvmOptions("-Xrs").launch()) {
 			assertThat(app.assertExit(2).output()).contains("does not handle SIGTERM");
+		}
+	}
+
+	@Test
+	void handlerThatTheApplicationInstallsLaterExitsTwo() throws Exception {
+		try (ForkedApp app = rehearse(OwnHandler.class).launch()) {
+			assertThat(app.assertExit(2).output()).contains("does not handle SIGTERM");
+		}
+	}
+
+	@Test
+	void mainThatKeepsItsArgumentsAndRunsTwoApplicationsIsRehearsedOnce() throws Exception {
+		try (ForkedApp app = rehearse().mainClass(Twice.class).launch()) {
+			assertThat(app.assertExit(0).output()).containsOnlyOnce("SIGTERM: draining");
 		}
 	}
 
@@ -202,6 +221,31 @@ class RehearsalIT {
 		@Override
 		public int remaining() {
 			throw new IllegalStateException("The queue is closed");
+		}
+
+	}
+
+	static class OwnHandler {
+
+		@Bean
+		Launcher.AfterRun handler() {
+			return () -> ThrowingSupplier.of(() -> {
+				Class<?> signal = Class.forName("sun.misc.Signal");
+				Class<?> handler = Class.forName("sun.misc.SignalHandler");
+				return signal.getMethod("handle", signal, handler)
+					.invoke(null, signal.getConstructor(String.class).newInstance("TERM"),
+							handler.getField("SIG_IGN").get(null));
+			}).get();
+		}
+
+	}
+
+	@EnableAutoConfiguration
+	static class Twice {
+
+		public static void main(String[] args) {
+			SpringApplication.run(Twice.class).close();
+			SpringApplication.run(Twice.class, "--spring.main.keep-alive=true");
 		}
 
 	}

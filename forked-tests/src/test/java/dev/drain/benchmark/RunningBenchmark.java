@@ -65,7 +65,7 @@ class RunningBenchmark {
 				microsToRead(busy.properties("drain.enabled=true"), "/actuator/drain"));
 	}
 
-	private static double microsToRead(ForkedApp.Builder application, String path) throws Exception {
+	static double microsToRead(ForkedApp.Builder application, String path) throws Exception {
 		try (ForkedApp app = application.start()) {
 			app.open(Ledger.ARRIVAL).awaitEvent("arrived");
 			List<Double> times = new ArrayList<>();

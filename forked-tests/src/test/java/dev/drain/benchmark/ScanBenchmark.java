@@ -42,7 +42,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 class ScanBenchmark {
 
 	static IntStream counts() {
-		return ForkedApp.hasVirtualThreads() ? IntStream.of(1_000, 10_000) : IntStream.of(100, 1_000);
+		return ForkedApp.hasVirtualThreads() ? IntStream.of(1_000, 10_000, 50_000) : IntStream.of(100, 1_000);
 	}
 
 	@ParameterizedTest

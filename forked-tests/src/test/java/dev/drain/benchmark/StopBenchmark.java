@@ -57,11 +57,20 @@ class StopBenchmark {
 	@ParameterizedTest
 	@EnumSource(names = { "TOMCAT", "JETTY", "NETTY" })
 	void idle(Stack stack) throws Exception {
-		Comparison.run("Signal to exit, idle, " + stack, "ms", 11, (enabled) -> {
-			try (ForkedApp app = ForkedApp.of().jvmOptions("-Ddeaf=true").on(stack).properties(enabled).start()) {
+		idle(stack, "drain.dry-run=false");
+	}
+
+	@Test
+	void idleInADryRun() throws Exception {
+		idle(Stack.TOMCAT, "drain.dry-run=true");
+	}
+
+	private static void idle(Stack stack, String mode) throws Exception {
+		Comparison.run("Signal to exit, idle, " + stack + ", " + mode, "ms", 11, (enabled) -> {
+			try (ForkedApp app = ForkedApp.of().jvmOptions("-Ddeaf=true").on(stack).properties(enabled, mode).start()) {
 				assertThat(Http.get(app.port(), "/").get().statusCode()).as("an error page").isIn(404, 500);
 				// Let the compiler's threads go quiet
-				Fixtures.work(500);
+				Fixtures.work(1_000);
 				return Comparison.signalToExit(app);
 			}
 		});

@@ -118,7 +118,11 @@ class DryRunSoakIT {
 		if (real.code == 1 && fault.matches(".* (job|hook)")) {
 			// Only a drain calls a Drainable, and a hook may begin after the summary
 			count("exit 1 in a " + fault.split(" ")[1]
-					+ (dry.summary.contains("\"Thread-") ? ", named" : ", not named"));
+					+ (fault.endsWith("hook") && dry.summary.contains("Fixtures.hang") ? ", named" : ", not named"));
+		}
+		else if (real.code == 1 && fault.startsWith("hang") && !fault.matches(".* (task|request)")
+				&& !dry.steps.contains(fault.split(" ")[1])) {
+			count("exit 1 in a step that plain Spring Boot never reached, not named");
 		}
 		else if (real.code == 1) {
 			check("exit 1", dry.summary.matches(".*would have (cut|exited 1).*"), application, dry, real);

@@ -1,7 +1,11 @@
 package dev.drain.autoconfigure;
 
+import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +23,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.CommandLinePropertySource;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.PropertySource;
+import org.springframework.core.env.SimpleCommandLinePropertySource;
 import org.springframework.core.env.StandardEnvironment;
 
 import dev.drain.internal.process.RealProcess;
@@ -38,11 +43,14 @@ final class RehearsalListener implements ApplicationListener<SpringApplicationEv
 			CommandLinePropertySource.COMMAND_LINE_PROPERTY_SOURCE_NAME,
 			StandardEnvironment.SYSTEM_PROPERTIES_PROPERTY_SOURCE_NAME);
 
-	private volatile @Nullable Rehearsal rehearsal;
+	/**
+	 * There is one for the JVM, however many applications it runs.
+	 */
+	private static final AtomicReference<@Nullable Rehearsal> current = new AtomicReference<>();
 
 	@Override
 	public void onApplicationEvent(SpringApplicationEvent event) {
-		Rehearsal rehearsal = this.rehearsal;
+		Rehearsal rehearsal = current.get();
 		if (event instanceof ApplicationPreparedEvent prepared) {
 			begin(prepared.getApplicationContext().getEnvironment());
 		}
@@ -50,24 +58,41 @@ final class RehearsalListener implements ApplicationListener<SpringApplicationEv
 			// A @PropertySource has been added only now
 			refuseOtherSources(started.getApplicationContext().getEnvironment());
 		}
-		else if (event instanceof ApplicationReadyEvent ready && rehearsal != null) {
+		else if (event instanceof ApplicationReadyEvent ready && rehearsal != null
+				&& !isBootstrap(ready.getApplicationContext().getEnvironment())) {
 			onReady(rehearsal, ready.getApplicationContext());
 		}
 	}
 
-	private void begin(ConfigurableEnvironment environment) {
+	private static void begin(ConfigurableEnvironment environment) {
 		refuseOtherSources(environment);
-		String time = Binder.get(environment).bind(PROPERTY, String.class).orElse(null);
-		// Spring Cloud's bootstrap context and a parent context get the service's
-		// arguments too
-		if (time != null && !environment.getPropertySources().contains("bootstrap")
-				&& !BeanNameCheck.isStartingAsAParent()) {
-			Rehearsal rehearsal = new Rehearsal(new RealProcess(), StrictBinding.parseDuration(PROPERTY, time),
-					System.out::println);
-			this.rehearsal = rehearsal;
-			SpringApplication.getShutdownHandlers().add(rehearsal::onExit);
-			rehearsal.onStarting();
+		String text = Binder.get(environment).bind(PROPERTY, String.class).orElseGet(RehearsalListener::fromTheCommand);
+		if (text == null) {
+			return;
 		}
+		Duration time = StrictBinding.parseDuration(PROPERTY, text);
+		if (time.isZero()) {
+			throw new InvalidDrainPropertyException(PROPERTY,
+					"is 0, which would stop the service before main has returned",
+					"Set drain.rehearse to a duration such as 30s.");
+		}
+		Rehearsal rehearsal = new Rehearsal(new RealProcess(), time, System.out::println);
+		if (current.compareAndSet(null, rehearsal)) {
+			SpringApplication.getShutdownHandlers().add(rehearsal::onExit);
+		}
+		Objects.requireNonNull(current.get()).onStarting();
+	}
+
+	// A main method may not pass its arguments on, and the pipeline would then wait for
+	// ever
+	private static @Nullable String fromTheCommand() {
+		return new SimpleCommandLinePropertySource(Stream.of(System.getProperty("sun.java.command", "").split(" "))
+			.filter((argument) -> argument.startsWith("--" + PROPERTY))
+			.toArray(String[]::new)).getProperty(PROPERTY);
+	}
+
+	private static boolean isBootstrap(ConfigurableEnvironment environment) {
+		return environment.getPropertySources().contains("bootstrap");
 	}
 
 	private static void refuseOtherSources(ConfigurableEnvironment environment) {
@@ -91,7 +116,12 @@ final class RehearsalListener implements ApplicationListener<SpringApplicationEv
 			shared.observers()
 				.add(new Verdict(shared::settings, (requests != null) ? requests::patternsOfLikelyLongPolls : List::of,
 						System.out::println));
-			rehearsal.onReady(shared.settings().gracePeriod());
+		}
+		if (BeanNameCheck.isStartingAsAParent()) {
+			return;
+		}
+		if (runtime instanceof DrainRuntime drain && drain.shared().process().owner() != null) {
+			rehearsal.onReady();
 		}
 		else if (runtime instanceof DrainRuntime) {
 			rehearsal.refuse("the starter does not handle SIGTERM in this JVM, and its plan line says why");

@@ -58,6 +58,12 @@ final class StrictBinding extends AbstractBindHandler {
 	@Override
 	public <T> Bindable<T> onStart(ConfigurationPropertyName name, Bindable<T> target, BindContext context) {
 		this.known.add(name);
+		// A bare --drain.dry-run would otherwise give a real drain
+		if (name.equals(DRAIN.append("dry-run"))
+				&& !StringUtils.hasText(this.binder.bind(name, Bindable.of(String.class)).orElse("unset"))) {
+			throw new InvalidDrainPropertyException(name.toString(), "has no value",
+					"Set drain.dry-run=true, or remove it.");
+		}
 		if (target.getType().resolve() == Duration.class) {
 			String text = this.binder.bind(name, Bindable.of(String.class)).orElse("");
 			if (StringUtils.hasLength(text)) {

@@ -25,6 +25,11 @@ import dev.drain.internal.support.Poll;
  */
 public final class SwallowedFailures implements LogTap.Listener {
 
+	/**
+	 * How the message begins with which Spring gives up on a phase.
+	 */
+	public static final String PHASE_TIMEOUT = "Shutdown phase ";
+
 	private static final Set<String> DESTROY_LOGGERS = Set.of(
 			"org.springframework.beans.factory.support.DisposableBeanAdapter",
 			CommonAnnotationBeanPostProcessor.class.getName(), InitDestroyAnnotationBeanPostProcessor.class.getName());
@@ -33,7 +38,7 @@ public final class SwallowedFailures implements LogTap.Listener {
 	 * From the context, and from an application's own lifecycle processor.
 	 */
 	private static final List<String> CLOSE_FAILURES = List.of("Exception thrown from ", "Failed to stop bean ",
-			"Shutdown phase ");
+			PHASE_TIMEOUT);
 
 	private static final Pattern BEAN = Pattern.compile("bean (?:with name )?'(.*?)'");
 

@@ -35,6 +35,7 @@ import dev.drain.internal.process.ManagedProcess;
 import dev.drain.internal.scan.ClassifiedThread;
 import dev.drain.internal.support.Durations;
 import dev.drain.internal.waiting.ApplicationWork;
+import dev.drain.internal.web.EmbeddedServer;
 import dev.drain.internal.web.RequestForecast;
 import dev.drain.internal.web.Requests;
 import dev.drain.internal.web.Streams;
@@ -74,6 +75,8 @@ public final class DryRun implements ContextEvents.Listener {
 
 	private final Supplier<SwallowedFailures> swallowedFailures;
 
+	private volatile boolean gaveUpOnRequests;
+
 	public DryRun(ConfigurableApplicationContext context, ApplicationWork work, BlindSpots blindSpots,
 			ManagedProcess process, Supplier<Settings> settings, Deadlines deadlines, Members members,
 			Observers observers) {
@@ -86,8 +89,8 @@ public final class DryRun implements ContextEvents.Listener {
 		this.members = members;
 		this.observers = observers;
 		this.leftWork = new LeftWork(work, settings, members, this.report);
-		this.swallowedFailures = SingletonSupplier.of(() -> new SwallowedFailures(context, this::isClosingThread,
-				(culprit, message, cause) -> this.report.threw(culprit)));
+		this.swallowedFailures = SingletonSupplier
+			.of(() -> new SwallowedFailures(context, this::isClosingThread, this::onLoggedFailure));
 	}
 
 	public boolean isClosingThread(@Nullable Thread thread) {
@@ -120,6 +123,24 @@ public final class DryRun implements ContextEvents.Listener {
 		// The signal may have come before the scan that follows start-up
 		this.work.findStartUpTasks();
 		this.blindSpots.reportTo(this.report);
+		if (this.context.getParent() != null) {
+			this.report.notLookedAt("the parent context");
+		}
+	}
+
+	private void onLoggedFailure(String culprit, String message, @Nullable Throwable cause) {
+		if (!message.startsWith(SwallowedFailures.PHASE_TIMEOUT)) {
+			this.report.failed(culprit, "which threw an exception");
+			return;
+		}
+		String beans = message.replaceFirst("(?s).*\\[(.*)].*", "$1");
+		if (beans.contains(EmbeddedServer.BOOT_DRAIN)) {
+			this.gaveUpOnRequests = true;
+		}
+		// A drain keeps to that time only if the user has set it
+		if (this.settings.get().phaseTimeout() != null) {
+			this.report.failed(beans, "whose phase timeout ran out");
+		}
 	}
 
 	/**
@@ -128,7 +149,8 @@ public final class DryRun implements ContextEvents.Listener {
 	public void afterRequests() {
 		look(() -> {
 			begin();
-			requests().ifPresent((requests) -> {
+			// Otherwise a request that is still tracked has had its answer
+			requests().filter((requests) -> this.gaveUpOnRequests).ifPresent((requests) -> {
 				requests.awaited()
 					.ifPresent((backlog) -> this.report.unfinished(Requests.NAME, Requests.NAME,
 							"the requests that Spring Boot gave up, of which it " + backlog.text()));
@@ -184,7 +206,7 @@ public final class DryRun implements ContextEvents.Listener {
 			noteStreams(requests);
 		});
 		for (ExecutorBean executor : this.work.executors().awaited()) {
-			if (executor.awaitedTasks() > 0) {
+			if (this.leftWork.holdsUpADrain(executor)) {
 				cut(executor.name(), executor.drainBacklog(), cutOff);
 			}
 		}

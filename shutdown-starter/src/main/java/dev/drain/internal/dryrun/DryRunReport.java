@@ -30,7 +30,7 @@ final class DryRunReport {
 
 	private final Set<String> advice = new LinkedHashSet<>();
 
-	private final Set<String> threw = new LinkedHashSet<>();
+	private final Set<Sighting> failed = new LinkedHashSet<>();
 
 	private final Map<Object, Doubt> doubts = new LinkedHashMap<>();
 
@@ -56,8 +56,8 @@ final class DryRunReport {
 		Stream.of(backlog.advice(), advice).filter(StringUtils::hasText).forEach(this.advice::add);
 	}
 
-	synchronized void threw(String name) {
-		this.threw.add(name);
+	synchronized void failed(String name, String reason) {
+		this.failed.add(new Sighting(name, name + ", " + reason));
 	}
 
 	synchronized boolean doubt(Object key, Doubt doubt) {
@@ -77,7 +77,7 @@ final class DryRunReport {
 	 * Return the worst that a drain might have made of what was seen.
 	 */
 	synchronized Outcome outcome() {
-		if (!this.cut.isEmpty() || !this.threw.isEmpty()) {
+		if (!this.cut.isEmpty() || !this.failed.isEmpty()) {
 			return Outcome.FAILED;
 		}
 		return this.doubts.isEmpty() ? Outcome.FINISHED : Outcome.UNSURE;
@@ -92,15 +92,14 @@ final class DryRunReport {
 			add(text, "A drain would have cut, after " + Sentences.of(this.cutOff) + ": ", this.cut, Sighting::text);
 			this.advice.forEach((advice) -> text.add(Sentences.escape(advice)));
 		}
-		add(text, "A drain would have exited 1 for the failure that Spring logged of ", this.threw,
-				Function.identity());
+		add(text, "A drain would have exited 1 for ", this.failed, Sighting::text);
 		if (!this.doubts.isEmpty()) {
 			text.add("A drain is slow and exits 143 if this goes on: "
 					+ Sentences.doubts(List.copyOf(this.doubts.values())));
 		}
 		add(text, "A drain would have ended the subscriptions that held up the stop: ", this.subscriptions,
 				Function.identity());
-		if (this.unfinished.isEmpty() && this.subscriptions.isEmpty() && outcome() == Outcome.FINISHED) {
+		if (stopped && this.unfinished.isEmpty() && this.subscriptions.isEmpty() && outcome() == Outcome.FINISHED) {
 			text.add("It saw no unfinished work");
 		}
 		add(text, "Not looked at: ", this.notLookedAt, Function.identity());
@@ -122,7 +121,7 @@ final class DryRunReport {
 		fields.put("drain.unfinished",
 				Sentences.culprits(this.unfinished.values().stream().map(Sighting::name), List.of()));
 		fields.put("drain.culprits",
-				Sentences.culprits(Stream.concat(this.cut.stream().map(Sighting::name), this.threw.stream()),
+				Sentences.culprits(Stream.concat(this.cut.stream(), this.failed.stream()).map(Sighting::name),
 						List.copyOf(this.doubts.values())));
 		return fields;
 	}

@@ -1,5 +1,6 @@
 package dev.drain.internal.dryrun;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -13,6 +14,7 @@ import dev.drain.internal.engine.Members;
 import dev.drain.internal.engine.Settings;
 import dev.drain.internal.executors.ExecutorBean;
 import dev.drain.internal.pending.PendingWork;
+import dev.drain.internal.scan.Activity;
 import dev.drain.internal.scan.BeanFields;
 import dev.drain.internal.scan.ClassifiedThread;
 import dev.drain.internal.scan.Pool;
@@ -86,10 +88,24 @@ final class LeftWork {
 	}
 
 	/**
+	 * Return whether an executor has a task that a drain would wait for until the
+	 * cut-off. Spring's own wait has it do so for a loop, too.
+	 */
+	boolean holdsUpADrain(ExecutorBean executor) {
+		return executor.awaitedTasks() > 0 || this.work.scanner()
+			.recent()
+			.tasksOf(executor)
+			.stream()
+			.anyMatch((task) -> task.kind() != ThreadKind.IDLE && task.kind() != ThreadKind.IGNORED
+					&& executor.isAwaitedBySpringBefore(task.owner()));
+	}
+
+	/**
 	 * Note the threads that are busy, since SIGKILL may come before the destroy callbacks
 	 * do.
 	 */
 	void whileStillStopping() {
+		this.report.notLookedAt("the rest of the stop");
 		this.work.scanner().beginWait(this.work.readFields());
 		note(this.work.scanner().scan(false), " at that point");
 	}
@@ -98,7 +114,12 @@ final class LeftWork {
 		note(this.work.scanner().scan(false), "");
 		for (ExecutorBean executor : this.work.executors().awaited()) {
 			Counts now = Counts.of(executor.pools());
-			noteTasks(executor, "queued", this.counts.getOrDefault(executor, now).neverStartedBy(now), "");
+			int neverStarted = this.counts.getOrDefault(executor, now).neverStartedBy(now);
+			noteTasks(executor, "queued", neverStarted, "");
+			if (!executor.configuredDrainWait().isZero() && !this.interrupting.contains(executor.name())
+					&& executor.awaitedTasks() > 0) {
+				this.report.failed(executor.name(), "whose await-termination period ran out");
+			}
 		}
 		int queued = this.fieldPools.entrySet()
 			.stream()
@@ -111,17 +132,21 @@ final class LeftWork {
 	}
 
 	private void note(ThreadSnapshot snapshot, String when) {
-		for (ClassifiedThread thread : snapshot.threads()) {
-			if (thread.kind() == ThreadKind.UNSURE || (thread.kind() == ThreadKind.WORK && thread.executor() == null)) {
-				note(thread, when);
-			}
-		}
+		snapshot
+			.matching((thread) -> (thread.kind() == ThreadKind.UNSURE && !thread.isAsleepWithAnOwner())
+					|| (thread.kind() == ThreadKind.WORK && thread.executor() == null))
+			.stream()
+			.collect(Collectors.groupingBy((thread) -> thread.sample().taskKey(), LinkedHashMap::new,
+					Collectors.toList()))
+			.values()
+			.forEach((alike) -> note(alike.get(0), alike.size() - 1, when));
 		for (ExecutorBean executor : this.work.executors().awaited()) {
-			if (when.isEmpty() && !this.interrupting.contains(executor.name())) {
+			if (when.isEmpty() ? !this.interrupting.contains(executor.name())
+					: executor.configuredDrainWait().isZero()) {
 				noteTasks(executor, "running",
 						snapshot.matching((thread) -> thread.executor() == executor && thread.kind() == ThreadKind.WORK)
 							.size(),
-						"");
+						when);
 			}
 		}
 		for (PendingWork kind : this.work.pendingWork()) {
@@ -136,19 +161,22 @@ final class LeftWork {
 		}
 	}
 
-	private void note(ClassifiedThread thread, String when) {
-		if (thread.isAsleepWithAnOwner()) {
-			return;
-		}
+	private void note(ClassifiedThread thread, int others, String when) {
 		List<String> task = thread.sample().taskKey();
-		this.report.unfinished(task, thread.entryToIgnore(),
-				thread.sample().describe() + (when.isEmpty() ? "" : ", busy" + when));
-		// A drain tells an owner to end its loop, and awaits only one run of a periodic
-		// task
-		if (thread.kind() == ThreadKind.UNSURE && thread.owner() == null
-				&& !thread.sample().activity().isPeriodicRun()) {
+		this.report.unfinished(task, thread.entryToIgnore(), thread.sample().describe()
+				+ ((others > 0) ? " and " + others + " like it" : "") + (when.isEmpty() ? "" : ", busy" + when));
+		if (mayGoOn(thread)) {
 			this.report.doubt(task, briefly(ThreadReport.doubtOf(thread, this.work.threads(), this.settings.get())));
 		}
+	}
+
+	// A drain tells an owner to end its loop, and awaits only one run of a periodic task.
+	// A task on an executor is most likely work, and a thread that waits for another ends
+	// with that.
+	private static boolean mayGoOn(ClassifiedThread thread) {
+		Activity activity = thread.sample().activity();
+		return thread.kind() == ThreadKind.UNSURE && thread.owner() == null && thread.executor() == null
+				&& !activity.isPeriodicRun() && !activity.isWaitingForAnotherThread();
 	}
 
 	// The summary has described the work already

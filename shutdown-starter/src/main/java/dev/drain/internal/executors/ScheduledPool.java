@@ -1,6 +1,7 @@
 package dev.drain.internal.executors;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -138,7 +139,14 @@ public final class ScheduledPool extends ThreadPool {
 		if (!(this.pool.getQueue().peek() instanceof Delayed head) || head.getDelay(TimeUnit.NANOSECONDS) > nanos) {
 			return List.of();
 		}
-		return queue().filter((task) -> !task.isPeriodic() && task.getDelay(TimeUnit.NANOSECONDS) <= nanos).toList();
+		List<RunnableScheduledFuture<?>> due = new ArrayList<>();
+		for (Object queued : this.pool.getQueue().toArray()) {
+			RunnableScheduledFuture<?> task = (RunnableScheduledFuture<?>) queued;
+			if (!task.isCancelled() && !task.isPeriodic() && task.getDelay(TimeUnit.NANOSECONDS) <= nanos) {
+				due.add(task);
+			}
+		}
+		return due;
 	}
 
 	/**

@@ -153,7 +153,7 @@ public abstract class PendingWork implements Drainable {
 	}
 
 	@Override
-	public final int remaining() {
+	public int remaining() {
 		return unsure().size();
 	}
 

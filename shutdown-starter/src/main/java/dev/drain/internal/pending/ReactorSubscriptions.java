@@ -3,12 +3,14 @@ package dev.drain.internal.pending;
 import java.lang.StackWalker.Option;
 import java.lang.StackWalker.StackFrame;
 import java.lang.ref.WeakReference;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
@@ -39,6 +41,10 @@ final class ReactorSubscriptions extends PendingWork {
 	private static final StackWalker WALKER = StackWalker.getInstance(Set.of(Option.SHOW_HIDDEN_FRAMES), 14);
 
 	private static final int LEAST_BETWEEN_PURGES = 256;
+
+	private static final Duration PURGE_INTERVAL = Duration.ofSeconds(5);
+
+	private final AtomicBoolean purgeIsDue = new AtomicBoolean();
 
 	private final Queue<Subscription> subscriptions = new ConcurrentLinkedQueue<>();
 
@@ -107,8 +113,20 @@ final class ReactorSubscriptions extends PendingWork {
 		this.subscriptions.add(new Subscription(subscriber, caller, this.process.now()));
 		// The subscriber is not wrapped, so nothing reports its end
 		if (this.untilPurge.decrementAndGet() == 0) {
-			this.subscriptions.removeIf(Subscription::hasEnded);
-			this.untilPurge.set(Math.max(this.subscriptions.size(), LEAST_BETWEEN_PURGES));
+			purge();
+		}
+	}
+
+	private void purge() {
+		this.subscriptions.removeIf(Subscription::hasEnded);
+		int left = this.subscriptions.size();
+		this.untilPurge.set(Math.max(left, LEAST_BETWEEN_PURGES));
+		// After a burst, no further subscription may come to trigger the next
+		if (left >= LEAST_BETWEEN_PURGES && this.purgeIsDue.compareAndSet(false, true)) {
+			this.process.at(this.process.now().plus(PURGE_INTERVAL), () -> this.process.spawn("drain-purge", () -> {
+				this.purgeIsDue.set(false);
+				purge();
+			}));
 		}
 	}
 

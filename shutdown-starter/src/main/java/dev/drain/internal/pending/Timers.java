@@ -68,6 +68,8 @@ final class Timers extends PendingWork {
 
 	private final AtomicReference<@Nullable Long> horizon = new AtomicReference<>();
 
+	private volatile int allAtStartUp;
+
 	private volatile List<ScheduledPool> heldByBeans = List.of();
 
 	private volatile Triggers triggers = new Triggers(List.of());
@@ -93,11 +95,15 @@ final class Timers extends PendingWork {
 
 	@Override
 	public void onStartUpEnded() {
+		int all = 0;
 		// A task can move between the queue and a thread meanwhile
 		noteAtStartUp(queued());
 		if (schedulers().anyMatch((scheduler) -> scheduler.running() > 0)) {
-			noteAtStartUp(running());
+			Map<String, Long> running = running();
+			noteAtStartUp(running);
+			all = running.values().stream().mapToInt(Long::intValue).sum();
 		}
+		this.allAtStartUp = all + countDueWithin(Long.MAX_VALUE);
 		noteAtStartUp(queued());
 	}
 
@@ -127,6 +133,22 @@ final class Timers extends PendingWork {
 			due.stream().limit(added).forEach((task) -> items.add(new Item(task, origin, false)));
 		});
 		return items;
+	}
+
+	// Outside a drain all classes are counted together, since a scrape cannot afford each
+	// task's toString()
+	@Override
+	public int remaining() {
+		if (this.horizon.get() != null) {
+			return super.remaining();
+		}
+		int dueSoon = countDueWithin(this.deadlines.stallTimeout().toNanos());
+		return (dueSoon == 0 || this.allAtStartUp == 0) ? dueSoon
+				: Math.max(Math.min(dueSoon, countDueWithin(Long.MAX_VALUE) - this.allAtStartUp), 0);
+	}
+
+	private int countDueWithin(long nanos) {
+		return schedulers().mapToInt((scheduler) -> scheduler.dueWithin(nanos).size()).sum();
 	}
 
 	private Map<String, Long> queued() {

@@ -169,10 +169,11 @@ public abstract sealed class ManagedProcess extends ProcessWrapper permits RealP
 	public abstract void awaitOtherHooks();
 
 	/**
-	 * Send the process a signal, which must be one of its {@link #signals()}.
+	 * Send the process a signal, unless that would not reach an owner.
 	 * @param signal the signal
+	 * @return whether it was sent
 	 */
-	public abstract void raise(Signal signal);
+	public abstract boolean raise(Signal signal);
 
 	/**
 	 * Run the shutdown hooks and end the process.

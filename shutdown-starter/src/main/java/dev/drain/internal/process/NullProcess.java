@@ -295,11 +295,12 @@ public final class NullProcess extends ManagedProcess {
 	}
 
 	@Override
-	public void raise(Signal signal) {
+	public boolean raise(Signal signal) {
 		Owner owner = this.owner;
 		if (owner != null) {
 			spawn(signal + " handler", () -> owner.onSignal(signal));
 		}
+		return owner != null;
 	}
 
 	@Override

@@ -230,8 +230,8 @@ public final class RealProcess extends ManagedProcess {
 	}
 
 	@Override
-	public void raise(Signal signal) {
-		SignalHandlers.raise(signal);
+	public boolean raise(Signal signal) {
+		return SignalHandlers.raise(signal);
 	}
 
 	@Override

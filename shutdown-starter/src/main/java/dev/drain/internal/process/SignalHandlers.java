@@ -32,8 +32,21 @@ final class SignalHandlers {
 		}
 	}
 
-	static void raise(Signal signal) {
-		sun.misc.Signal.raise(jvmSignalOf(signal));
+	static boolean raise(Signal signal) {
+		sun.misc.Signal jvmSignal = jvmSignalOf(signal);
+		try {
+			SignalHandler current = sun.misc.Signal.handle(jvmSignal, (received) -> {
+			});
+			sun.misc.Signal.handle(jvmSignal, current);
+			if (current instanceof Handler) {
+				sun.misc.Signal.raise(jvmSignal);
+			}
+			return current instanceof Handler;
+		}
+		catch (IllegalArgumentException ex) {
+			// -Xrs
+			return false;
+		}
 	}
 
 	private static sun.misc.Signal jvmSignalOf(Signal signal) {

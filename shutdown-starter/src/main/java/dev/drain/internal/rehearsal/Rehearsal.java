@@ -32,6 +32,9 @@ public final class Rehearsal {
 
 	private final AtomicReference<State> state = new AtomicReference<>(State.STARTING);
 
+	private Runnable cancelTimer = () -> {
+	};
+
 	/**
 	 * Create a rehearsal.
 	 * @param process a wrapper of its own, since the drain cancels the timers of another
@@ -45,26 +48,31 @@ public final class Rehearsal {
 		this.output = output;
 	}
 
+	/**
+	 * An application has begun to start. Of several in one JVM, the last is the one to
+	 * wait for.
+	 */
 	public void onStarting() {
+		this.state.compareAndSet(State.READY, State.STARTING);
 		Duration limit = Durations.max(this.time, LEAST_TIME_TO_START);
-		after(limit, () -> fail(State.STARTING, "the application was not ready after " + Durations.print(limit)
+		next(limit, () -> fail(State.STARTING, "the application was not ready after " + Durations.print(limit)
 				+ ". If it needs longer to start, raise drain.rehearse to that time"));
 	}
 
 	/**
-	 * The application is ready, and the starter handles its signals.
-	 * @param gracePeriod the time after which a platform would send SIGKILL
+	 * The application is ready, and the starter handles the signals.
 	 */
-	public void onReady(Duration gracePeriod) {
+	public void onReady() {
 		if (this.state.compareAndSet(State.STARTING, State.READY)) {
 			this.output.accept("Rehearsal: sending SIGTERM in " + Durations.print(this.time));
-			after(this.time, () -> {
-				if (this.state.compareAndSet(State.READY, State.SIGNALLED)) {
-					after(gracePeriod.plusSeconds(1), () -> fail(State.SIGNALLED,
-							"the process outlived its grace period, so another handler has taken SIGTERM"));
-					this.process.raise(Signal.SIGTERM);
-				}
-			});
+			next(this.time, this::signal);
+		}
+	}
+
+	// From here on, the watchdog sees to it that the process ends
+	private void signal() {
+		if (this.state.compareAndSet(State.READY, State.SIGNALLED) && !this.process.raise(Signal.SIGTERM)) {
+			fail(State.SIGNALLED, "the starter does not handle SIGTERM, since the JVM or another handler has taken it");
 		}
 	}
 
@@ -94,7 +102,7 @@ public final class Rehearsal {
 		if (this.state.compareAndSet(expected, State.FAILED)) {
 			report(reason);
 			// A start-up that hangs can hold up the exit too
-			after(TIME_TO_EXIT, this::halt);
+			next(TIME_TO_EXIT, this::halt);
 			this.process.exit(NOT_REHEARSED);
 		}
 	}
@@ -107,8 +115,11 @@ public final class Rehearsal {
 		this.process.halt(NOT_REHEARSED);
 	}
 
-	private void after(Duration delay, Runnable action) {
-		this.process.at(this.process.now().plus(delay), () -> this.process.spawn("drain-rehearsal", action));
+	// In place of the timer that was set before
+	private synchronized void next(Duration delay, Runnable action) {
+		this.cancelTimer.run();
+		this.cancelTimer = this.process.at(this.process.now().plus(delay),
+				() -> this.process.spawn("drain-rehearsal", action));
 	}
 
 	private enum State {

@@ -22,6 +22,8 @@ public final class ApplicationThreads {
 
 	private final Owners owners;
 
+	private final ThreadScope scope;
+
 	private final OtherThreads otherThreads;
 
 	private volatile Instant endOfStartUp = Instant.EPOCH;
@@ -33,6 +35,7 @@ public final class ApplicationThreads {
 	public ApplicationThreads(ConfigurableListableBeanFactory beanFactory, ApplicationCode code,
 			Collection<? extends WatchedExecutor> executors, ThreadScope scope, Callbacks callbacks) {
 		this.code = code;
+		this.scope = scope;
 		this.executors = executors;
 		this.owners = new Owners(beanFactory, code, callbacks);
 		this.otherThreads = new OtherThreads(this.startUp, this, scope);
@@ -111,6 +114,19 @@ public final class ApplicationThreads {
 			}
 		}
 		return null;
+	}
+
+	/**
+	 * Return whether a scan could find nothing: only the executors' threads are the
+	 * application's, and those are idle. A thread that has just taken a task is not
+	 * counted yet, but is runnable.
+	 */
+	boolean areKnownToBeIdle() {
+		return this.scope == ThreadScope.EXECUTOR_BEANS_ONLY && this.executors.stream()
+			.flatMap((executor) -> executor.pools().stream())
+			.allMatch((pool) -> pool.isCounted() && pool.queued() == 0
+					&& pool.threads().stream().noneMatch((thread) -> thread.getState() == Thread.State.RUNNABLE)
+					&& pool.running() == 0);
 	}
 
 	List<Thread> threadsOfExecutors() {

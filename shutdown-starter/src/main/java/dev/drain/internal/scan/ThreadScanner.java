@@ -169,6 +169,11 @@ public final class ThreadScanner {
 	}
 
 	public synchronized ThreadSnapshot scan(boolean dump) {
+		if (this.application.areKnownToBeIdle()) {
+			this.latest = ThreadSnapshot.EMPTY;
+			this.loops = List.of();
+			return this.latest;
+		}
 		long start = System.nanoTime();
 		List<ThreadSample> samples = ThreadSample.ofPlatformThreads(this.application.code());
 		addVirtualThreadsOfExecutors(samples);

@@ -93,7 +93,8 @@ public final class ThreadReport implements Observer {
 	public static Doubt doubtOf(ClassifiedThread thread, ApplicationThreads application, Settings settings) {
 		return new Doubt(thread.sample().describe(), adviceFor(thread, application),
 				settings.ignoring(thread.entryToIgnore()),
-				(thread.kind() == ThreadKind.WORK) ? Doubt.Remedy.MORE_TIME : Doubt.Remedy.SETTING);
+				(thread.kind() == ThreadKind.WORK || thread.executor() != null) ? Doubt.Remedy.MORE_TIME
+						: Doubt.Remedy.SETTING);
 	}
 
 	/**

@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -33,18 +32,6 @@ class RehearsalTests {
 		this.process.advanceTime(Duration.ofSeconds(1));
 		assertThat(this.exits.codes()).containsExactly(2);
 		assertThat(this.output).singleElement().asString().contains("was not ready after " + limit + "s");
-	}
-
-	@Test
-	void signalThatAnotherHandlerSwallowsFails() {
-		Rehearsal rehearsal = new Rehearsal(this.process, Duration.ofSeconds(200), this.output::add);
-		rehearsal.onStarting();
-		rehearsal.onReady(Duration.ofSeconds(30));
-		this.process.advanceTime(Duration.ofSeconds(230));
-		assertThat(this.exits.codes()).isEmpty();
-		this.process.advanceTime(Duration.ofSeconds(1));
-		assertThat(this.exits.codes()).containsExactly(2);
-		assertThat(this.output).last().asString().contains("outlived its grace period");
 	}
 
 }
