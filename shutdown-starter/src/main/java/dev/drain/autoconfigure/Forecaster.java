@@ -61,7 +61,7 @@ final class Forecaster {
 
 	Forecast forecast() {
 		ThreadForecast threads = threads();
-		return new Forecast(this.steps.get(), threads.threads(), threads.pending(), withTimes(threads.warnings(true)));
+		return new Forecast(steps(), threads.threads(), threads.pending(), withTimes(threads.warnings(true)));
 	}
 
 	/**
@@ -82,7 +82,18 @@ final class Forecaster {
 			else {
 				warn(List.of());
 			}
+			warmUp();
 		});
+	}
+
+	// A stop runs once, and loading its code takes most of an idle one's time
+	private void warmUp() {
+		try {
+			steps();
+		}
+		catch (RuntimeException ex) {
+			// The context has begun to close, or the drain will report the same fault
+		}
 	}
 
 	private void warn(List<Warning> ofThreads) {
@@ -95,6 +106,10 @@ final class Forecaster {
 				this.process.spawn("drain-scan", action);
 			}
 		});
+	}
+
+	private List<Step> steps() {
+		return this.steps.get();
 	}
 
 	private ThreadForecast threads() {

@@ -18,6 +18,7 @@ import org.springframework.util.ClassUtils;
 import dev.drain.internal.context.logs.LogTap;
 import dev.drain.internal.engine.Internals;
 import dev.drain.internal.support.Poll;
+import dev.drain.internal.support.Stacks;
 
 /**
  * Catches the failures that Spring only logs while it closes a context. Its log is the
@@ -77,7 +78,13 @@ public final class SwallowedFailures implements LogTap.Listener {
 	 */
 	void awaitLateOnes() throws InterruptedException {
 		if (ClassUtils.isPresent("org.reactivestreams.Publisher", getClass().getClassLoader())) {
-			Poll.whileTrue(() -> !Internals.REACTIVE_DESTROY_FAILURE.threads().isEmpty());
+			// A thread that is about to log does not wait for anything, and reading every
+			// stack is costly
+			Poll.whileTrue(() -> Stacks.liveThreads()
+				.stream()
+				.filter((thread) -> thread.getState() == Thread.State.RUNNABLE
+						|| thread.getState() == Thread.State.BLOCKED)
+				.anyMatch(Internals.REACTIVE_DESTROY_FAILURE::isOnTheStackOf));
 		}
 	}
 

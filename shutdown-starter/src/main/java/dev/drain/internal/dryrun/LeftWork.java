@@ -77,10 +77,11 @@ final class LeftWork {
 	 * tasks.
 	 */
 	void beforeInterrupting(String name) {
-		for (ExecutorBean executor : this.counts.keySet()) {
+		for (Map.Entry<ExecutorBean, Counts> entry : this.counts.entrySet()) {
+			ExecutorBean executor = entry.getKey();
 			if (executor.name().equals(name)) {
 				Counts counts = Counts.of(executor.pools());
-				this.counts.put(executor, counts);
+				entry.setValue(counts);
 				noteTasks(executor, "running", executor.awaitedTasks() - counts.queued(), ", which Spring interrupted");
 				this.interrupting.add(name);
 			}

@@ -21,17 +21,17 @@ import org.springframework.amqp.rabbit.listener.SimpleMessageListenerContainer;
  */
 final class RabbitGate implements MethodInterceptor {
 
+	/**
+	 * The delivery that each thread has begun. A producer's batch is one delivery, but
+	 * reaches the listener in several calls.
+	 */
+	private static final ThreadLocal<@Nullable Delivery> current = new ThreadLocal<>();
+
 	private final AtomicInteger inListener = new AtomicInteger();
 
 	private final Set<Delivery> rejected = ConcurrentHashMap.newKeySet();
 
 	private final Set<String> cancelled = ConcurrentHashMap.newKeySet();
-
-	/**
-	 * The delivery that each thread has begun. A producer's batch is one delivery, but
-	 * reaches the listener in several calls.
-	 */
-	private final ThreadLocal<@Nullable Delivery> current = new ThreadLocal<>();
 
 	private final boolean canCancel;
 
@@ -60,12 +60,12 @@ final class RabbitGate implements MethodInterceptor {
 		// In this order, the drain sees the message or the message sees the closed gate
 		this.inListener.incrementAndGet();
 		try {
-			boolean begun = deliveries.get(0).equals(this.current.get());
+			boolean begun = deliveries.get(0).equals(current.get());
 			if (this.closed && !begun) {
 				giveBack(deliveries, channel);
 				return null;
 			}
-			this.current.set(deliveries.get(0));
+			current.set(deliveries.get(0));
 			return invocation.proceed();
 		}
 		finally {
