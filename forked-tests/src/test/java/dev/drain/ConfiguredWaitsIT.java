@@ -28,6 +28,7 @@ import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
 import dev.drain.testing.Ledger;
 import dev.drain.testing.Quick;
+import dev.drain.testing.Slow;
 import dev.drain.testing.Trial;
 import dev.drain.web.Server;
 
@@ -62,6 +63,7 @@ class ConfiguredWaitsIT {
 	}
 
 	@Test
+	@Slow
 	void shortAwaitTerminationPeriodStands() throws Exception {
 		BesidePlainBoot.stop(ForkedApp.of(Task.class).properties(AWAIT, PERIOD + "2s", "millis=600000"))
 			.assertExit(1)
@@ -69,6 +71,7 @@ class ConfiguredWaitsIT {
 	}
 
 	@Test
+	@Slow
 	void awaitTerminationPeriodOutlastsAShorterPhaseTimeout() throws Exception {
 		BesidePlainBoot.stop(ForkedApp.of(Task.class).properties(AWAIT, PERIOD + "20s", PHASE + "1s", "millis=3000"))
 			.assertExit(0);
@@ -77,6 +80,7 @@ class ConfiguredWaitsIT {
 	@Test
 	@DisabledIfSystemProperty(named = "forked.virtual-threads", matches = "true",
 			disabledReason = "Virtual threads end with the JVM")
+	@Slow
 	void plainCloseLetsTheQueueRunOn() throws Exception {
 		Trial trial = BesidePlainBoot.stop(ForkedApp.of(Backlog.class).properties("drain.timeout=2s", AWAIT),
 				(run) -> run.app().awaitEvent("arrived").callClose());
@@ -84,6 +88,7 @@ class ConfiguredWaitsIT {
 	}
 
 	@Test
+	@Slow
 	void plainCloseGivesARunningTaskAsLongAsPlainBootDoes() throws Exception {
 		BesidePlainBoot
 			.stop(ForkedApp.of(Task.class).properties("drain.grace-period=2s", "millis=3000"),

@@ -26,6 +26,7 @@ import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
 import dev.drain.testing.Launcher;
 import dev.drain.testing.Ledger;
+import dev.drain.testing.Slow;
 import dev.drain.testing.Stack;
 import dev.drain.testing.Trial;
 import dev.drain.testing.WithPool;
@@ -98,6 +99,7 @@ class ContextsIT {
 	@Test
 	@DisabledIfSystemProperty(named = "forked.classpath", matches = ".+",
 			disabledReason = "The library's version goes with Spring Boot 4.2")
+	@Slow
 	void bootstrapContextLeavesTheDelayAlone() throws Exception {
 		Trial trial = BesidePlainBoot.stop(ForkedApp.of(WithPool.class)
 			.on(Stack.TOMCAT)
@@ -109,6 +111,7 @@ class ContextsIT {
 
 	@ParameterizedTest
 	@EnumSource(names = { "TOMCAT", "NETTY" })
+	@Slow
 	void requestOnTheManagementPortFindsThePoolOpen(Stack server) throws Exception {
 		BesidePlainBoot
 			.stop(ForkedApp.of(Report.class)

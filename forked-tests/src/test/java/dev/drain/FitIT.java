@@ -35,6 +35,7 @@ import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Launcher;
 import dev.drain.testing.NeverReady;
+import dev.drain.testing.Slow;
 import dev.drain.testing.Stack;
 import dev.drain.testing.WithPool;
 
@@ -99,6 +100,7 @@ class FitIT {
 	}
 
 	@Test
+	@Slow
 	void signalAtAnyMomentOfStartUpEndsItAndIsNeverASuccess() throws Exception {
 		ForkedApp.Builder builder = ForkedApp.of(Job.class, NeverReady.class)
 			.on(Stack.TOMCAT)

@@ -31,6 +31,7 @@ import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
 import dev.drain.testing.Ledger;
 import dev.drain.testing.Quick;
+import dev.drain.testing.Slow;
 import dev.drain.testing.Stack;
 import dev.drain.testing.WithPool;
 
@@ -93,6 +94,7 @@ class ForecastIT {
 	}
 
 	@Test
+	@Slow
 	void forecastLeavesTheDrainToFindWhatComesLater() throws Exception {
 		BesidePlainBoot
 			.stop(fork(Latecomers.class).properties("drain.timeout=12s", "drain.stall-timeout=2s"), (trial) -> {
@@ -105,6 +107,7 @@ class ForecastIT {
 	}
 
 	@Test
+	@Slow
 	void loopOnSpringsPoolIsForetoldAsAHang() throws Exception {
 		try (ForkedApp app = ForkedApp.of(OnAPool.class, EndedByAListener.class)
 			.properties("drain.timeout=4s")

@@ -24,7 +24,6 @@ import org.springframework.core.task.AsyncTaskExecutor;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-import dev.drain.testing.EveryCase;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
 import dev.drain.testing.Launcher;
@@ -53,7 +52,6 @@ class HangIT {
 
 	@ParameterizedTest
 	@MethodSource
-	@EveryCase
 	void storesCloseAfterAHungCallback(Class<?> scenario, String culprit) throws Exception {
 		try (ForkedApp app = fork(scenario).start()) {
 			assertGaveUp(app.sigterm(), culprit, scenario);

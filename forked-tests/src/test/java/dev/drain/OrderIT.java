@@ -42,6 +42,7 @@ import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Ledger;
 import dev.drain.testing.Quick;
+import dev.drain.testing.Slow;
 import dev.drain.testing.Stack;
 import dev.drain.testing.Trial;
 import dev.drain.testing.WithPool;
@@ -65,6 +66,7 @@ class OrderIT {
 	}
 
 	@Test
+	@Slow
 	void hookThatWaitsForADestroyCallbackDoesNotHoldItUp() throws Exception {
 		BesidePlainBoot.stop(ForkedApp.of(WaitingHook.class), (run) -> run.sigtermAt("ready"))
 			.assertExit(0)
@@ -108,12 +110,14 @@ class OrderIT {
 	}
 
 	@Test
+	@Slow
 	void manyTimersAndManyBeansStopInTimeWithTheirSum() throws Exception {
 		Trial trial = BesidePlainBoot.stop(ForkedApp.of(ManyTimers.class, WithPool.class));
 		assertThat(trial.assertExit(0).assertFasterThan(Duration.ofSeconds(10)).app().events()).contains("pool closed");
 	}
 
 	@Test
+	@Slow
 	void deadlineCountsFromASignalThatComesDuringTheComponentScan() throws Exception {
 		try (ForkedApp app = ForkedApp.of(SlowScan.class).properties("drain.timeout=9s").launch()) {
 			app.awaitEvent("scanning").sigterm().assertExit(1);

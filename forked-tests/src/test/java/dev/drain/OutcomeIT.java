@@ -38,6 +38,7 @@ import org.springframework.web.socket.config.annotation.WebSocketMessageBrokerCo
 
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
+import dev.drain.testing.Slow;
 import dev.drain.testing.Stack;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -97,6 +98,7 @@ class OutcomeIT {
 	@ParameterizedTest
 	@ValueSource(classes = { Cron.class, EveryKindOfExecutor.class, Cancelled.class, Stomp.class, Tick.class,
 			WaitingConsumer.class })
+	@Slow
 	void idleStopCountsNoTask(Class<?> source) throws Exception {
 		try (ForkedApp app = ForkedApp.of(source).on(Stack.TOMCAT).with(Stack.JSON).start()) {
 			assertThat(app.sigterm().assertExit(0).output()).doesNotContainPattern("Drained in.* tasks?[,)]");

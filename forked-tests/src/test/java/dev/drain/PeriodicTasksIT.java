@@ -44,6 +44,7 @@ import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
 import dev.drain.testing.Ledger;
 import dev.drain.testing.Quick;
+import dev.drain.testing.Slow;
 import dev.drain.testing.Stack;
 import dev.drain.testing.Trial;
 
@@ -87,6 +88,7 @@ class PeriodicTasksIT {
 	}
 
 	@Test
+	@Slow
 	void integrationPollerAnswersTheRequestsInFlight() throws Exception {
 		BesidePlainBoot
 			.stop(ForkedApp.of(Poller.class).on(Stack.TOMCAT).with(Stack.INTEGRATION).properties(KEPT + true),
@@ -125,6 +127,7 @@ class PeriodicTasksIT {
 	}
 
 	@Test
+	@Slow
 	void triggerThatFallsDueWhileTasksDrainFiresAsInPlainBoot() throws Exception {
 		BesidePlainBoot.stop(ForkedApp.of(Reminder.class)).assertExit(0);
 	}

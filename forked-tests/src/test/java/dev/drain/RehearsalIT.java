@@ -69,7 +69,6 @@ class RehearsalIT {
 
 	@ParameterizedTest
 	@MethodSource("spoilers")
-	@EveryCase
 	void pastingTheEndOfTheOutputGivesExitCodeZero(Class<?> spoiler, String own, int code, String setting)
 			throws Exception {
 		Path first = Files.writeString(this.folder.resolve("own.yml"), own.isEmpty() ? "drain.grace-period: 5s" : own);

@@ -24,6 +24,7 @@ import dev.drain.testing.GatedStore;
 import dev.drain.testing.Http;
 import dev.drain.testing.Quick;
 import dev.drain.testing.Receiver;
+import dev.drain.testing.Slow;
 import dev.drain.testing.Stack;
 import dev.drain.web.Server;
 
@@ -95,6 +96,7 @@ class StoryIT {
 
 	@Test
 	@DisabledIfSystemProperty(named = "forked.classpath", matches = ".+", disabledReason = NEWER_BOOT)
+	@Slow
 	void lastPushComesAfterAHangToo() throws Exception {
 		try (Receiver receiver = new Receiver(true);
 				ForkedApp app = exportingTo(receiver, GatedStore.class).properties("drain.groups.stores.timeout=10s")
@@ -107,6 +109,7 @@ class StoryIT {
 
 	@Test
 	@DisabledIfSystemProperty(named = "forked.classpath", matches = ".+", disabledReason = NEWER_BOOT)
+	@Slow
 	void backEndThatNeverAnswersCannotHoldTheExit() throws Exception {
 		try (Receiver receiver = new Receiver(false);
 				ForkedApp app = exportingTo(receiver).properties("drain.timeout=4s").start()) {

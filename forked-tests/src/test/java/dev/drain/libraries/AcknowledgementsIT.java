@@ -48,10 +48,10 @@ import org.springframework.util.function.ThrowingSupplier;
 
 import dev.drain.stores.Client;
 import dev.drain.stores.Store;
-import dev.drain.testing.EveryCase;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Ledger;
+import dev.drain.testing.Slow;
 import dev.drain.testing.Stack;
 import dev.drain.testing.Trial;
 
@@ -85,7 +85,6 @@ class AcknowledgementsIT {
 
 	@ParameterizedTest
 	@MethodSource("listeners")
-	@EveryCase
 	void noNewMessageIsTakenAndNoneIsRepeated(Store store, Class<?> listener, String properties) throws Exception {
 		ForkedApp.Builder builder = fork(store, listener)
 			.properties(StringUtils.commaDelimitedListToStringArray(properties));
@@ -102,6 +101,7 @@ class AcknowledgementsIT {
 	}
 
 	@Test
+	@Slow
 	void consumerThatCannotStayForTheTasksIsUnconfirmed() throws Exception {
 		for (ForkedApp.Builder builder : List.of(fork(Store.ARTEMIS, Jms.class).properties("cached=true"),
 				fork(Store.KAFKA, Kafka.class).sources(OwnProcessor.class)
@@ -114,6 +114,7 @@ class AcknowledgementsIT {
 	}
 
 	@Test
+	@Slow
 	void kafkaConsumerThatSleepsBetweenPollsDoesNotHoldUpTheStop() throws Exception {
 		try (ForkedApp app = fork(Store.KAFKA, Kafka.class)
 			.properties("spring.kafka.listener.ack-mode=manual", "spring.kafka.listener.idle-between-polls=60s",

@@ -41,6 +41,7 @@ import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
 import dev.drain.testing.Ledger;
+import dev.drain.testing.Slow;
 import dev.drain.testing.Stack;
 import dev.drain.testing.Trial;
 
@@ -59,6 +60,7 @@ class LibrariesIT {
 
 	@ParameterizedTest
 	@EnumSource(mode = Mode.EXCLUDE, names = { "REDIS_SUBSCRIPTION", "QUARTZ" })
+	@Slow
 	void jobOutlastsTheLibrarysOwnLimit(Library library) throws Exception {
 		ForkedApp.Builder builder = library.fork(servers)
 			.properties("jobs=1", "into-the-stop=true", "drain.timeout=50s",
@@ -128,6 +130,7 @@ class LibrariesIT {
 
 	@ParameterizedTest
 	@EnumSource(names = { "JOBRUNR", "DB_SCHEDULER", "QUARTZ", "TEMPORAL" })
+	@Slow
 	void jobThatFallsDueDuringTheDelayIsNotTaken(Library library) throws Exception {
 		try (ForkedApp app = library.fork(servers)
 			.on(Stack.TOMCAT)
@@ -153,6 +156,7 @@ class LibrariesIT {
 
 	@ParameterizedTest
 	@MethodSource("limits")
+	@Slow
 	void usersLimitStandsAndWhatItCutsIsAFailure(Library library, Class<?> source, String property, String setting)
 			throws Exception {
 		try (ForkedApp app = library.fork(servers)
@@ -166,6 +170,7 @@ class LibrariesIT {
 	}
 
 	@Test
+	@Slow
 	void idleLongPollNeitherHoldsThePortNorFailsTheStop() throws Exception {
 		try (ForkedApp app = Library.SQS.fork(servers)
 			.on(Stack.TOMCAT)
@@ -197,6 +202,7 @@ class LibrariesIT {
 	}
 
 	@Test
+	@Slow
 	void acknowledgementFromATaskGoesOut() throws Exception {
 		ForkedApp.Builder builder = Library.SQS.fork(servers).properties("acknowledgement=MANUAL", "millis=4000");
 		try (ForkedApp app = builder.properties("jobs=2").start()) {
@@ -208,6 +214,7 @@ class LibrariesIT {
 	}
 
 	@Test
+	@Slow
 	void temporalActivityOnAVirtualThreadHeartbeatsUntilItIsDone() throws Exception {
 		try (ForkedApp app = Library.TEMPORAL.fork(servers)
 			.onNewestJava()
@@ -220,6 +227,7 @@ class LibrariesIT {
 	}
 
 	@Test
+	@Slow
 	void temporalServerThatCompletesPollsOnShutdownDoesNotHoldUpTheStop() throws Exception {
 		try (ForkedApp app = Library.TEMPORAL.fork(servers)
 			.properties("spring.temporal.connection.target=127.0.0.1:" + servers.portOf("newer-temporal"), "jobs=1",
@@ -232,6 +240,7 @@ class LibrariesIT {
 	}
 
 	@Test
+	@Slow
 	void temporalActivityThatCallsExitIsNotAwaited() throws Exception {
 		try (ForkedApp app = Library.TEMPORAL.fork(servers).properties("jobs=1", "exit=true").start()) {
 			app.open(Ledger.ARRIVAL).assertExit(0);
@@ -239,6 +248,7 @@ class LibrariesIT {
 	}
 
 	@Test
+	@Slow
 	void executorThatDbSchedulerSharesStaysOpenForRequestsAndTasks() throws Exception {
 		Trial trial = BesidePlainBoot.stop(
 				Library.DB_SCHEDULER.fork(servers).on(Stack.TOMCAT).sources(Users.OfSharedExecutor.class),
@@ -257,6 +267,7 @@ class LibrariesIT {
 	}
 
 	@Test
+	@Slow
 	void bindingWhoseFunctionSeesTheConsumerWorksThroughItsPoll() throws Exception {
 		try (ForkedApp app = Library.STREAM_KAFKA.fork(servers)
 			.sources(Headers.class)

@@ -33,6 +33,7 @@ import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
 import dev.drain.testing.Ledger;
+import dev.drain.testing.Slow;
 import dev.drain.testing.Stack;
 import dev.drain.testing.Trial;
 
@@ -97,6 +98,7 @@ class ListenersIT {
 	}
 
 	@Test
+	@Slow
 	void directRabbitContainerGivesBackWhatItHasPrefetched() throws Exception {
 		try (ServerProcess server = Store.RABBIT.start()) {
 			fillBacklog(Store.RABBIT, server);
@@ -115,6 +117,7 @@ class ListenersIT {
 
 	@ParameterizedTest
 	@ValueSource(classes = { JmsInboundAdapter.class, JmsInboundGateway.class })
+	@Slow
 	void jmsEndpointOfIntegrationFinishesItsMessage(Class<?> endpoint) throws Exception {
 		try (ServerProcess server = Store.ARTEMIS.start()) {
 			Trial trial = BesidePlainBoot.stop(
@@ -125,6 +128,7 @@ class ListenersIT {
 	}
 
 	@Test
+	@Slow
 	void listenerThatCallsExitIsNotAwaited() throws Exception {
 		try (ServerProcess server = Store.ARTEMIS.start();
 				ForkedApp app = Store.ARTEMIS.fork(server, Exiting.class).start()) {
@@ -144,6 +148,7 @@ class ListenersIT {
 	}
 
 	@Test
+	@Slow
 	void brokersOwnStopSettingStands() throws Exception {
 		try (ServerProcess server = Store.KAFKA.start()) {
 			fillBacklog(Store.KAFKA, server);

@@ -58,6 +58,7 @@ class FlushIT {
 	}
 
 	@Test
+	@Slow
 	void nettysQuietPeriodDoesNotTakeTheLastThird() throws Exception {
 		Trial trial = BesidePlainBoot.stop(ForkedApp.of(Flush.class, Companion.Prefetcher.class, Arrival.class)
 			.on(Stack.NETTY)

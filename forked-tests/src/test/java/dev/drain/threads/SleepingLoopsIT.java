@@ -30,6 +30,7 @@ import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Launcher;
 import dev.drain.testing.Ledger;
 import dev.drain.testing.Quick;
+import dev.drain.testing.Slow;
 import dev.drain.testing.Trial;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -51,7 +52,6 @@ class SleepingLoopsIT {
 
 	@ParameterizedTest
 	@ValueSource(classes = { LastWrite.class, LastWriteOfANotifiedBean.class, LastRounds.class, Transcoder.class })
-	@EveryCase
 	void loopFinishesWhatItDoesAfterItsFlagIsCleared(Class<?> loop) throws Exception {
 		assertThat(BesidePlainBoot.stop(ForkedApp.of(Mailer.class, loop), (run) -> run.sigtermAt("ready"))
 			.assertExit(0)
@@ -59,6 +59,7 @@ class SleepingLoopsIT {
 	}
 
 	@Test
+	@Slow
 	void senderWithoutAnOwnerFinishesItsMailsAndIsThenLeftOnAnOldInstance() throws Exception {
 		try (ForkedApp app = ForkedApp.of(Mailer.class, Sender.class).properties("drain.timeout=8s").start()) {
 			app.awaitOutput("a stop exits 143 until the instance is 8s old")

@@ -39,6 +39,7 @@ import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Ledger;
 import dev.drain.testing.Quick;
+import dev.drain.testing.Slow;
 import dev.drain.testing.Trial;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -54,6 +55,7 @@ class WaitIT {
 	private static final Duration DEFAULT_STALL = Duration.ofSeconds(8);
 
 	@Test
+	@Slow
 	void longScheduledJobThatFeedsASecondPoolBesideATickFinishes() throws Exception {
 		Trial trial = BesidePlainBoot.stop(ForkedApp.of(Rollout.class).properties("drain.timeout=15s"),
 				(run) -> run.sigtermAt("accepted job"));
@@ -117,6 +119,7 @@ class WaitIT {
 	}
 
 	@Test
+	@Slow
 	void forecastAndDrainAgreeOnALoopOnAPoolBean() throws Exception {
 		try (ForkedApp app = ForkedApp.of(OwnerlessLoop.class).properties("drain.timeout=6s").start()) {
 			assertThat(app.awaitOutput("Drain warnings: ").output()).contains("a stop exits 143");

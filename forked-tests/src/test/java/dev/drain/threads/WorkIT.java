@@ -62,7 +62,6 @@ class WorkIT {
 
 	@ParameterizedTest
 	@MethodSource
-	@EveryCase
 	void workOutlastsTheStallTimeout(Way way, int count, int millis) throws Exception {
 		BesidePlainBoot.stop(fork(way, count, millis).properties(BRIEF)).assertExit(0);
 	}

@@ -18,6 +18,7 @@ import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
 import dev.drain.testing.Ledger;
+import dev.drain.testing.Slow;
 import dev.drain.testing.Stack;
 import dev.drain.testing.Trial;
 
@@ -30,6 +31,7 @@ class AnswersIT {
 
 	@ParameterizedTest
 	@EnumSource(names = { "TOMCAT", "NETTY" })
+	@Slow
 	void firstAnswerThatIsOlderThanTheTimeoutFinishes(Server server) throws Exception {
 		BesidePlainBoot.stop(fork(server).properties("drain.timeout=7s"), (trial) -> {
 			ask(trial, 1);
@@ -39,6 +41,7 @@ class AnswersIT {
 	}
 
 	@Test
+	@Slow
 	void firstAnswerThatATaskComputesInSilenceFinishes() throws Exception {
 		// The task takes longer than the share of the time that subscriptions wait for it
 		BesidePlainBoot.stop(Server.TOMCAT.fork(Report.class).properties("drain.timeout=14s"), (trial) -> {
@@ -73,6 +76,7 @@ class AnswersIT {
 	}
 
 	@Test
+	@Slow
 	void answerGetsItsTimeOnAnEndpointWhoseStreamsFinish() throws Exception {
 		BesidePlainBoot.stop(Server.TOMCAT.fork(), (trial) -> {
 			trial.app().open("stream");

@@ -22,6 +22,7 @@ import org.springframework.web.bind.annotation.RestController;
 import dev.drain.testing.Advice;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
+import dev.drain.testing.Slow;
 import dev.drain.testing.Stack;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -55,6 +56,7 @@ class DelayIT {
 	}
 
 	@Test
+	@Slow
 	void trafficThatNeverEndsGetsHalfOfTheTimeoutAndOneWarning() throws Exception {
 		ForkedApp.Builder service = onKubernetes(Server.TOMCAT).properties("drain.timeout=10s",
 				"spring.task.execution.shutdown.await-termination-period=8s");

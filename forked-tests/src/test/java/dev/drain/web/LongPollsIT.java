@@ -28,6 +28,7 @@ import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
 import dev.drain.testing.Ledger;
 import dev.drain.testing.Quick;
+import dev.drain.testing.Slow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -68,6 +69,7 @@ class LongPollsIT {
 	}
 
 	@Test
+	@Slow
 	void futureFinishesThoughAnEarlierOneTimedOut() throws Exception {
 		try (ForkedApp app = fork(Server.TOMCAT).properties("spring.mvc.async.request-timeout=5s").start()) {
 			assertThat(Http.get(app.port(), "/report").get().statusCode()).isEqualTo(503);
@@ -124,6 +126,7 @@ class LongPollsIT {
 
 	@ParameterizedTest
 	@EnumSource
+	@Slow
 	void unknownPollFailsTheStopUntilTheAdviceIsApplied(Server server) throws Exception {
 		ForkedApp.Builder service = fork(server).properties("drain.timeout=6s");
 		String advice = Advice.settingIn(stopWhilePolling(service, 1), "drain.web.subscriptions");

@@ -28,6 +28,7 @@ import dev.drain.testing.Http;
 import dev.drain.testing.NeverReady;
 import dev.drain.testing.Phase;
 import dev.drain.testing.Quick;
+import dev.drain.testing.Slow;
 import dev.drain.testing.Stack;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -148,6 +149,7 @@ class RequestsIT {
 
 	@ParameterizedTest
 	@EnumSource
+	@Slow
 	void hangReportNamesTheOldestTenWithoutTheirQueries(Server server) throws Exception {
 		try (ForkedApp app = server.fork().properties("drain.groups.web.timeout=2s").start()) {
 			List<RawClient> clients = new ArrayList<>(
@@ -193,6 +195,7 @@ class RequestsIT {
 
 	@ParameterizedTest
 	@EnumSource
+	@Slow
 	void immediateShutdownStands(Server server) throws Exception {
 		try (ForkedApp app = server.fork()
 			.properties("server.shutdown=immediate", "drain.timeout=5m", "drain.ignore=deferred,request")

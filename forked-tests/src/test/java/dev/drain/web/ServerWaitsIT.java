@@ -17,6 +17,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.Ledger;
+import dev.drain.testing.Slow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -26,6 +27,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 class ServerWaitsIT {
 
 	@Test
+	@Slow
 	void jettysStopTimeoutStillFollowsThePhaseTimeout() throws Exception {
 		assertThat(BesidePlainBoot
 			.stop(Server.JETTY.fork(SlowStop.class).properties("spring.lifecycle.timeout-per-shutdown-phase=1s"),
@@ -38,6 +40,7 @@ class ServerWaitsIT {
 	}
 
 	@Test
+	@Slow
 	void nettysQuietPeriodIsNotShortenedOnceItHasBeenRaised() throws Exception {
 		assertThat(BesidePlainBoot
 			.stop(Server.NETTY.fork(LateWork.class)

@@ -47,6 +47,7 @@ import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Ledger;
 import dev.drain.testing.Quick;
+import dev.drain.testing.Slow;
 import dev.drain.testing.Stack;
 import dev.drain.testing.Trial;
 
@@ -83,6 +84,7 @@ class SubscriptionsIT {
 
 	@ParameterizedTest
 	@EnumSource(names = { "TOMCAT", "JETTY" })
+	@Slow
 	void workThatLeavingSubscribersStartIsFinished(Server server) throws Exception {
 		BesidePlainBoot
 			.stop(fork(server).sources(Tabs.class).properties("drain.timeout=20s", "drain.web.subscriptions=/tab/*"),
@@ -99,6 +101,7 @@ class SubscriptionsIT {
 	}
 
 	@Test
+	@Slow
 	void streamThatASecondTabReplacesIsNotTakenForAnAnswer() throws Exception {
 		// As an answer, it would be cut with exit code 1
 		BesidePlainBoot.stop(fork(Server.TOMCAT).sources(Tabs.class).properties("drain.timeout=10s"), (trial) -> {

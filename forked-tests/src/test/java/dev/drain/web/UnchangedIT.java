@@ -25,6 +25,7 @@ import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Ledger;
+import dev.drain.testing.Slow;
 import dev.drain.testing.Stack;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -58,6 +59,7 @@ class UnchangedIT {
 
 	@ParameterizedTest
 	@ValueSource(booleans = { false, true })
+	@Slow
 	void workThatAReactiveHandlerStartsFinishesInNettysQuietPeriod(boolean managementPort) throws Exception {
 		BesidePlainBoot
 			.stop(ForkedApp.of(Background.class)

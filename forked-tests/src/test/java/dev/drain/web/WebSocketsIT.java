@@ -42,6 +42,7 @@ import dev.drain.testing.Advice;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Quick;
+import dev.drain.testing.Slow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -116,6 +117,7 @@ class WebSocketsIT {
 	}
 
 	@Test
+	@Slow
 	void socketThatIsClosedWithAMessageUnansweredIsUnconfirmedUntilTheAdviceIsApplied() throws Exception {
 		ForkedApp.Builder service = Server.NETTY.fork().properties("drain.groups.web.timeout=3s");
 		try (ForkedApp app = service.start()) {

@@ -31,7 +31,7 @@ class DemoIT {
 		assertThat(demo("dry-run"))
 			.containsSubsequence("Dry run: ", "A drain would have waited for", "Labels.order", "20 orders sent",
 					"Exit code 143")
-			.contains("Receipts")
+			.contains("thread \"receipt\"")
 			.doesNotContain("20 receipts", "20 labels");
 	}
 

@@ -35,6 +35,7 @@ import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Ledger;
 import dev.drain.testing.Quick;
+import dev.drain.testing.Slow;
 import dev.drain.testing.Stack;
 import dev.drain.testing.Trial;
 
@@ -55,6 +56,7 @@ class BatchIT {
 
 	@ParameterizedTest
 	@ValueSource(strings = { RESOURCELESS, "spring.datasource.url=jdbc:h2:mem:jobs;DB_CLOSE_ON_EXIT=FALSE" })
+	@Slow
 	void jobThatCannotResumeIsNeverAskedToStop(String repository) throws Exception {
 		Trial trial = BesidePlainBoot
 			.stop(fork(Chunks.class).properties(repository, "drain.timeout=10s", "millis=1250"));
@@ -69,6 +71,7 @@ class BatchIT {
 	}
 
 	@Test
+	@Slow
 	void taskletThatFinishesAfterHalfOfTheTimeIsCompleted() throws Exception {
 		Trial trial = BesidePlainBoot.stop(fork(OneShot.class).properties("drain.timeout=10s", "millis=5500"))
 			.assertExit(0);
@@ -76,6 +79,7 @@ class BatchIT {
 	}
 
 	@Test
+	@Slow
 	void stepWhoseReaderSavesNoPositionIsNeverAskedToStop() throws Exception {
 		Trial trial = BesidePlainBoot
 			.stop(fork(Chunks.class).properties("list=true", "drain.timeout=12s", "millis=2000"));

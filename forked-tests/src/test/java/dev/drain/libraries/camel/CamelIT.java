@@ -23,6 +23,7 @@ import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Ledger;
+import dev.drain.testing.Slow;
 import dev.drain.testing.Stack;
 import dev.drain.testing.Trial;
 
@@ -38,6 +39,7 @@ class CamelIT {
 	private static final Servers servers = new Servers();
 
 	@Test
+	@Slow
 	void camelsLoopIsToldOfTheStop() throws Exception {
 		BesidePlainBoot
 			.stop(Library.CAMEL.fork(servers).sources(Loop.class), (trial) -> trial.sigtermAt("accepted loop"))
@@ -45,6 +47,7 @@ class CamelIT {
 	}
 
 	@Test
+	@Slow
 	void camelsThrottlingPolicyDoesNotResumeASuspendedRoute() throws Exception {
 		Trial trial = stopJmsRoute(ThrottlingInflightRoutePolicy.class);
 		assertThat(trial.assertExit(0).finished()).containsExactly("0");

@@ -38,6 +38,7 @@ import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Ledger;
 import dev.drain.testing.Quick;
+import dev.drain.testing.Slow;
 import dev.drain.testing.Stack;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -59,12 +60,14 @@ class IntegrationFlowsIT {
 	}
 
 	@Test
+	@Slow
 	void messageOnAnExecutorThatIsNoBeanOutlastsTheStallTimeout() throws Exception {
 		BesidePlainBoot.stop(fork(OwnExecutor.class, Sender.class).properties("messages=1", "millis=7000"))
 			.assertExit(0);
 	}
 
 	@Test
+	@Slow
 	void queueOfALazyApplicationRunsEmpty() throws Exception {
 		assertThat(BesidePlainBoot
 			.stop(fork(Annotated.class, Sender.class).properties("spring.main.lazy-initialization=true"))
@@ -73,6 +76,7 @@ class IntegrationFlowsIT {
 	}
 
 	@Test
+	@Slow
 	void scheduledMethodDoesNotFeedAQueueForEver() throws Exception {
 		BesidePlainBoot
 			.stop(fork(TwoQueues.class, Feeder.class).properties("spring.task.scheduling.pool.size=3"),
@@ -81,6 +85,7 @@ class IntegrationFlowsIT {
 	}
 
 	@Test
+	@Slow
 	void taskCanSendToAQueue() throws Exception {
 		assertThat(BesidePlainBoot.stop(fork(TwoQueues.class, LateSender.class)).assertExit(0).finished())
 			.containsExactly("late");
@@ -93,6 +98,7 @@ class IntegrationFlowsIT {
 	}
 
 	@Test
+	@Slow
 	void inboundAdapterThatIsADrainableIsStoppedToo() throws Exception {
 		BesidePlainBoot.stop(fork(TwoQueues.class, DrainableSource.class), (trial) -> trial.sigtermAt("accepted 2"))
 			.assertExit(0);

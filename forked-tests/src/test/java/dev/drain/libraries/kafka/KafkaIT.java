@@ -60,6 +60,7 @@ import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Ledger;
 import dev.drain.testing.Phase;
+import dev.drain.testing.Slow;
 import dev.drain.testing.Stack;
 import dev.drain.testing.Trial;
 
@@ -81,18 +82,21 @@ class KafkaIT {
 	@ParameterizedTest
 	@ValueSource(classes = { CommitsOnRevocation.class, CommitsInTheListener.class, CommitsThroughTheHeader.class,
 			CommitsOnStopping.class, CommitsInAnInterceptor.class })
+	@Slow
 	void applicationThatCommitsItsPositionSkipsNoRecord(Class<?> listener) throws Exception {
 		Trial trial = stop(fork(listener).properties("spring.kafka.listener.ack-mode=manual"));
 		assertThat(trial.assertExit(0).finished()).hasSize(Backlog.SIZE);
 	}
 
 	@Test
+	@Slow
 	void automaticCommitsSkipNoRecord() throws Exception {
 		stop(fork(Plain.class).properties("spring.kafka.consumer.enable-auto-commit=true")).assertExit(0);
 	}
 
 	@ParameterizedTest
 	@ValueSource(strings = { "batch", "record" })
+	@Slow
 	void containerThatCommitsForItselfStopsWithinThePoll(String ackMode) throws Exception {
 		Trial trial = stop(fork(Plain.class).properties("spring.kafka.listener.ack-mode=" + ackMode));
 		assertThat(trial.assertExit(0).finished()).hasSizeLessThan(Backlog.SIZE);
@@ -110,16 +114,19 @@ class KafkaIT {
 	}
 
 	@Test
+	@Slow
 	void listenerInALoweredPhaseServesTheTasks() throws Exception {
 		BesidePlainBoot.stop(Store.KAFKA.fork(server, Echo.class, Lowered.class)).assertExit(0);
 	}
 
 	@Test
+	@Slow
 	void listenerServesABeanThatStopsInAHigherPhase() throws Exception {
 		BesidePlainBoot.stop(Store.KAFKA.fork(server, Echo.class, Farewell.class)).assertExit(0);
 	}
 
 	@Test
+	@Slow
 	void closeTimeoutThatDropsUnsentRecordsExitsOne() throws Exception {
 		try (ServerProcess frozen = Store.KAFKA.start();
 				ForkedApp app = Store.KAFKA.fork(frozen, Unsent.class).start()) {
@@ -130,6 +137,7 @@ class KafkaIT {
 	}
 
 	@Test
+	@Slow
 	void immediateStopPropertyReachesAHandMadeFactory() throws Exception {
 		Trial trial = stop(fork(HandMadeFactory.class).properties("spring.kafka.listener.immediate-stop=true"));
 		assertThat(trial.assertExit(0).finished()).hasSizeLessThan(Backlog.SIZE);
@@ -137,6 +145,7 @@ class KafkaIT {
 
 	// Spring Boot 3.5's container commits such a record at once, and does not track it
 	@Test
+	@Slow
 	void monoBehindAFilterFinishesOrIsUnconfirmed() throws Exception {
 		Trial trial = BesidePlainBoot.stop(Store.KAFKA.fork(server, FilteredMono.class).with(Stack.REACTOR),
 				(run) -> run.sigtermAt("accepted mono"));
@@ -156,6 +165,7 @@ class KafkaIT {
 
 	@Test
 	@DisabledIfSystemProperty(named = "forked.classpath", matches = ".+", disabledReason = "It has no Kafka Streams")
+	@Slow
 	void streamsInALoweredPhaseServeTheTasks(@TempDir Path state) throws Exception {
 		Trial trial = BesidePlainBoot.stop(Store.KAFKA.fork(server, LoweredStreams.class)
 			.with(Stack.KAFKA_STREAMS)

@@ -42,6 +42,7 @@ import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Ledger;
+import dev.drain.testing.Slow;
 import dev.drain.testing.Stack;
 import dev.drain.testing.Trial;
 
@@ -96,6 +97,7 @@ class RabbitIT {
 	}
 
 	@Test
+	@Slow
 	void shortShutdownTimeoutIsNoFailureWhenIdle() throws Exception {
 		BesidePlainBoot
 			.stop(Store.RABBIT.fork(server, Idle.class, Impatient.class), (trial) -> trial.sigtermAt("ready"))
@@ -111,6 +113,7 @@ class RabbitIT {
 
 	@ParameterizedTest
 	@ValueSource(classes = { InboundAdapter.class, InboundGateway.class, BackedChannel.class })
+	@Slow
 	void integrationEndpointWhoseContainerIsNoBeanFinishesItsMessage(Class<?> endpoint) throws Exception {
 		Trial trial = BesidePlainBoot.stop(forkIntegration(endpoint, SlowHandler.class),
 				(run) -> run.sigtermAt("accepted slow"));
@@ -118,6 +121,7 @@ class RabbitIT {
 	}
 
 	@Test
+	@Slow
 	void integrationEndpointInALoweredPhaseServesTheTasks() throws Exception {
 		Trial trial = BesidePlainBoot.stop(forkIntegration(InboundAdapter.class, Echo.class).properties("phase=0"));
 		assertThat(trial.assertExit(0).finished()).containsExactly("task");
