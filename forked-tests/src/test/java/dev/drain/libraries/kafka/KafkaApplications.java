@@ -13,6 +13,7 @@ import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.KStream;
 import reactor.core.publisher.Mono;
 
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.ApplicationRunner;
@@ -22,6 +23,7 @@ import org.springframework.integration.kafka.inbound.KafkaInboundGateway;
 import org.springframework.integration.kafka.inbound.KafkaMessageDrivenChannelAdapter;
 import org.springframework.kafka.annotation.EnableKafkaStreams;
 import org.springframework.kafka.annotation.KafkaListener;
+import org.springframework.kafka.config.ContainerCustomizer;
 import org.springframework.kafka.config.StreamsBuilderFactoryBeanConfigurer;
 import org.springframework.kafka.config.TopicBuilder;
 import org.springframework.kafka.core.ConsumerFactory;
@@ -35,9 +37,10 @@ import org.springframework.util.function.ThrowingSupplier;
 import dev.drain.stores.Client;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.Ledger;
+import dev.drain.testing.Phase;
 
 /**
- * The applications of {@link KafkaIT} that have no plain listener.
+ * The applications of {@link KafkaIT} that do not work on its backlog of records.
  */
 final class KafkaApplications {
 
@@ -160,6 +163,65 @@ final class KafkaApplications {
 					client.write(topic, "task");
 					Ledger.finish(ThrowingSupplier.of(() -> this.received.poll(5, TimeUnit.SECONDS)).get());
 				});
+			});
+		}
+
+	}
+
+	/**
+	 * Hears its own records.
+	 */
+	static class Echo {
+
+		private final BlockingQueue<String> received = new LinkedBlockingQueue<>();
+
+		@Autowired
+		private Client client;
+
+		@Value("${trial}")
+		private String topic;
+
+		void ask(String id) {
+			Ledger.accept(id);
+			this.client.write(this.topic, id);
+			Ledger.finish(ThrowingSupplier.of(() -> this.received.poll(20, TimeUnit.SECONDS)).get());
+		}
+
+		@KafkaListener(topics = "${trial}", groupId = "${trial}")
+		void on(String record) {
+			this.received.add(record);
+		}
+
+	}
+
+	static class Lowered {
+
+		@Bean
+		ApplicationRunner ask(Echo echo, @Qualifier("applicationTaskExecutor") Executor executor) {
+			return (args) -> Ledger.onArrival(() -> {
+				echo.ask("assigned");
+				executor.execute(() -> {
+					Ledger.workIntoTheStop(1_000);
+					echo.ask("task");
+				});
+			});
+		}
+
+		@Bean
+		static ContainerCustomizer<Object, Object, ConcurrentMessageListenerContainer<Object, Object>> lowered() {
+			return (container) -> container.setPhase(0);
+		}
+
+	}
+
+	static class Farewell {
+
+		@Bean
+		Phase farewell(Echo echo) {
+			Ledger.onArrival(() -> echo.ask("assigned"));
+			return new Phase(Integer.MAX_VALUE, () -> {
+				Fixtures.work(500);
+				echo.ask("farewell");
 			});
 		}
 

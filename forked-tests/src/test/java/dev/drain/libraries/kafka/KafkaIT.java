@@ -4,10 +4,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -25,7 +23,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.ApplicationRunner;
@@ -45,11 +42,13 @@ import org.springframework.kafka.listener.RecordInterceptor;
 import org.springframework.kafka.requestreply.ReplyingKafkaTemplate;
 import org.springframework.kafka.support.KafkaHeaders;
 import org.springframework.messaging.Message;
-import org.springframework.util.function.ThrowingSupplier;
 
+import dev.drain.libraries.kafka.KafkaApplications.Echo;
+import dev.drain.libraries.kafka.KafkaApplications.Farewell;
 import dev.drain.libraries.kafka.KafkaApplications.FilteredMono;
 import dev.drain.libraries.kafka.KafkaApplications.InboundAdapter;
 import dev.drain.libraries.kafka.KafkaApplications.InboundGateway;
+import dev.drain.libraries.kafka.KafkaApplications.Lowered;
 import dev.drain.libraries.kafka.KafkaApplications.LoweredStreams;
 import dev.drain.libraries.kafka.KafkaApplications.Unsent;
 import dev.drain.stores.Client;
@@ -59,7 +58,6 @@ import dev.drain.testing.BesidePlainBoot;
 import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Ledger;
-import dev.drain.testing.Phase;
 import dev.drain.testing.Slow;
 import dev.drain.testing.Stack;
 import dev.drain.testing.Trial;
@@ -329,65 +327,6 @@ class KafkaIT {
 				});
 			});
 			return template;
-		}
-
-	}
-
-	/**
-	 * Hears its own records.
-	 */
-	static class Echo {
-
-		private final BlockingQueue<String> received = new LinkedBlockingQueue<>();
-
-		@Autowired
-		private Client client;
-
-		@Value("${trial}")
-		private String topic;
-
-		void ask(String id) {
-			Ledger.accept(id);
-			this.client.write(this.topic, id);
-			Ledger.finish(ThrowingSupplier.of(() -> this.received.poll(20, TimeUnit.SECONDS)).get());
-		}
-
-		@KafkaListener(topics = "${trial}", groupId = "${trial}")
-		void on(String record) {
-			this.received.add(record);
-		}
-
-	}
-
-	static class Lowered {
-
-		@Bean
-		ApplicationRunner ask(Echo echo, @Qualifier("applicationTaskExecutor") Executor executor) {
-			return (args) -> Ledger.onArrival(() -> {
-				echo.ask("assigned");
-				executor.execute(() -> {
-					Ledger.workIntoTheStop(1_000);
-					echo.ask("task");
-				});
-			});
-		}
-
-		@Bean
-		static ContainerCustomizer<Object, Object, ConcurrentMessageListenerContainer<Object, Object>> lowered() {
-			return (container) -> container.setPhase(0);
-		}
-
-	}
-
-	static class Farewell {
-
-		@Bean
-		Phase farewell(Echo echo) {
-			Ledger.onArrival(() -> echo.ask("assigned"));
-			return new Phase(Integer.MAX_VALUE, () -> {
-				Fixtures.work(500);
-				echo.ask("farewell");
-			});
 		}
 
 	}
