@@ -84,7 +84,7 @@ class ScanBenchmark {
 			.properties(properties)
 			.start();
 		// Let the start-up scan and the compiler's threads finish
-		Fixtures.work(2_000);
+		Fixtures.work(2_000 + threads / 10);
 		return app;
 	}
 
