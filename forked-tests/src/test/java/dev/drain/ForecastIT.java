@@ -19,6 +19,7 @@ import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
+import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.core.task.AsyncTaskExecutor;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -30,6 +31,7 @@ import dev.drain.testing.Fixtures;
 import dev.drain.testing.ForkedApp;
 import dev.drain.testing.Http;
 import dev.drain.testing.Ledger;
+import dev.drain.testing.Phase;
 import dev.drain.testing.Quick;
 import dev.drain.testing.Slow;
 import dev.drain.testing.Stack;
@@ -144,6 +146,14 @@ class ForecastIT {
 	}
 
 	@Test
+	void forecastCreatesNoBean() throws Exception {
+		try (ForkedApp app = fork(LazyTenant.class).start()) {
+			assertThat(read(forecast(app), "$.steps")).isNotEmpty();
+			assertThat(app.open("mark").awaitEvent("marked").events()).doesNotContain("created");
+		}
+	}
+
+	@Test
 	void answerIsBoundedAndNotExposedByDefault() throws Exception {
 		try (ForkedApp app = fork(Crowd.class).start()) {
 			String json = forecast(app);
@@ -169,6 +179,22 @@ class ForecastIT {
 					}
 				}
 			}, "ticker").start();
+		}
+
+	}
+
+	static class LazyTenant {
+
+		@Bean
+		ApplicationRunner register(GenericApplicationContext context) {
+			Fixtures.daemon("mark", () -> {
+				Fixtures.passGate("mark");
+				event("marked");
+			});
+			return (args) -> context.registerBean("tenant", Phase.class, () -> {
+				event("created");
+				return new Phase(0, Thread::yield);
+			}, (definition) -> definition.setLazyInit(true));
 		}
 
 	}

@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
+import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.DefaultSingletonBeanRegistry;
 import org.springframework.context.Lifecycle;
@@ -64,13 +65,22 @@ public final class ContextBeans implements Callbacks {
 	}
 
 	/**
-	 * Return the beans as they are now, and leave the drain to read them for itself.
+	 * Return the beans that exist now, and leave the drain to read them for itself.
 	 */
 	ContextBeans readApart() {
 		ContextBeans apart = new ContextBeans(this.beanFactory, this.settings, this.members, this.executors);
 		apart.late = this.late;
-		apart.source = this.source;
+		if (!haveOwnProcessor()) {
+			apart.source = this::existingLifecycles;
+		}
 		return apart;
+	}
+
+	// Spring's processor would create every lazy SmartLifecycle bean
+	private Map<String, Lifecycle> existingLifecycles() {
+		return lifecyclesAmong(Stream.of(this.beanFactory.getBeanNamesForType(Lifecycle.class, false, false))
+			.map(BeanFactoryUtils::transformedBeanName)
+			.filter((name) -> !name.equals(AbstractApplicationContext.LIFECYCLE_PROCESSOR_BEAN_NAME)));
 	}
 
 	Settings settings() {
@@ -123,12 +133,14 @@ public final class ContextBeans implements Callbacks {
 	}
 
 	private Map<String, Lifecycle> namedLifecycles() {
+		return lifecyclesAmong(settings().beans().values().stream().flatMap(List::stream));
+	}
+
+	private Map<String, Lifecycle> lifecyclesAmong(Stream<String> names) {
 		Map<String, Lifecycle> beans = new LinkedHashMap<>();
-		for (List<String> names : settings().beans().values()) {
-			for (String name : names) {
-				if (this.beanFactory.getSingleton(name) instanceof Lifecycle bean) {
-					beans.put(name, bean);
-				}
+		for (String name : names.filter(this.beanFactory::containsSingleton).toList()) {
+			if (this.beanFactory.getSingleton(name) instanceof Lifecycle bean) {
+				beans.put(name, bean);
 			}
 		}
 		return beans;
