@@ -148,6 +148,10 @@
 					<groupId>org.springframework.boot</groupId>
 					<artifactId>spring-boot-starter-kafka</artifactId>
 				</dependency>
+				<dependency>
+					<groupId>org.springframework.boot</groupId>
+					<artifactId>spring-boot-gson</artifactId>
+				</dependency>
 			</dependencies>
 		</profile>
 	</profiles>

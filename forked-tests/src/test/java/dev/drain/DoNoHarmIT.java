@@ -118,7 +118,8 @@ class DoNoHarmIT {
 			.jvmOptions("-Xmx48m")
 			.properties("drain.timeout=4s")
 			.start()) {
-			app.open("fill").awaitEvent("full");
+			// Another thread's OutOfMemoryError may begin the event's line
+			app.open("fill").awaitOutput("EVENT full");
 			assertThat(app.sigterm().awaitExit()).isIn(0, 1, 143);
 		}
 	}

@@ -21,9 +21,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.amqp.core.AcknowledgeMode;
 import org.springframework.amqp.rabbit.annotation.Queue;
 import org.springframework.amqp.rabbit.annotation.RabbitListener;
-import org.springframework.amqp.rabbit.config.ContainerCustomizer;
+import org.springframework.amqp.rabbit.config.SimpleRabbitListenerContainerFactory;
 import org.springframework.amqp.rabbit.connection.ConnectionFactory;
-import org.springframework.amqp.rabbit.listener.SimpleMessageListenerContainer;
 import org.springframework.amqp.support.AmqpHeaders;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.annotation.Autowired;
@@ -298,9 +297,8 @@ class AcknowledgementsIT {
 
 	static class OwnAdvice {
 
-		@Bean
-		static ContainerCustomizer<SimpleMessageListenerContainer> advice() {
-			return (container) -> container.setAdviceChain((MethodInterceptor) (call) -> {
+		OwnAdvice(SimpleRabbitListenerContainerFactory factory) {
+			factory.setAdviceChain((MethodInterceptor) (call) -> {
 				Fixtures.event("advised");
 				return call.proceed();
 			});
