@@ -83,7 +83,7 @@ public final class Verdict implements Observer {
 		lines.add("# The rehearsal exits " + summary.exitCode() + ". "
 				+ ((times.isEmpty() && lists.isEmpty())
 						? "No setting settles that, so follow the advice in the summary."
-						: "These settle what a setting can, in place of any value that you have set:"));
+						: "These settings would help. They replace any value that you have set."));
 		times.forEach((property, time) -> {
 			if (property.equals(Settings.GRACE_PERIOD)) {
 				lines.add("# Allow as much on the platform. It does not help work that never ends.");
