@@ -86,7 +86,10 @@ final class SubscriberHook {
 	// This runs inside the application's own call of subscribe()
 	private void onSubscribe(Object subscriber) {
 		try {
-			reportIfWanted(subscriber);
+			Object unwrapped = unwrap(subscriber);
+			if (isWanted(unwrapped)) {
+				report(unwrapped);
+			}
 		}
 		catch (RuntimeException | LinkageError ex) {
 			if (this.failure == null) {
@@ -103,17 +106,17 @@ final class SubscriberHook {
 		return this.failure;
 	}
 
-	private void reportIfWanted(Object subscriber) {
-		if (ReactorInternals.FLUX_WRAPPER.isInstance(subscriber)
+	private static Object unwrap(Object subscriber) {
+		boolean wrapper = ReactorInternals.FLUX_WRAPPER.isInstance(subscriber)
 				|| ReactorInternals.FUSEABLE_WRAPPER.isInstance(subscriber)
-				|| ReactorInternals.MONO_WRAPPER.isInstance(subscriber)) {
-			reportIfWanted(wrappedBy(subscriber));
-		}
-		else if (ReactorInternals.MONO_SUBSCRIBER.isInstance(subscriber)
+				|| ReactorInternals.MONO_WRAPPER.isInstance(subscriber);
+		return wrapper ? unwrap(wrappedBy(subscriber)) : subscriber;
+	}
+
+	private static boolean isWanted(Object subscriber) {
+		return ReactorInternals.MONO_SUBSCRIBER.isInstance(subscriber)
 				|| ReactorInternals.FLUX_SUBSCRIBER.isInstance(subscriber)
-				|| ReactorInternals.FUTURE.isInstance(subscriber) || isOfAListener(subscriber)) {
-			report(subscriber);
-		}
+				|| ReactorInternals.FUTURE.isInstance(subscriber) || isOfAListener(subscriber);
 	}
 
 	static boolean isOfAListener(Object subscriber) {
